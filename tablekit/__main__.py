@@ -1,0 +1,3 @@
+from tablekit.cli import main
+
+main()

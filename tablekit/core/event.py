@@ -1,0 +1,45 @@
+"""What happened, for programs that read it and for players who see and hear it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from tablekit.core.message import Words
+
+# An event of this name is only heard. It is not printed or stored.
+REMARK = "remark"
+
+
+class Cue(StrEnum):
+    """A sound's meaning. The devices choose its notes."""
+
+    PRESS = "press"
+    LAID = "laid"
+    LOCKED = "locked"
+    GOOD = "good"
+    PAIR = "pair"
+    OUT = "out"
+    WARNING = "warning"
+    WON = "won"
+    LOST = "lost"
+    TURN = "turn"
+    SAND_STARTS = "sand-starts"
+    SAND_HALF = "sand-half"
+    SAND_TICK = "sand-tick"
+    SAND_ENDS = "sand-ends"
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    fields: Mapping[str, object] = field(default_factory=dict)
+    words: Words | None = None
+    cue: Cue | None = None
+
+
+def remark(words: Words | None = None, cue: Cue | None = None) -> Event:
+    return Event(REMARK, words=words, cue=cue)
+
+
+def warning(reason: str, words: Words) -> Event:
+    return Event("warning", {"reason": reason}, words, Cue.WARNING)

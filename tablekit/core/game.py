@@ -1,0 +1,132 @@
+"""What a game must provide. Nothing outside its folder knows more of it than this."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from tablekit.core.buttons import Button, Press
+from tablekit.core.card import CardSpec
+from tablekit.core.drawing import Drawing
+from tablekit.core.match import Match, Setup
+from tablekit.core.menu import Choice, Menu
+from tablekit.core.message import Message, Words
+from tablekit.core.option import Option, Values
+from tablekit.core.row import Lane, Scene
+from tablekit.core.script import Act, Piece, Script
+from tablekit.core.topic import Topic
+
+
+@dataclass(frozen=True)
+class Print:
+    """One side of something to cut out. `art` has its origin at the centre, and runs on into the bleed."""
+
+    id: str
+    width_mm: float
+    height_mm: float
+    art: Callable[[], Drawing]
+    back_id: str | None = None
+
+
+@dataclass(frozen=True)
+class Booklet:
+    """What goes into one PDF, in order. An id may repeat."""
+
+    name: str
+    title: Message
+    print_ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Deck:
+    """A box of printed things, which one or more games share."""
+
+    id: str
+    name: Message
+    specs: tuple[CardSpec, ...]
+    prints: Mapping[str, Print]
+    booklets: tuple[Booklet, ...]
+    house_rules: tuple[Option, ...] = ()
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A page of a how-to-play. The picture lies about its origin, in 700 by 190 units."""
+
+    title: Message
+    words: Message
+    picture: Drawing
+
+
+@dataclass
+class Context:
+    """What a table knows beyond one match. It may colour what is offered and shown, never what a move does."""
+
+    topics: tuple[Topic, ...] = ()  # from the owner's packs
+    used_topics: set[Topic] = field(default_factory=set)  # in this sitting
+    record: int = 0  # this game's longest streak
+    calm: bool = False  # reduced motion
+
+
+@dataclass(frozen=True)
+class View:
+    """All that players may know, for the screen, the speaker and any spectator."""
+
+    headline: Words
+    drawing: Drawing  # the stage: see core.stage
+    labels: Mapping[Button, Words]
+    status: Words | None = None
+    trouble: Words | None = None  # what must be put right
+    hint: Words | None = None
+    moving: bool = False  # an animation is running, so draw often
+
+
+class Referee(Protocol):
+    """Turns rows and presses into a match's moves. Times are on the match's own clock."""
+
+    @property
+    def match(self) -> Match[Any]: ...
+
+    def lanes(self) -> Sequence[Lane]: ...
+
+    def see(self, scene: Scene, now_s: float) -> None: ...
+
+    def press(self, press: Press, now_s: float) -> None: ...
+
+    def tick(self, now_s: float) -> None: ...
+
+    def question(self) -> Menu | None:
+        """What must be answered before play goes on."""
+
+    def corrections(self) -> list[Choice]:
+        """The game's part of the table menu."""
+
+    def view(self, now_s: float) -> View: ...
+
+    def describe(self) -> Words:
+        """The whole table, for someone who cannot see it."""
+
+
+class Host(Protocol):
+    """Deals for a person at the simulated table, and plays the other seats."""
+
+    def deal(self) -> Sequence[Piece]:
+        """The table as it should be set out now."""
+
+    def respond(self, state: Any, pieces: Sequence[Piece]) -> Sequence[Act] | None:
+        """What the other seats do next, or None to ask for a fresh deal."""
+
+
+@dataclass(frozen=True)
+class Game:
+    id: str
+    name: Message
+    blurb: Message
+    deck: Deck
+    badge: Drawing  # about its origin, in 200 by 120 units
+    lessons: tuple[Lesson, ...]
+    table_options: tuple[Option, ...]  # asked before each match
+    objection: Callable[[Values], Words | None]  # why a match cannot start with these values
+    start: Callable[[Setup], Match[Any]]
+    referee: Callable[[Match[Any], Context], Referee]
+    script: Callable[[int], tuple[Values, Script]]  # a whole game by simulated players, from a seed
+    host: Callable[[Setup], Host]

@@ -1,0 +1,30 @@
+"""A list of choices, worked with the buttons: `hourglass` previous, `b` next, `a` choose."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tablekit.core.drawing import Drawing
+from tablekit.core.message import Words
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Choosing runs `action`. If that returns a menu, it opens; otherwise the menus close."""
+
+    label: Words
+    action: Callable[[], "Menu | None"]
+    value: Words | None = None
+    detail: Words | None = None
+    picture: Drawing = ()  # about its own origin, in a square of 40 units
+    stays: bool = False  # a switch: its menu stays open, and is built again to show the change
+
+
+@dataclass(frozen=True)
+class Menu:
+    """`choices` is called whenever the menu is shown, so that it is never stale."""
+
+    id: str
+    title: Words
+    choices: Callable[[], list[Choice]]
+    note: Words | None = None
+    columns: int = 1

@@ -1,0 +1,60 @@
+"""ito Rainbow: Kumo no Ito 2.0, the Level-Up Challenge and Niji no Ito."""
+
+from functools import partial
+
+from tablekit.core.drawing import Drawing
+from tablekit.core.game import Game, Lesson
+from tablekit.core.message import Message, msg
+from tablekit.core.option import Option
+from tablekit.games.ito import lessons, pictures, players, rules
+from tablekit.games.ito.deck import DECK
+from tablekit.games.ito.referee import ItoReferee
+from tablekit.games.ito.state import Mode
+
+_MOST_PLAYERS = 14
+
+
+def _game(mode: Mode, name: Message, blurb: Message, badge: Drawing, how_to_play: tuple[Lesson, ...]) -> Game:
+    fewest = 4 if mode is Mode.NIJI else 2
+    return Game(
+        id=mode.value,
+        name=name,
+        blurb=blurb,
+        deck=DECK,
+        badge=badge,
+        lessons=how_to_play,
+        table_options=(
+            Option("players", msg("Players"), 4, tuple(range(fewest, _MOST_PLAYERS + 1))),
+            Option("hand", msg("Cards each"), 1, (1, 2, 3)),
+        ),
+        objection=partial(rules.objection, mode),
+        start=rules.start,
+        referee=ItoReferee,
+        script=partial(players.script, mode),
+        host=players.Host,
+    )
+
+
+GAMES = (
+    _game(
+        Mode.KUMO,
+        msg("Kumo no Ito"),
+        msg("Put your secret numbers in order, together, without saying them."),
+        pictures.KUMO_BADGE,
+        lessons.KUMO,
+    ),
+    _game(
+        Mode.LEVEL_UP,
+        msg("Level-Up"),
+        msg("One more card after every success. How far can you get?"),
+        pictures.LEVEL_UP_BADGE,
+        lessons.LEVEL_UP,
+    ),
+    _game(
+        Mode.NIJI,
+        msg("Niji no Ito"),
+        msg("Two teams, two rows and an hourglass. Fewer outs wins."),
+        pictures.NIJI_BADGE,
+        lessons.NIJI,
+    ),
+)

@@ -1,0 +1,152 @@
+"""The printed look of ito. Every drawing has its origin at the centre of its card, in millimetres."""
+
+import math
+
+from tablekit.core.drawing import Circle, Drawing, Line, Rect, Shape, Text, points
+from tablekit.core.geometry import Point
+from tablekit.core.message import Message, Words, msg
+from tablekit.core.motifs import arrow, cloud, emblem, rainbow, star, target
+from tablekit.core.palette import HUES, INK, RAINBOW, WHITE, Hue, mix
+from tablekit.games.ito import cards, topics
+
+OATH_TITLE = msg("Our promise")
+OATH_LINES = (
+    msg("We will not say our numbers, nor hint with sums."),
+    msg("We will not show our cards."),
+    msg("We will listen, argue kindly, and laugh at the end."),
+)
+UNOFFICIAL = msg("An unofficial tablekit card")
+
+
+def hue_of(number: int) -> Hue:
+    return HUES[min(len(HUES) - 1, (number - 1) * len(HUES) // cards.HIGHEST)]
+
+
+def number_face(number: int) -> Drawing:
+    """A rainbow that gains size and colours as the number grows."""
+    left, top, right, bottom = -19.5, -29.0, 19.5, -12.5
+    bands = HUES.index(hue_of(number)) + 1
+    radius = 3.5 + 11.5 * number / cards.HIGHEST
+    band = min(1.5, radius * 0.75 / bands)
+    numeral_width = 24
+    rule = 3.4 * len(str(number))
+    middle = left + 0.8 + numeral_width / 2
+    return (
+        Rect(left, top, right - left, bottom - top, mix(hue_of(number).colour, WHITE, 0.82), radius=2),
+        *rainbow(right, bottom, radius, band, RAINBOW[:bands], 180, 270),
+        Text(str(number), left + 0.8, top + 0.4, numeral_width, 13.4, 15, INK),
+        # The rule says which way up the number is: 6 or 9, 68 or 89.
+        Line(points((middle - rule, bottom - 2.1), (middle + rule, bottom - 2.1)), INK, 0.9),
+        target(cards.NUMBERS[number]),
+    )
+
+
+def thread(left: float, right: float, y: float, swing: float, width: float, waves: float = 1.5) -> Drawing:
+    """A wavy thread in the rainbow's colours: "ito" is Japanese for thread."""
+
+    def at(share: float) -> Point:
+        return Point(left + (right - left) * share, y + swing * math.sin(share * waves * 2 * math.pi))
+
+    return tuple(
+        Line(tuple(at((index + step / 8) / len(RAINBOW)) for step in range(9)), colour, width)
+        for index, colour in enumerate(RAINBOW)
+    )
+
+
+def number_back() -> Drawing:
+    spot = cards.BACK.crystal_at
+    assert spot is not None
+    stars = (
+        star(side * x, y, size, mix(INK, WHITE, 0.75), tips=4, waist=0.35)
+        for side in (-1, 1)
+        for x, y, size in ((16, 15, 1.3), (11, 14.6, 0.8), (16.5, 26.3, 0.9), (11.5, 26.6, 1.2))
+    )
+    return (
+        Rect(-19.5, 12.2, 39, 16.8, INK, radius=2),
+        *stars,
+        *thread(-17.5, 17.5, spot.y, 2.2, 1.3, waves=2),
+        Circle(spot.x, spot.y, 7.6, WHITE),
+        Circle(spot.x, spot.y, 6.6, stroke="#b9b9b9", stroke_width=0.25),
+        target(cards.BACK),
+    )
+
+
+def zero_tile(team: str) -> Drawing:
+    return (
+        *thread(-26, 13, -27.2, 1, 1.2, waves=3),
+        Rect(18, -28.5, 11, 57, INK, radius=2.5),
+        Text("0", 18, -25, 11, 16, 15, WHITE),
+        arrow(23.7, 0, 9, RAINBOW[2]),
+        Text(team.upper(), 18, 12, 11, 12, 9, WHITE),
+        Text(msg("The row starts at the arrow"), -28, 24.8, 43, 4.4, 2.9, INK),
+        target(cards.ZERO[team]),
+    )
+
+
+def scale_words(low: Words, high: Words) -> Message:
+    return msg("1 {low}  ·  100 {high}", low=low, high=high)
+
+
+def topic_card(number: int) -> Drawing:
+    shapes: list[Shape] = []
+    for index, topic in enumerate(topics.on_card(number)):
+        y = -41 + index * 7.1
+        shapes += [
+            Rect(-28.5, y, 57, 6.7, mix(RAINBOW[index], WHITE, 0.84), radius=1.5),
+            Text(topic.title, -27, y + 0.3, 54, 3.6, 3.2, INK, "left"),
+            Text(scale_words(topic.low, topic.high), -27, y + 3.7, 54, 2.6, 2.3, INK, "left"),
+        ]
+    return (
+        *shapes,
+        *rainbow(-19.5, 16, 8, 0.8),
+        Text(msg("Topics"), -28.5, 17.5, 18, 5, 4, INK),
+        Text(str(number), -28.5, 22.5, 18, 9, 9, INK),
+        Text(msg("Show me to the camera"), -28.5, 33, 18, 7, 2.5, INK),
+        target(cards.TOPICS[number]),
+    )
+
+
+def oath_card() -> Drawing:
+    shapes: list[Shape] = [Rect(-28.5, -41, 57, 42, INK, radius=2.5), Text(OATH_TITLE, -27, -40, 54, 9, 6, RAINBOW[2])]
+    for index, line in enumerate(OATH_LINES):
+        y = -30.5 + index * 10
+        shapes += [star(-24.5, y + 4.5, 2, RAINBOW[2]), Text(line, -21, y, 48, 9, 3.3, WHITE, "left")]
+    return (
+        *shapes,
+        *rainbow(-19.5, 20, 8, 0.8),
+        *cloud(-24.5, 20, 7, "#d9d6f2"),
+        *cloud(-14.5, 20, 7, "#d9d6f2"),
+        Text(msg("Show me to the camera"), -28.5, 27, 18, 10, 2.8, INK),
+        target(cards.OATH),
+    )
+
+
+def topic_back() -> Drawing:
+    return (
+        Rect(-28.5, -41, 57, 82, INK, radius=2.5),
+        *rainbow(0, 0, 22, 1.9),
+        *cloud(-15.5, 0, 17, WHITE),
+        *cloud(15.5, 0, 17, WHITE),
+        Text(msg("What shall we talk about?"), -24, 9, 48, 16, 5.5, WHITE),
+        Text(UNOFFICIAL, -26, 34, 52, 4, 2.3, mix(INK, WHITE, 0.7)),
+    )
+
+
+def crystal_token(hue: Hue) -> Drawing:
+    # The emblem is a darker shade of the token, so that the camera sees one hue.
+    return (Rect(-9, -9, 18, 18, hue.colour), emblem(hue.shape, 0, 0, 2.6, mix(hue.colour, "#000000", 0.4)))
+
+
+def topic_frame() -> Drawing:
+    """A place for the topic card, with a number beside each of its six topics."""
+    shapes: list[Shape] = [
+        Rect(-44, -59, 88, 118, INK, radius=4),
+        Text(msg("Our topic"), -40, -57, 80, 11, 7.5, WHITE),
+        Rect(-27.5, -45, 65, 90, WHITE, radius=2),
+        Text(msg("Lay the topic card here, and a spare crystal beside the topic you chose"), -22, -15, 54, 30, 4.5, INK),
+        *thread(-37, 37, 52, 2, 1.6, waves=3),
+    ]
+    for index in range(topics.PER_CARD):
+        y = -37.6 + index * 7.1
+        shapes += [Circle(-35.5, y, 3.1, RAINBOW[index]), arrow(-30, y, 3, WHITE)]
+    return tuple(shapes)

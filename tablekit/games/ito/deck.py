@@ -1,0 +1,52 @@
+"""Everything in the ito box, and its house rules."""
+
+from functools import partial
+
+from tablekit.core.card import CardSpec
+from tablekit.core.game import Booklet, Deck, Print
+from tablekit.core.message import msg
+from tablekit.core.option import Option, switch
+from tablekit.core.palette import HUES
+from tablekit.games.ito import art, cards
+
+CRYSTALS_PER_HUE = 4
+_TOPIC_BACK = "ito/topic-back"
+
+HOUSE_RULES = (
+    Option("hourglass_s", msg("Seconds in the hourglass"), 60, (30, 60, 90, 120, 180, 300), limits=(15, 600)),
+    switch("score_below_zero", msg("A score may go below 0"), False),
+    switch("outs_may_pair", msg("Two outs may be a pair"), True),
+    switch("level_up_each", msg("Level-Up gives every player a card"), False),
+    switch("all_must_press", msg("Every player presses “complete”"), False),
+)
+
+
+def _size(spec: CardSpec) -> tuple[str, float, float]:
+    return spec.id, spec.width_mm, spec.height_mm
+
+
+_NUMBERS = [Print(*_size(spec), partial(art.number_face, n), cards.BACK.id) for n, spec in cards.NUMBERS.items()]
+_TILES = [Print(*_size(spec), partial(art.zero_tile, team)) for team, spec in cards.ZERO.items()]
+_TOPICS = [Print(*_size(spec), partial(art.topic_card, n), _TOPIC_BACK) for n, spec in cards.TOPICS.items()]
+_OATH = Print(*_size(cards.OATH), art.oath_card, _TOPIC_BACK)
+_CRYSTALS = [Print(f"ito/crystal-{hue.id}", 12, 12, partial(art.crystal_token, hue)) for hue in HUES]
+_FRAME = Print("ito/frame", 92, 122, art.topic_frame)
+_BACKS = [Print(*_size(cards.BACK), art.number_back), Print(_TOPIC_BACK, 63, 88, art.topic_back)]
+
+
+def _ids(prints: list[Print], copies: int = 1) -> tuple[str, ...]:
+    return tuple(item.id for item in prints for _ in range(copies))
+
+
+DECK = Deck(
+    id="ito",
+    name=msg("ito"),
+    specs=cards.SPECS,
+    prints={item.id: item for item in (*_NUMBERS, *_TILES, *_TOPICS, _OATH, *_CRYSTALS, _FRAME, *_BACKS)},
+    booklets=(
+        Booklet("numbers", msg("ito: number cards"), _ids(_NUMBERS)),
+        Booklet("topics", msg("ito: topic cards and the oath"), _ids([*_TOPICS, _OATH])),
+        Booklet("tiles", msg("ito: zero tiles, crystals and frame"), (*_ids(_TILES), _FRAME.id, *_ids(_CRYSTALS, CRYSTALS_PER_HUE))),
+    ),
+    house_rules=HOUSE_RULES,
+)

@@ -1,0 +1,165 @@
+"""Follows the cards of one locked lane: which slot each lies in, and which face has come up there."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from tablekit.core.card import Role
+from tablekit.core.geometry import Point
+from tablekit.core.row import SLOT_REACH_MM, Row
+from tablekit.core.table import Placed
+from tablekit.games.ito.cards import NUMBER_OF
+
+_SQUARELY_MM = 20  # a face this near to a slot cannot be its neighbour's
+_OWN_PLACE_MM = 40
+
+
+@dataclass(eq=False)
+class Slot:
+    at: Point
+    key: int | None  # of the back that lies here
+    crystal: str | None = None
+    number: int | None = None  # the face that has come up here, which may not have been called yet
+    is_called: bool = False
+    is_hidden: bool = False
+    last_seen_s: float = 0
+    away_s: tuple[float, float] | None = None  # when its card last left, and a back returned
+
+    @property
+    def is_empty(self) -> bool:
+        return self.key is None and self.number is None and not self.is_called
+
+    @property
+    def shows_its_back(self) -> bool:
+        return self.key is not None and not self.is_hidden and self.number is None
+
+
+class SlotLane:
+    def __init__(self, cards: Sequence[Placed], now_s: float) -> None:
+        self.slots = [
+            Slot(card.at, None if card.spec.role is Role.FACE else card.key, card.crystal, last_seen_s=now_s)
+            for card in cards
+        ]
+        self.places = tuple(slot.at for slot in self.slots)
+        self.strays: list[Placed] = []  # cards in the lane that belong to no slot
+        self.doubled: int | None = None
+        self._swapped: set[frozenset[Slot]] = set()
+        self._own_keys = {card.key for card in cards}
+        self._fixed_s = now_s
+
+    @property
+    def is_reordered(self) -> bool:
+        along = [slot.at.x for slot in self.slots if slot.key is not None and not slot.is_called]
+        return bool(self._swapped) or any(later < earlier - 5 for earlier, later in zip(along, along[1:], strict=False))
+
+    def accept_order(self) -> None:
+        """The players say that the cards are right as they lie."""
+        self._swapped.clear()
+        waiting = [index for index, slot in enumerate(self.slots) if not slot.is_called]
+        for index, slot in zip(waiting, sorted((self.slots[i] for i in waiting), key=lambda slot: slot.at.x), strict=True):
+            self.slots[index] = slot
+
+    def follow(self, row: Row, called: Collection[int], doubled: Collection[int], now_s: float) -> None:
+        """`called` holds the numbers revealed so far, and `doubled` those that are on the table twice."""
+        # What lay nearby before the lock, such as the draw pile, is no part of the row.
+        cards = [card for card in (*row.cards, *row.beside) if card.key in self._own_keys or card.since_s > self._fixed_s]
+        spare_backs = self._follow_backs([card for card in cards if card.spec.role is Role.BACK], now_s)
+        faces = [card for card in cards if card.spec.role is Role.FACE]
+        spare_faces = self._place_faces([face for face in faces if NUMBER_OF[face.spec.id] not in called], row)
+
+        empty = [slot for slot in self.slots if slot.is_empty]
+        twice = (face for face in faces if NUMBER_OF[face.spec.id] in doubled and NUMBER_OF[face.spec.id] in called)
+        near = (face for face in twice if any(face.at.distance(slot.at) <= SLOT_REACH_MM for slot in empty))
+        self.doubled = next((NUMBER_OF[face.spec.id] for face in near), None)
+
+        def is_turned_back(back: Placed) -> bool:
+            return any(slot.is_called and slot.at.distance(back.at) < _OWN_PLACE_MM for slot in self.slots)
+
+        spare = [*(back for back in spare_backs if not is_turned_back(back)), *spare_faces]
+        self.strays = [card for card in spare if card in row.cards and not card.hidden]
+
+    def _follow_backs(self, backs: list[Placed], now_s: float) -> list[Placed]:
+        by_key = {back.key: back for back in backs}
+        waiting = [slot for slot in self.slots if not slot.is_called]
+        for slot in waiting:
+            back = by_key.pop(slot.key, None) if slot.key is not None else None
+            if back is None:
+                slot.key, slot.is_hidden = None, False
+            else:
+                _lies_at(slot, back, now_s)
+        for back in [back for back in by_key.values() if not back.hidden]:
+            homes = [slot for slot in waiting if (slot.key is None or slot.is_hidden) and self._could_be_in(slot, back)]
+            if homes:
+                home = min(homes, key=lambda slot: slot.at.distance(back.at))
+                if home.key is None:
+                    self._note_return(home, now_s)
+                    _lies_at(home, by_key.pop(back.key), now_s)
+        return list(by_key.values())
+
+    def _could_be_in(self, slot: Slot, back: Placed) -> bool:
+        """Near the slot, and not beyond either neighbour."""
+        index = self.slots.index(slot)
+        low = self.slots[index - 1].at.x + 10 if index else 0
+        high = self.slots[index + 1].at.x - 10 if index + 1 < len(self.slots) else float("inf")
+        return low < back.at.x < high and slot.at.distance(back.at) <= SLOT_REACH_MM and abs(back.at.y - slot.at.y) < 50
+
+    def _note_return(self, slot: Slot, now_s: float) -> None:
+        """Backs all look alike. Two that were out of their slots at once, and came back, are taken as swapped."""
+        if slot.number is not None:
+            slot.number = None
+            return
+        slot.away_s = (slot.last_seen_s, now_s)
+        for other in self.slots:
+            if other is not slot and other.away_s and other.away_s[1] > slot.last_seen_s:
+                self._swapped ^= {frozenset((slot, other))}
+                slot.away_s = other.away_s = None
+                return
+
+    def _place_faces(self, faces: list[Placed], row: Row) -> list[Placed]:
+        """Worked out afresh in every frame until a card is called, as a face may be on its way to another slot."""
+        open_slots = [slot for slot in self.slots if not slot.is_called and (slot.key is None or slot.is_hidden)]
+        faces = sorted(faces, key=lambda face: face.at.x)
+        for slot, face in _in_order(open_slots, faces):
+            number = NUMBER_OF[face.spec.id]
+            distance_mm = slot.at.distance(face.at)
+            rival_mm = min((other.at.distance(face.at) for other in open_slots if other is not slot), default=1e9)
+            is_plain = distance_mm < _SQUARELY_MM or (slot.key is None and distance_mm < 0.5 * rival_mm)
+            is_settled = slot.key is None and not any(
+                (other.is_hidden or row.hand_near(other.at, 30)) and other.at.distance(face.at) <= SLOT_REACH_MM
+                for other in open_slots
+            )
+            earlier = next((other for other in open_slots if other.number == number), None)
+            if not face.hidden and (is_plain or (is_settled and earlier is None)):
+                if earlier:
+                    earlier.number = None
+                slot.number = number
+        for slot in self.slots:
+            if not slot.is_called and slot.key is not None and not slot.is_hidden:
+                slot.number = None
+        placed = {slot.number for slot in self.slots}
+        return [face for face in faces if NUMBER_OF[face.spec.id] not in placed]
+
+
+def _lies_at(slot: Slot, back: Placed, now_s: float) -> None:
+    slot.key, slot.at, slot.is_hidden = back.key, back.at, back.hidden
+    if not back.hidden:
+        slot.last_seen_s = now_s
+        # A crystal is taken off just before its card is turned, so the colour is kept.
+        slot.crystal = slot.crystal or back.crystal
+
+
+def _in_order(slots: list[Slot], faces: list[Placed]) -> tuple[tuple[Slot, Placed], ...]:
+    """Pairs as many faces with slots as can be, as near as can be, with none crossing another."""
+
+    @cache
+    def best(first_slot: int, first_face: int) -> tuple[float, tuple[tuple[Slot, Placed], ...]]:
+        if first_slot == len(slots) or first_face == len(faces):
+            return 0, ()
+        ways = [best(first_slot + 1, first_face), best(first_slot, first_face + 1)]
+        distance_mm = slots[first_slot].at.distance(faces[first_face].at)
+        if distance_mm <= SLOT_REACH_MM:
+            cost, pairs = best(first_slot + 1, first_face + 1)
+            ways.append((cost + distance_mm - 1000, ((slots[first_slot], faces[first_face]), *pairs)))
+        return min(ways, key=lambda way: way[0])
+
+    return best(0, 0)[1]

@@ -1,0 +1,1 @@
+"""Drawings onto paper: PDFs, and pictures made from the same PDFs."""

@@ -1,0 +1,169 @@
+"""Draws cards, crystals and hands on a table, and takes the picture."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from tablekit.core.frame import Array
+from tablekit.core.game import Deck, Print
+from tablekit.core.geometry import Point
+from tablekit.core.palette import HUE_BY_ID, rgb
+from tablekit.core.script import Piece
+from tablekit.printing.raster import MM_PER_INCH, picture_of
+from tablekit.sim.optics import Optics, Sensor, transformed
+from tablekit.sim.surfaces import surface
+from tablekit.words.language import language
+
+CRYSTAL_RADIUS_MM = 5.5
+SKINS = ((168, 192, 232), (120, 156, 208), (78, 110, 160), (44, 62, 98))
+_PAPER, _INK = 238, 22
+_SUPERSAMPLE = 2
+
+
+@dataclass(frozen=True)
+class Hand:
+    fingertip: Point
+    from_deg: float  # the direction in which the arm leaves the table
+    skin: int = 0
+
+
+@dataclass(frozen=True)
+class Blob:
+    """Anything round and plain: a crystal, a fingertip, a drink. It may be drawn out into a capsule."""
+
+    at: Point
+    radius_mm: float
+    bgr: tuple[int, ...]
+    to: Point | None = None
+
+
+def crystal(hue_id: str, at: Point) -> Blob:
+    return Blob(at, CRYSTAL_RADIUS_MM, tuple(round(level * 0.9) for level in rgb(HUE_BY_ID[hue_id].colour)[::-1]))
+
+
+def blobs_of(hand: Hand) -> list[Blob]:
+    def at(back_mm: float, aside_mm: float = 0) -> Point:
+        return Point(back_mm, aside_mm).turned(hand.from_deg).plus(hand.fingertip)
+
+    skin = SKINS[hand.skin % len(SKINS)]
+    fingers = [Blob(at(abs(side) * 0.4 - 12, side), 9, skin, at(70, side * 0.9)) for side in (-27, -9, 9, 27)]
+    sleeve = ((140, 82, 48), (60, 60, 66), (92, 70, 170), (200, 204, 206))[hand.skin % 4]
+    return [
+        *fingers,
+        Blob(at(35, 52), 10, skin, at(105, 28)),
+        Blob(at(80), 38, skin, at(105)),
+        Blob(at(120), 28, skin, at(220)),
+        Blob(at(220), 40, sleeve, at(1500)),
+    ]
+
+
+@lru_cache(maxsize=64)
+def printed(card: Print, px_per_mm: float, ink_spread_mm: float = 0, toner: float = 1) -> Array:
+    """The card as a home printer would leave it, in BGR."""
+    fine = 12.0 if ink_spread_mm else px_per_mm
+    art = np.asarray(picture_of(card, fine * MM_PER_INCH, language()))[:, :, ::-1]
+    if ink_spread_mm:
+        reach = 2 * round(abs(ink_spread_mm) * fine) + 1
+        art = (cv2.erode if ink_spread_mm > 0 else cv2.dilate)(art, np.ones((reach, reach), np.uint8))
+        art = cv2.resize(art, None, fx=px_per_mm / fine, fy=px_per_mm / fine, interpolation=cv2.INTER_AREA)
+    depth = (_PAPER - _INK) * toner
+    return cv2.convertScaleAbs(art, alpha=depth / 255, beta=_PAPER - depth)
+
+
+class Studio:
+    def __init__(self, decks: Sequence[Deck], optics: Optics, seed: int = 0, art: Callable[..., Array] = printed) -> None:
+        random = np.random.default_rng(seed)
+        self.optics = optics
+        self.prints = {key: item for deck in decks for key, item in deck.prints.items()}
+        self._crystal_spots = {spec.id: spec.crystal_at for deck in decks for spec in deck.specs}
+        self._art = art
+        self._table = surface(optics.surface, optics.size, optics.px_per_mm, random)
+        self._sensor = Sensor(optics, random)
+        self._resting: tuple[tuple[Piece, ...], Array] = ((), self._table)
+
+    def shoot(
+        self, pieces: Sequence[Piece], hands: Sequence[Hand] = (), things: Sequence[Blob] = (), dimmed: float = 1
+    ) -> Array:
+        """Later pieces lie on earlier ones."""
+        scene = self._with_pieces(tuple(pieces))
+        for thing in things:
+            self._draw_blob(scene, thing)
+        for hand in hands:
+            self._cast_shadow(scene, blobs_of(hand))
+            for blob in blobs_of(hand):
+                self._draw_blob(scene, blob)
+        return self._sensor.expose(scene, dimmed)
+
+    def bump(self, shift_mm: Point, turn_deg: float) -> None:
+        """Knocks the camera, so that the table and all on it move in the picture."""
+        before = self.optics.table_to_picture
+        self.optics = replace(
+            self.optics, turn_deg=self.optics.turn_deg + turn_deg, off_centre_mm=self.optics.off_centre_mm.plus(shift_mm)
+        )
+        change = self.optics.table_to_picture @ np.linalg.inv(before)
+        self._table = cv2.warpPerspective(self._table, change, self.optics.size, borderMode=cv2.BORDER_REFLECT)
+        self._resting = ((), self._table)
+
+    def side_shown(self, piece: Piece) -> Print:
+        face = self.prints[piece.id]
+        return face if piece.face_up or face.back_id is None else self.prints[face.back_id]
+
+    def _with_pieces(self, pieces: tuple[Piece, ...]) -> Array:
+        # Only the top piece is ever on the move, so the picture of the rest is kept.
+        drawn, picture = self._resting
+        if drawn != pieces[:-1]:
+            picture = self._table.copy()
+            for piece in pieces[:-1]:
+                self._draw_piece(picture, piece)
+            self._resting = (pieces[:-1], picture)
+        picture = picture.copy()
+        for piece in pieces[-1:]:
+            self._draw_piece(picture, piece)
+        return picture
+
+    def _draw_piece(self, scene: Array, piece: Piece) -> None:
+        side = self.side_shown(piece)
+        optics = self.optics
+        art = self._art(side, math.ceil(optics.px_per_mm * _SUPERSAMPLE), optics.ink_spread_mm, optics.toner)
+        signs = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+        corners = [Point(x * side.width_mm / 2, y * side.height_mm / 2).turned(piece.angle_deg) for x, y in signs]
+        self._paste(scene, art, transformed(np.array(corners) + piece.at, optics.table_to_picture))
+        if piece.crystal and (spot := self._crystal_spots.get(side.id)):
+            self._draw_blob(scene, crystal(piece.crystal, spot.turned(piece.angle_deg).plus(piece.at)))
+
+    def _paste(self, scene: Array, art: Array, corners: Array) -> None:
+        left, top = np.maximum(np.floor(corners.min(0)).astype(int) - 2, 0)
+        right, bottom = np.minimum(np.ceil(corners.max(0)).astype(int) + 2, self.optics.size)
+        if left >= right or top >= bottom:
+            return
+        height, width = art.shape[:2]
+        edges = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32) - 0.5
+        fine_corners = ((corners - (left, top) + 0.5) * _SUPERSAMPLE - 0.5).astype(np.float32)
+        patch = scene[top:bottom, left:right]
+        fine = cv2.resize(patch, None, fx=_SUPERSAMPLE, fy=_SUPERSAMPLE, interpolation=cv2.INTER_NEAREST)
+        # The thin shadow of the card's edge is what tells it from a white table or another card.
+        cv2.polylines(fine, [(fine_corners * 16).astype(np.int32)], True, (120, 120, 120), 2, cv2.LINE_AA, 4)
+        warp = cv2.getPerspectiveTransform(edges, fine_corners)
+        cv2.warpPerspective(art, warp, fine.shape[1::-1], fine, cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT)
+        patch[:] = cv2.resize(fine, patch.shape[1::-1], interpolation=cv2.INTER_AREA)
+
+    def _outline(self, blob: Blob) -> Array:
+        ring = np.array([Point(blob.radius_mm, 0).turned(angle) for angle in range(0, 360, 15)])
+        around = np.vstack([ring + blob.at, ring + (blob.to or blob.at)])
+        return cv2.convexHull((transformed(around, self.optics.table_to_picture) * 16).astype(np.int32))
+
+    def _draw_blob(self, scene: Array, blob: Blob) -> None:
+        cv2.fillConvexPoly(scene, self._outline(blob), blob.bgr, cv2.LINE_AA, 4)
+
+    def _cast_shadow(self, scene: Array, blobs: list[Blob]) -> None:
+        shrink = 8
+        shade = np.zeros((scene.shape[0] // shrink, scene.shape[1] // shrink, 3), np.uint8)
+        for blob in blobs:
+            outline = (self._outline(blob) + round(16 * 9 * self.optics.px_per_mm)) // shrink
+            cv2.fillConvexPoly(shade, outline, (70, 70, 70), cv2.LINE_AA, 4)
+        light = cv2.resize(cv2.bitwise_not(cv2.blur(shade, (3, 3))), self.optics.size)
+        cv2.multiply(scene, light, scene, scale=1 / 255)

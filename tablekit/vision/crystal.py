@@ -1,0 +1,51 @@
+"""The colour of the crystal on a card's back, judged against the card's own white."""
+
+import colorsys
+
+import cv2
+import numpy as np
+
+from tablekit.core.card import CODE_MODULES
+from tablekit.core.frame import Array, Frame
+from tablekit.core.geometry import Point
+from tablekit.core.palette import HUES, rgb
+from tablekit.core.table import UNKNOWN_CRYSTAL
+from tablekit.vision.sighting import Sighting
+
+_SPOT = np.array([Point(radius, 0).turned(angle) for radius in (1.5, 3, 4.5) for angle in range(0, 360, 30)])
+_LEAST_SATURATION = 0.3
+_LEAST_COVER = 0.4
+_MARGIN = 0.65  # the nearest hue must be this much nearer than the next
+_FURTHEST_DEG = 28
+
+
+def _hue_deg(red: float, green: float, blue: float) -> float:
+    return colorsys.rgb_to_hsv(red, green, blue)[0] * 360
+
+
+_HUES_DEG = {hue.id: _hue_deg(*rgb(hue.colour)) for hue in HUES}
+
+
+def crystal_on(frame: Frame, back: Sighting) -> str | None:
+    spec = back.spec
+    if spec.crystal_at is None:
+        return None
+    quiet_mm = (CODE_MODULES / 2 + 1) * spec.module_mm
+    quiet_zone = [Point(quiet_mm, along).turned(angle) for angle in (0, 90, 180, 270) for along in (-8, 0, 8)]
+    white = np.median(_colours(frame, back.pixels(np.array(quiet_zone) + spec.code_at)), axis=0)
+    spot = _colours(frame, back.pixels(_SPOT + spec.crystal_at)) / (white + 1)
+
+    coloured = spot[spot.min(1) < (1 - _LEAST_SATURATION) * spot.max(1)]
+    if len(coloured) < _LEAST_COVER * len(spot):
+        return None if np.median(spot.min(1)) > 0.75 else UNKNOWN_CRYSTAL
+    blue, green, red = np.median(coloured, axis=0).tolist()
+    seen_deg = _hue_deg(red, green, blue)
+    ranked = sorted((abs((seen_deg - hue_deg + 180) % 360 - 180), name) for name, hue_deg in _HUES_DEG.items())
+    (off_deg, nearest), (next_deg, _) = ranked[:2]
+    is_sure = off_deg < min(_FURTHEST_DEG, _MARGIN * next_deg) and max(red, green, blue) > 0.2
+    return nearest if is_sure else UNKNOWN_CRYSTAL
+
+
+def _colours(frame: Frame, pixels: Array) -> Array:
+    places = ((pixels + 0.5) * frame.colour.shape[1] / frame.grey.shape[1] - 0.5).astype(np.float32)
+    return cv2.remap(frame.colour, places[None, :, 0], places[None, :, 1], cv2.INTER_LINEAR)[0].astype(np.float32)

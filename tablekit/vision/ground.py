@@ -1,0 +1,178 @@
+"""Tells a card that is under a hand from one that has gone, by remembering the bare table."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from tablekit.core.frame import Array
+from tablekit.vision.motion import Motion, Window
+from tablekit.vision.sighting import Sighting
+from tablekit.vision.tracker import Fate, Track
+
+_FOOTPRINT_MARGIN_MM = 5
+_SMALLEST_HAND_MM2 = 900
+_HAND_POINT_SPACING_MM = 18
+_SETTLE_S = 0.25
+# How long something must lie quite still before it is taken for part of the table.
+_SPECK_S, _OBJECT_S, _ARM_S = 1.0, 2.5, 20.0
+_OBJECT_ON_CARD_S, _ARM_ON_CARD_S = 12.0, 120.0
+_LIKENESS = 0.6
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_TOLERANCE = (9 + 0.07 * np.arange(256)).astype(np.uint8)
+
+
+class Ground:
+    def __init__(self, motion: Motion) -> None:
+        self._motion = motion
+        self._bare = motion.colour.copy()
+        # What lay there before. A hand that rests for long becomes table, and must not leave a ghost when it goes.
+        self._older = self._bare.copy()
+        self._seen = self._bare.copy()
+        self._looks: dict[int, tuple[Window, Array, Array]] = {}
+        self._footprints: dict[Sighting, Array] = {}
+        self._strange = np.zeros_like(motion.grey)
+        self._hands = np.zeros_like(motion.grey)
+        self._now_s = 0.0
+        self._px_per_mm = 1.0
+        self.is_settled = True
+
+    def remember(self, track: Track) -> None:
+        """Keeps the look of a card that was just read."""
+        window = self._motion.window(track.sighting.corners)
+        inside = self._mask([track.sighting], inner=True)[window] > 0
+        self._looks[track.key] = (window, inside, self._motion.grey[window][inside].astype(np.float32))
+
+    def move(self, change: Array) -> None:
+        """The camera or the table was knocked: `change` is the 2 x 3 map from old pixels to new."""
+        in_cells = np.hstack([change[:, :2], change[:, 2:] / self._motion.cell_px])
+        self._bare = cv2.warpAffine(self._bare, in_cells, self._bare.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+        self._older = self._bare.copy()
+
+    def update(self, tracks: Sequence[Track], px_per_mm: float, now_s: float) -> None:
+        self._now_s, self._px_per_mm = now_s, px_per_mm
+        self._looks = {track.key: self._looks[track.key] for track in tracks if track.key in self._looks}
+        self._footprints = {track.sighting: self._footprint(track.sighting) for track in tracks}
+        self._seen = self._in_the_old_light()
+        strange = _unlike(self._seen, self._bare)
+        returned = cv2.subtract(strange, _unlike(self._seen, self._older))
+        cv2.copyTo(self._older, cv2.erode(returned, _NEIGHBOURS), self._bare)
+        in_view = self._mask([track.sighting for track in tracks if not track.is_lost])
+        self._strange = cv2.subtract(cv2.subtract(strange, returned), in_view)
+        self._hands = np.zeros_like(strange)
+        self.is_settled = not self._strange.any()
+        if not self.is_settled:
+            self._sort_out(self._mask([track.sighting for track in tracks if track.is_lost]))
+
+    def fate(self, track: Track) -> Fate:
+        """Of a card whose code cannot be read where it lay."""
+        footprint = self._mask([track.sighting], inner=True) > 0
+        if not footprint.any():
+            return Fate.GONE
+        strange_share = (self._strange[footprint] > 0).mean()
+        is_alike = self._likeness(track) > _LIKENESS
+        if self._now_s - self._motion.moved_s[footprint].max() < _SETTLE_S:
+            return Fate.GONE if strange_share < 0.04 and not is_alike else Fate.HIDDEN
+        is_touched = bool(self._hands[footprint].any())
+        if is_alike:
+            return Fate.HIDDEN if is_touched else Fate.IN_PLACE
+        if strange_share < 0.12:
+            return Fate.GONE
+        if is_touched:
+            return Fate.HIDDEN
+        # Neither the card nor a hand: an older card of a pile, or table that was never seen bare.
+        self._absorb(self._mask([track.sighting]))
+        return Fate.GONE
+
+    def hands_px(self) -> Array:
+        step = max(1, round(_HAND_POINT_SPACING_MM / self._cell_mm))
+        rows, columns = np.nonzero(self._hands[step // 2 :: step, step // 2 :: step])
+        return np.asarray((np.stack([columns, rows], axis=1) * step + step // 2 + 0.5) * self._motion.cell_px)
+
+    @property
+    def _cell_mm(self) -> float:
+        return self._motion.cell_px / self._px_per_mm
+
+    def _sort_out(self, lost: Array) -> None:
+        """Parts what is not table into hands, and things that have come to stay."""
+        solid = cv2.morphologyEx(cv2.morphologyEx(self._strange, cv2.MORPH_CLOSE, _NEIGHBOURS), cv2.MORPH_OPEN, _NEIGHBOURS)
+        outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        least_cells = _SMALLEST_HAND_MM2 / self._cell_mm**2
+        rows, columns = solid.shape
+        for outline in outlines:
+            x, y, wide, tall = cv2.boundingRect(outline)
+            if wide * tall < least_cells:
+                continue
+            window = np.s_[y : y + tall, x : x + wide]
+            blob = np.zeros((tall, wide), np.uint8)
+            cv2.drawContours(blob, [outline], 0, (255,), cv2.FILLED, offset=(-x, -y))
+            blob &= solid[window]
+            beyond_cards = cv2.countNonZero(cv2.subtract(blob, lost[window]))
+            if beyond_cards < least_cells:
+                continue
+            still_s = self._now_s - self._motion.moved_s[window][blob > 0].max()
+            is_arm = x == 0 or y == 0 or x + wide == columns or y + tall == rows
+            if beyond_cards < cv2.countNonZero(blob):
+                patience_s = _ARM_ON_CARD_S if is_arm else _OBJECT_ON_CARD_S
+            else:
+                patience_s = _ARM_S if is_arm else _OBJECT_S
+            is_new_light = beyond_cards > 0.45 * rows * columns and still_s > _SPECK_S
+            if still_s < _SETTLE_S or (still_s < patience_s and not is_new_light and self._has_own_edge(outline)):
+                self._hands[window] |= blob
+        still = (self._motion.moved_s < self._now_s - _SPECK_S).view(np.uint8) * np.uint8(255)
+        self._absorb(cv2.subtract(self._strange & still, cv2.dilate(self._hands, _NEIGHBOURS, iterations=2) | lost))
+
+    def _has_own_edge(self, outline: Array) -> bool:
+        """A thing that came has brought an edge. Where a thing went, the edge is in the memory only."""
+        rim = np.zeros_like(self._strange)
+        cv2.drawContours(rim, [outline], 0, (255,), 2)
+        rim = cv2.subtract(rim, self._mask(list(self._footprints)))
+        now, before = (cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _NEIGHBOURS) for picture in (self._seen, self._bare))
+        gained, lost = (sum(cv2.mean(cv2.subtract(*pair), rim)) for pair in ((now, before), (before, now)))
+        return gained >= 0.25 * lost
+
+    def _absorb(self, mask: Array) -> None:
+        cv2.copyTo(self._bare, mask, self._older)
+        cv2.copyTo(self._seen, mask, self._bare)
+
+    def _likeness(self, track: Track) -> float:
+        if track.key not in self._looks:
+            return 0
+        window, inside, before = self._looks[track.key]
+        now = self._motion.grey[window][inside].astype(np.float32)
+        if len(now) < 4:
+            return 0
+        now, before = now - now.mean(), before - before.mean()
+        return float(now @ before / (np.linalg.norm(now) * np.linalg.norm(before) + 1e-3))
+
+    def _in_the_old_light(self) -> Array:
+        """The thumbnail with changes of exposure, white balance and flicker undone."""
+        colour = self._motion.colour
+        ratios = (self._bare[:, ::12] + np.float32(1)) / (colour[:, ::12] + np.float32(1))
+        ranked = np.sort(ratios[::6].reshape(-1, 3), axis=0)
+        overall = ranked[len(ranked) // 2]
+        by_row = np.sort(ratios[:, :, 1], axis=1)
+        low, middle, high = (by_row[:, by_row.shape[1] * eighths // 8] for eighths in (1, 4, 7))
+        # A band of flicker spans the picture. A sleeve that lies along a row does not.
+        bands = np.where(high < 1.15 * low, middle / overall[1], 1).astype(np.float32)
+        gains = cv2.resize((bands[:, None] * overall)[:, None], colour.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        return cv2.multiply(colour, gains, dtype=cv2.CV_8U)
+
+    def _footprint(self, sighting: Sighting) -> Array:
+        known = self._footprints.get(sighting)
+        if known is not None:
+            return known
+        outlines = np.array([sighting.outline(margin) for margin in (_FOOTPRINT_MARGIN_MM, -2)])
+        return np.asarray((outlines / self._motion.cell_px - 0.5) * 16, np.int32)
+
+    def _mask(self, sightings: Sequence[Sighting], inner: bool = False) -> Array:
+        mask = np.zeros_like(self._strange)
+        for sighting in sightings:
+            cv2.fillConvexPoly(mask, self._footprint(sighting)[int(inner)], (255,), shift=4)
+        return mask
+
+
+def _unlike(seen: Array, remembered: Array) -> Array:
+    blue, green, red = cv2.split(cv2.absdiff(seen, remembered))
+    allowed = cv2.LUT(cv2.cvtColor(remembered, cv2.COLOR_BGR2GRAY), _TOLERANCE)
+    return cv2.compare(cv2.max(cv2.max(blue, green), red), allowed, cv2.CMP_GT)

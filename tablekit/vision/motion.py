@@ -1,0 +1,89 @@
+"""Where the picture is moving, and where it has changed since it was last searched.
+
+It works on a thumbnail, whose pixels are called cells.
+"""
+
+import cv2
+import numpy as np
+
+from tablekit.core.frame import Array, Frame
+from tablekit.vision.reader import Box
+
+_CELLS_ACROSS = 288
+_CHANGE = 13  # in a picture whose local mean is about 128
+_CODE_CONTRAST = 9
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+Window = tuple[slice, slice]
+
+
+class Motion:
+    def __init__(self, frame: Frame) -> None:
+        height, width = frame.grey.shape
+        self.cell_px = max(2, round(max(width, height) / _CELLS_ACROSS))
+        self._size = (max(1, width // self.cell_px), max(1, height // self.cell_px))
+        self.moved_s = np.full(self._size[::-1], -np.inf)
+        self._look(frame)
+        self.moving = np.zeros_like(self._pattern)
+        self._searched = self._pattern.copy()
+
+    def update(self, frame: Frame) -> None:
+        before = self._pattern
+        self._look(frame)
+        self.moving = _differs(self._pattern, before)
+        if self.moving.any():
+            self.moved_s[self.moving > 0] = frame.at_s
+
+    def window(self, outline_px: Array) -> Window:
+        """The cells round some points."""
+        left, top, width, height = cv2.boundingRect((outline_px / self.cell_px).astype(np.float32))
+        return np.s_[max(0, top) : max(0, top + height), max(0, left) : max(0, left + width)]
+
+    def worth_searching(self, margin_px: float, even_if_moving: bool) -> list[Box]:
+        """Boxes round what has changed, has come to rest, and has the fine contrast of a code."""
+        changed = _differs(self._pattern, self._searched)
+        if not even_if_moving:
+            changed = cv2.subtract(changed, cv2.dilate(self.moving, _NEIGHBOURS))
+        if not changed.any():
+            return []
+        contrast = cv2.blur(cv2.absdiff(self._pattern, cv2.blur(self._pattern, (3, 3))), (3, 3))
+        # A code is a patch of such cells. The edge of a hand is only a line of them.
+        patches = cv2.erode(cv2.compare(contrast, _CODE_CONTRAST * np.ones_like(contrast), cv2.CMP_GT), _NEIGHBOURS)
+        seeds = cv2.bitwise_and(changed, patches)
+        if not seeds.any():
+            return []
+        reach = round(margin_px / self.cell_px)
+        outlines, _ = cv2.findContours(
+            cv2.dilate(seeds, np.ones((2 * reach + 1,) * 2, np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        )
+        np.copyto(self._searched, self._pattern, where=cv2.dilate(seeds, _NEIGHBOURS) > 0)
+        cell = self.cell_px
+        boxes = (cv2.boundingRect(outline) for outline in outlines)
+        return [(x * cell, y * cell, (x + wide) * cell, (y + tall) * cell) for x, y, wide, tall in boxes]
+
+    def all_searched(self) -> None:
+        self._searched = self._pattern.copy()
+
+    def forget(self, window: Window) -> None:
+        """Has these cells searched again, whatever comes to lie there."""
+        self._searched[window] = 0
+
+    def _look(self, frame: Frame) -> None:
+        # Averaging every pixel would cost more than all the rest of a quiet frame; a sample of them does as well.
+        scale = frame.colour.shape[1] / frame.grey.shape[1] * self.cell_px
+        whole_cells = frame.colour[: round(self._size[1] * scale), : round(self._size[0] * scale)]
+        sampled = cv2.resize(whole_cells, (self._size[0] * 2, self._size[1] * 2), interpolation=cv2.INTER_LINEAR)
+        self.colour = cv2.resize(sampled, self._size, interpolation=cv2.INTER_AREA)
+        self.grey = cv2.cvtColor(self.colour, cv2.COLOR_BGR2GRAY)
+        self.white = float(self.grey.max())
+        # Divided by its local mean, the picture stays the same when the lights dip or flicker.
+        lift = 0.25 * self.white + 6
+        lifted = cv2.convertScaleAbs(self.grey, alpha=0.75, beta=0.75 * lift)
+        self._pattern = cv2.divide(lifted, cv2.blur(lifted, (9, 9)), scale=128)
+
+
+def _differs(first: Array, second: Array) -> Array:
+    """Cells that differ, but not lone ones: those are noise."""
+    _, differs = cv2.threshold(cv2.absdiff(first, second), _CHANGE, 255, cv2.THRESH_BINARY)
+    _, crowded = cv2.threshold(cv2.blur(differs, (3, 3)), 70, 255, cv2.THRESH_BINARY)
+    return cv2.bitwise_and(differs, crowded)

@@ -1,0 +1,99 @@
+"""Reading one photo, at whatever scale, with nothing known beforehand."""
+
+import warnings
+from pathlib import Path
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from tablekit.core.errors import BadInputError
+from tablekit.core.frame import Array
+from tablekit.vision.reader import CardReader, Reading
+from tablekit.vision.sighting import Sighting
+
+MOST_MEGAPIXELS = 110
+LONGEST_SIDE_PX = 32_000
+MOST_CARDS = 1000
+_FULL_SIZE_SEARCH_UP_TO_PX = 13_000_000
+_SMALLEST_LEVEL_PX = 60
+
+
+def open_photo(source: Path | BinaryIO, name: str, most_megapixels: int = MOST_MEGAPIXELS) -> Array:
+    """Grey pixels, turned as a viewer would show them. The size is checked before any is decoded."""
+    too_large = BadInputError(f"{name} is too large: the limit is {most_megapixels} megapixels and {LONGEST_SIDE_PX} a side.")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            with Image.open(source) as photo:
+                if photo.width * photo.height > most_megapixels * 1e6 or max(photo.size) > LONGEST_SIDE_PX:
+                    raise too_large
+                photo.draft("L", photo.size)
+                photo.load()
+                return _grey(ImageOps.exif_transpose(photo) or photo)
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except UnidentifiedImageError:
+        if isinstance(source, Path) and not source.stat().st_size:
+            raise BadInputError(f"{name} is empty.") from None
+        raise BadInputError(f"{name} is not a picture that the kit can read. Save it as JPEG or PNG.") from None
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        raise BadInputError(f"Cannot open {name}: {error.strerror}.") from None
+    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        raise BadInputError(f"{name} is cut off or damaged ({error}).") from None
+
+
+def _grey(photo: Image.Image) -> Array:
+    if photo.mode.startswith("I") or photo.mode == "F":
+        deep = np.asarray(photo, np.float32)
+        return cv2.convertScaleAbs(deep, alpha=255 / max(float(deep.max()), 1e-6))
+    if "A" in photo.getbands() or "transparency" in photo.info:
+        grey, alpha = photo.convert("RGBA").convert("LA").split()
+        return np.asarray(Image.composite(grey, Image.new("L", photo.size, 255), alpha))
+    return np.asarray(photo.convert("L"))
+
+
+def read_photo(reader: CardReader, grey: Array) -> Reading:
+    """Searches each halving of the photo, coarse to fine. Cards come top to bottom."""
+    levels = [grey]
+    while min(levels[-1].shape) >= 2 * _SMALLEST_LEVEL_PX:
+        even = levels[-1][: len(levels[-1]) // 2 * 2, : levels[-1].shape[1] // 2 * 2]
+        levels.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    searches = [(level, 2) for level in reversed(range(len(levels)))]
+    if grey.size <= _FULL_SIZE_SEARCH_UP_TO_PX:
+        searches.append((0, 1))
+
+    whole = Reading()
+    for level, shrink in searches:
+        reading = reader.read(levels[level], shrink=shrink)
+        found = [Sighting(seen.spec, _full_size(seen.quad, level)) for seen in reading.sightings]
+        if found:
+            is_new = whole.is_free(np.array([seen.quad for seen in found]))
+            whole.sightings += [seen for seen, new in zip(found, is_new, strict=True) if new]
+        whole.doubts += [_full_size(quad, level) for quad in reading.doubts]
+        if len(whole.sightings) > MOST_CARDS:
+            raise BadInputError(f"The picture holds more than {MOST_CARDS} cards, which is the limit.")
+    whole.tidy_doubts()
+    whole.sightings.sort(key=lambda seen: (seen.centre.y, seen.centre.x))
+    return whole
+
+
+def _full_size(quad: Array, level: int) -> Array:
+    return np.asarray((quad + 0.5) * 2**level - 0.5, np.float32)
+
+
+def annotated(grey: Array, reading: Reading) -> Array:
+    """A BGR copy with each card outlined and named, and each unreadable frame in red."""
+    picture = cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
+    for quad in reading.doubts:
+        cv2.polylines(picture, [quad.astype(np.int32)], True, (60, 60, 235), max(2, len(grey) // 400), cv2.LINE_AA)
+    for seen in reading.sightings:
+        weight = max(1, round(seen.px_per_mm))
+        cv2.polylines(picture, [seen.corners.astype(np.int32)], True, (90, 200, 40), weight, cv2.LINE_AA)
+        style = (cv2.FONT_HERSHEY_SIMPLEX, 0.3 * seen.px_per_mm)
+        (wide, tall), _ = cv2.getTextSize(seen.spec.id, *style, weight)
+        x, y = round(seen.code_centre.x - wide / 2), round(seen.code_centre.y + tall / 2)
+        cv2.rectangle(picture, (x - 4, y - tall - 4), (x + wide + 4, y + tall // 2), (74, 28, 34), cv2.FILLED)
+        cv2.putText(picture, seen.spec.id, (x, y), *style, (255, 255, 255), weight, cv2.LINE_AA)
+    return picture

@@ -1,0 +1,75 @@
+"""From pixels to millimetres on the table, with no calibration: every card in view is a square of known size."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from tablekit.core.card import Role
+from tablekit.core.frame import Array
+from tablekit.core.geometry import Point
+from tablekit.core.table import Placed
+from tablekit.vision.quads import project, sides_px
+from tablekit.vision.sighting import Sighting
+from tablekit.vision.tracker import Track
+
+_USUAL_VIEW_MM = 1000
+_HELD_UP = 0.03  # a card this far off the plane's depth is on a pile or in a hand
+
+
+class Plane:
+    def __init__(self, sightings: Sequence[Sighting], size_px: tuple[int, int]) -> None:
+        width, height = size_px
+        self._matrix = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, width]]) * 1.0
+        lying = [seen for seen in sightings if seen.spec.role is not Role.NOTICE]
+        if lying:
+            quads = np.array([seen.quad for seen in lying])
+            sizes_mm = np.array([seen.spec.target_mm for seen in lying])
+            self._matrix = _without_perspective(self._mapped(quads), sizes_mm) @ self._matrix
+            self._matrix = _true_to_scale(self._mapped(quads), sizes_mm) @ self._matrix
+        else:
+            self._matrix[:2] *= _USUAL_VIEW_MM
+        self.px_per_mm = float(np.median([seen.px_per_mm for seen in lying])) if lying else width / _USUAL_VIEW_MM
+        self.outline = self.places(np.array([(0, 0), (width, 0), (width, height), (0, height)]))
+
+    def places(self, pixels: Array) -> tuple[Point, ...]:
+        return tuple(map(Point._make, self._mapped(pixels).reshape(-1, 2).tolist()))
+
+    def placed(self, tracks: Sequence[Track]) -> tuple[Placed, ...]:
+        if not tracks:
+            return ()
+        quads = self._mapped(np.array([track.sighting.quad for track in tracks]))
+        ways = (quads[:, 1] - quads[:, 0] + quads[:, 2] - quads[:, 3]).tolist()
+        centres = self.places(np.array([track.sighting.centre for track in tracks]))
+        return tuple(
+            Placed(track.key, track.sighting.spec, at, math.degrees(math.atan2(y, x)), track.since_s, track.is_hidden, track.crystal)
+            for track, at, (x, y) in zip(tracks, centres, ways, strict=True)
+        )
+
+    def _mapped(self, pixels: Array) -> Array:
+        return np.asarray(project(self._matrix[None], pixels.reshape(-1, 2))[0].reshape(pixels.shape))
+
+
+def _without_perspective(quads: Array, sizes_mm: Array) -> Array:
+    """Under a homography, the 2/3 power of a card's scale is linear in its place, and is 0 at the horizon."""
+    nearness = (sides_px(quads) / sizes_mm) ** (2 / 3)
+    nearness /= np.median(nearness)
+    terms = np.hstack([quads.mean(1), np.ones((len(quads), 1))])
+    weights = np.ones(len(quads))
+    for _ in range(3):
+        # The small ridge keeps the plane level in any direction that the cards say nothing about.
+        weighted = terms.T * weights
+        fit = np.linalg.solve(weighted @ terms + np.diag([1e-3, 1e-3, 1e-9]), weighted @ nearness)
+        weights = 1 / (1 + ((terms @ fit - nearness) / (_HELD_UP / 3)) ** 2)
+    return np.array([[1, 0, 0], [0, 1, 0], [*np.clip(fit[:2] / fit[2], -0.9, 0.9), 1]])
+
+
+def _true_to_scale(quads: Array, sizes_mm: Array) -> Array:
+    """The stretch, with no turn in it, that makes the cards square and of their printed size."""
+    rights = quads[:, 1] - quads[:, 0] + quads[:, 2] - quads[:, 3]
+    downs = quads[:, 3] - quads[:, 0] + quads[:, 2] - quads[:, 1]
+    axes = np.stack([rights, downs], axis=2) / (2 * sizes_mm[:, None, None])
+    stretches, directions = np.linalg.eigh(np.median(axes @ axes.transpose(0, 2, 1), axis=0))
+    matrix = np.eye(3)
+    matrix[:2, :2] = directions @ np.diag(np.maximum(stretches, 1e-14) ** -0.5) @ directions.T
+    return matrix

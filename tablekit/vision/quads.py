@@ -1,0 +1,74 @@
+"""Batches of quadrilaterals: each is a frame's four outer corners, clockwise, in an array of shape (n, 4, 2).
+
+Places on a target are in modules from its middle.
+"""
+
+import cv2
+import numpy as np
+
+from tablekit.core.card import TARGET_MODULES
+from tablekit.core.frame import Array
+
+HALF = TARGET_MODULES / 2
+CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32) * HALF
+NO_QUADS = np.zeros((0, 4, 2), np.float32)
+_FROM_MODULES = np.array([[1 / TARGET_MODULES, 0, 0.5], [0, 1 / TARGET_MODULES, 0.5], [0, 0, 1]], np.float32)
+_REMAP_ROWS = 32000  # OpenCV counts a map's rows in 16 bits
+
+
+def homographies(quads: Array) -> Array:
+    """From modules to pixels, for each quad."""
+    p0, p1, p2, p3 = quads.transpose(1, 0, 2)
+    right, down, skew = p1 - p2, p3 - p2, p0 - p1 + p2 - p3
+    area = cross(right, down)
+    area[np.abs(area) < 1e-6] = 1e-6
+    g, h = cross(skew, down) / area, cross(right, skew) / area
+    matrices = np.empty((len(quads), 3, 3), np.float32)
+    matrices[:, :2, 0] = p1 - p0 + g[:, None] * p1
+    matrices[:, :2, 1] = p3 - p0 + h[:, None] * p3
+    matrices[:, :2, 2] = p0
+    matrices[:, 2, 0], matrices[:, 2, 1], matrices[:, 2, 2] = g, h, 1
+    return np.asarray(matrices @ _FROM_MODULES)
+
+
+def cross(first: Array, second: Array) -> Array:
+    return np.asarray(first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0])
+
+
+def lifted(places: Array) -> Array:
+    """Places of shape (..., 2) as the columns that `sample` takes."""
+    flat = places.reshape(-1, 2)
+    return np.vstack([flat.T, np.ones(len(flat))]).astype(np.float32)
+
+
+def lattice(offsets: Array) -> Array:
+    """A square grid, row by row."""
+    return lifted(np.dstack(np.meshgrid(offsets, offsets)))
+
+
+def project(matrices: Array, places: Array) -> Array:
+    """Each matrix applied to its own places, of shape (n, k, 2), or all to the same, of shape (k, 2)."""
+    mapped = places @ matrices[:, :, :2].transpose(0, 2, 1) + matrices[:, None, :, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:], np.float32)
+
+
+def sample(picture: Array, matrices: Array, columns: Array) -> Array:
+    """The picture's values at the same places on every target: shape (n, places)."""
+    if len(matrices) > _REMAP_ROWS:
+        return np.vstack([sample(picture, part, columns) for part in np.array_split(matrices, 2)])
+    xs, ys, depth = matrices[:, 0] @ columns, matrices[:, 1] @ columns, matrices[:, 2] @ columns
+    np.maximum(depth, 1e-3, out=depth)
+    return cv2.remap(picture, xs / depth, ys / depth, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(
+        np.float32
+    )
+
+
+def sides_px(quads: Array) -> Array:
+    """The mean length of each quad's sides."""
+    return np.asarray(np.sqrt(np.abs(cross(quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1])) / 2))
+
+
+def within(places: Array, circles: Array, share: float) -> Array:
+    """For each place and each circle (x, y, radius): whether it lies within that share of the radius."""
+    across, down = places[:, 0, None] - circles[:, 0], places[:, 1, None] - circles[:, 1]
+    return np.asarray(across * across + down * down < (share * circles[:, 2]) ** 2)

@@ -1,0 +1,150 @@
+"""Reads the cards in one picture: find, straighten, match, and ask again where unsure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tablekit.core.card import CardSpec, Role
+from tablekit.core.frame import Array
+from tablekit.vision import second_opinion
+from tablekit.vision.align import aligned
+from tablekit.vision.codebook import MODULE_CENTRES, SIDE, Codebook, Guess
+from tablekit.vision.locate import Outlines
+from tablekit.vision.quads import homographies, sample, sides_px, within
+from tablekit.vision.sighting import Sighting
+from tablekit.vision.straighten import busy_inside, fit_frames, with_a_side_moved
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom
+
+_SURE_SCORE = 0.88
+_LEAST_SCORE = 0.8
+_WORTH_ANOTHER_LOOK = 0.33
+_LEAST_FRAME = (0.3, 0.4)  # the share that must be found, at the first fit and at the second
+_SAME_CARD = 0.7
+_CLEARLY_A_FRAME = 0.55
+# How much of a code must show. The back has no number to get wrong, and may lie under a crystal.
+_SHARES = (0.85, 0.7)
+_BACK_SHARES = (*_SHARES, 0.55)
+
+
+@dataclass
+class Reading:
+    sightings: list[Sighting] = field(default_factory=list)
+    doubts: list[Array] = field(default_factory=list)  # frames whose code matched nothing
+
+    def circles(self) -> Array:
+        return _circles(np.array([seen.quad for seen in self.sightings]).reshape(-1, 4, 2))
+
+    def is_free(self, quads: Array) -> Array:
+        """Which quads lie on no card read so far."""
+        return np.asarray(~within(quads.mean(1), self.circles(), _SAME_CARD).any(1))
+
+    def tidy_doubts(self) -> None:
+        if self.doubts:
+            doubts = np.array(self.doubts)
+            doubts = doubts[self.is_free(doubts)]
+            self.doubts = [doubts[index] for index in _one_each(doubts, range(len(doubts)))]
+
+
+class CardReader:
+    def __init__(self, specs: Sequence[CardSpec]) -> None:
+        second_opinion.decoder()
+        self._book = Codebook(specs)
+
+    def read(self, grey: Array, box: Box | None = None, shrink: int = 2) -> Reading:
+        """Looks for frames in `box` only, in a copy reduced by `shrink`. Codes are read at full size."""
+        left, top, right, bottom = box or (0, 0, grey.shape[1], grey.shape[0])
+        corner = np.array((left, top), np.float32)
+        outlines = Outlines(grey[top:bottom, left:right], shrink)
+        reading = Reading()
+        self._read_quads(grey, outlines.whole_frames() + corner, reading)
+        self._read_quads(grey, outlines.broken_frames(reading.circles() - (left, top, 0)) + corner, reading)
+        reading.tidy_doubts()
+        return reading
+
+    def read_at(self, grey: Array, quads: Array, closely: bool) -> Reading:
+        """Reads where cards are expected, with no search. Unless `closely`, only a plain view counts."""
+        reading = Reading()
+        self._read_quads(grey, quads, reading, closely)
+        return reading
+
+    def _read_quads(self, grey: Array, quads: Array, reading: Reading, closely: bool = True) -> None:
+        quads = quads[reading.is_free(quads)]
+        if len(quads):
+            quads = quads[busy_inside(grey, quads)]
+        # A rough quad may need a second fit, from where the first has left it.
+        for least_frame in _LEAST_FRAME:
+            if not len(quads):
+                return
+            quads, framed = fit_frames(grey, quads)
+            quads, framed = quads[framed > least_frame], framed[framed > least_frame]
+            if not len(quads):
+                return
+            guesses = self._book.guess(_modules(grey, quads))
+            ranked = sorted(range(len(quads)), key=lambda index: -guesses[index].score)  # noqa: B023
+            for index in _one_each(quads, [index for index in ranked if _is_clear(guesses[index], _SURE_SCORE)]):
+                guess = guesses[index]
+                reading.sightings.append(Sighting(self._book.specs[guess.card], _upright(quads[index], guess)))
+            if not closely:
+                return
+            free = reading.is_free(quads)
+            unsure = [index for index in ranked if free[index]]
+            quads, framed, guesses = quads[unsure], framed[unsure], [guesses[index] for index in unsure]
+
+        for index in _one_each(quads, range(len(quads))):
+            quad, guess, share = quads[index], guesses[index], framed[index]
+            is_promising = guess.score > _WORTH_ANOTHER_LOOK or share > _CLEARLY_A_FRAME
+            if is_promising and reading.is_free(quad[None])[0] and (sighting := self._look_closer(grey, quad)):
+                reading.sightings.append(sighting)
+            elif share > _CLEARLY_A_FRAME:
+                reading.doubts.append(quad)
+
+    def _look_closer(self, grey: Array, quad: Array) -> Sighting | None:
+        quads = with_a_side_moved(quad)
+        tries = zip(quads, self._book.guess(_modules(grey, quads)), strict=True)
+        quad, guess = max(tries, key=lambda pair: pair[1].score)
+        if guess.score < _WORTH_ANOTHER_LOOK:
+            return None
+        quad = aligned(grey, _upright(quad, guess), self._book.look(guess))
+        samples = _modules(grey, quad[None])
+        (guess,) = self._book.guess(samples)
+        if guess.turns or guess.score < _WORTH_ANOTHER_LOOK:
+            return None
+        spec = self._book.specs[guess.card]
+        clear = _is_clear(guess, _LEAST_SCORE)
+        for share in _BACK_SHARES if spec.role is Role.BACK else _SHARES:
+            if not clear:
+                partly = self._book.guess_partly(samples[0], guess, share)
+                clear = partly.card == guess.card and _is_clear(partly, _SURE_SCORE)
+        if not clear and guess.score < 0.5:
+            return None
+        text = second_opinion.decoded(grey, quad)
+        return Sighting(spec, quad) if text == spec.code_text or (clear and text is None) else None
+
+
+def _modules(grey: Array, quads: Array) -> Array:
+    return sample(grey, homographies(quads), MODULE_CENTRES).reshape(-1, SIDE, SIDE)
+
+
+def _is_clear(guess: Guess, least_score: float) -> bool:
+    """A good fit, with under a third of the misfit of any other card."""
+    return guess.score >= least_score and 1 - guess.score <= 0.3 * (1 - guess.rival)
+
+
+def _upright(quad: Array, guess: Guess) -> Array:
+    return np.asarray(quad[(np.arange(4) + guess.turns) % 4])
+
+
+def _circles(quads: Array) -> Array:
+    """A circle through each frame's corners, a little widened."""
+    return np.hstack([quads.mean(1), 0.76 * sides_px(quads)[:, None]])
+
+
+def _one_each(quads: Array, ranked: Sequence[int]) -> list[int]:
+    """The first of `ranked` at each place: several quads may have been fitted to one frame."""
+    if len(ranked) < 2:
+        return list(ranked)
+    circles = _circles(quads[list(ranked)])
+    repeats = np.tril(within(circles, circles, _SAME_CARD), -1).any(1)
+    return [index for index, is_repeat in zip(ranked, repeats.tolist(), strict=True) if not is_repeat]

@@ -1,0 +1,47 @@
+"""A card read in one picture."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tablekit.core.card import CardSpec
+from tablekit.core.frame import Array
+from tablekit.core.geometry import ORIGIN, Point
+from tablekit.vision.quads import homographies, project
+
+_SIGNS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    spec: CardSpec
+    quad: Array  # the frame's outer corners in pixels, clockwise from the code's top left
+
+    @cached_property
+    def matrix(self) -> Array:
+        return homographies(self.quad[None])
+
+    def pixels(self, places_mm: Array) -> Array:
+        """Where places on the card, measured from its centre, are in the picture."""
+        return np.asarray(project(self.matrix, (places_mm - self.spec.code_at) / self.spec.module_mm)[0])
+
+    @cached_property
+    def centre(self) -> Point:
+        return Point(*self.pixels(np.array([ORIGIN]))[0].tolist())
+
+    @cached_property
+    def code_centre(self) -> Point:
+        return Point(*self.quad.mean(0).tolist())
+
+    @cached_property
+    def px_per_mm(self) -> float:
+        (x0, y0), (x1, y1), (x2, y2), (x3, y3) = self.quad.tolist()
+        return float((abs((x2 - x0) * (y3 - y1) - (y2 - y0) * (x3 - x1)) / 2) ** 0.5 / self.spec.target_mm)
+
+    @cached_property
+    def corners(self) -> Array:
+        return self.outline()
+
+    def outline(self, margin_mm: float = 0) -> Array:
+        return self.pixels(_SIGNS * (self.spec.width_mm / 2 + margin_mm, self.spec.height_mm / 2 + margin_mm))

@@ -1,0 +1,203 @@
+"""The whole vision path: frames in, a steady table out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tablekit.core.card import CardSpec
+from tablekit.core.frame import Array, Frame
+from tablekit.core.geometry import Point
+from tablekit.core.table import Cause, Placed, Table, Unread
+from tablekit.vision import second_opinion
+from tablekit.vision.cause import cause_of
+from tablekit.vision.crystal import crystal_on
+from tablekit.vision.ground import Ground
+from tablekit.vision.motion import Motion
+from tablekit.vision.plane import Plane
+from tablekit.vision.reader import Box, CardReader, Reading
+from tablekit.vision.sighting import Sighting
+from tablekit.vision.tracker import Fate, Track, Tracker
+
+# Searches that no change has asked for: they catch what a shaking camera or a slow change of light would hide.
+_WHOLE_SEARCH_S = 5.0
+_RESTLESS_SEARCH_S = 1.0
+_SEARCH_MARGIN_MM = 34
+_UNREAD_AFTER_S = 1.5
+_DARKNESS = 14
+_FINGER_REACH_MM = 35
+
+
+@dataclass
+class _Doubt:
+    at_px: Point
+    cause: Cause
+    since_s: float
+
+
+class Watcher:
+    def __init__(self, specs: Sequence[CardSpec]) -> None:
+        self._reader = CardReader(specs)
+        self._view: _View | None = None
+
+    def watch(self, frame: Frame) -> Table:
+        if self._view is None or self._view.shape != frame.grey.shape:
+            self._view = _View(self._reader, frame)
+        return self._view.watch(frame)
+
+
+class _View:
+    """What is known of the table through one camera, at one picture size."""
+
+    def __init__(self, reader: CardReader, first: Frame) -> None:
+        self.shape = first.grey.shape
+        self._size = (self.shape[1], self.shape[0])
+        self._reader = reader
+        self._frame = self._before = first
+        self._motion = Motion(first)
+        self._ground = Ground(self._motion)
+        self._tracker = Tracker(self._is_undisputed)
+        self._plane = Plane((), self._size)
+        self._fitted_to: list[Sighting] = []
+        self._placed: tuple[list[object], tuple[Placed, ...]] = ([], ())
+        self._disturbed: set[Track] = set()
+        self._crystals_due: set[Track] = set()
+        self._doubts: list[_Doubt] = []
+        self._whole_search_s = self._restless_search_s = -np.inf
+        self._empty_searches = 0
+
+    def watch(self, frame: Frame) -> Table:
+        self._before, self._frame = self._frame, frame
+        self._motion.update(frame)
+        tracker = self._tracker
+        if self._motion.white < _DARKNESS:
+            tracker.see([], tracker.tracks, frame.at_s)
+            tracker.judge(lambda track: Fate.HIDDEN, frame.at_s)
+            self._whole_search_s = -np.inf
+            return self._table(())
+
+        is_moving = bool(self._motion.moving.any())
+        sightings, sought = self._read(is_moving)
+        if sightings or sought or tracker.newcomers:
+            self._track(sightings, sought)
+        if is_moving or sightings or not self._ground.is_settled or any(track.is_hidden for track in tracker.tracks):
+            self._ground.update(tracker.tracks, self._plane.px_per_mm, frame.at_s)
+            tracker.judge(self._ground.fate, frame.at_s)
+        hands = self._ground.hands_px()
+        self._read_crystals(hands)
+        return self._table(self._plane.places(hands) if len(hands) else ())
+
+    def _read(self, is_moving: bool) -> tuple[list[Sighting], set[Track]]:
+        """Searches what has changed, then looks again at each known card that something has passed over."""
+        grey, tracks = self._frame.grey, self._tracker.tracks
+        found = Reading()
+        sought: set[Track] = set()
+        for box in self._boxes():
+            reading = self._reader.read(grey, box, self._shrink())
+            found.sightings += [seen for seen in reading.sightings if found.is_free(seen.quad[None])[0]]
+            sought.update(track for track in tracks if _holds(box, track.sighting.quad))
+            self._note_doubts(box, reading.doubts)
+
+        moving = {track for track in tracks if is_moving and self._moves(track.sighting.quad)}
+        rested = (self._disturbed | sought) - moving
+        self._disturbed = moving
+        self._crystals_due |= {track for track in tracks if is_moving and self._spot_moves(track)}
+        again = [track.sighting.quad for track in tracks if track in rested]
+        again += [sighting.quad for sighting in self._tracker.newcomers]
+        for quads, closely in ((again, True), ([track.sighting.quad for track in tracks if track in moving], False)):
+            if quads and len(unread := np.array(quads)[found.is_free(np.array(quads))]):
+                found.sightings += self._reader.read_at(grey, unread, closely).sightings
+        return found.sightings, moving | rested
+
+    def _track(self, sightings: list[Sighting], sought: set[Track]) -> None:
+        tracker = self._tracker
+        if len(sightings) > 1 and (change := tracker.follow_knock(sightings)) is not None:
+            self._ground.move(change)
+        strangers = tracker.strangers(sightings)
+        if strangers and self._before is not self._frame:
+            # The frame before is a second look that is already at hand, which saves waiting for the next.
+            quads = np.array([seen.quad for seen in strangers])
+            tracker.newcomers += self._reader.read_at(self._before.grey, quads, closely=False).sightings
+        for track in tracker.see(sightings, sought, self._frame.at_s):
+            if track not in self._disturbed:
+                self._ground.remember(track)
+            self._crystals_due.add(track)
+        for track in sought:
+            if track.is_lost and track in self._disturbed:
+                self._motion.forget(self._motion.window(track.sighting.quad))
+
+    def _boxes(self) -> list[Box]:
+        now_s = self._frame.at_s
+        if now_s - self._whole_search_s >= _WHOLE_SEARCH_S:
+            self._whole_search_s = self._restless_search_s = now_s
+            self._motion.all_searched()
+            return [(0, 0, *self._size)]
+        even_if_moving = now_s - self._restless_search_s >= _RESTLESS_SEARCH_S
+        if even_if_moving:
+            self._restless_search_s = now_s
+        return self._motion.worth_searching(_SEARCH_MARGIN_MM * self._plane.px_per_mm, even_if_moving)
+
+    def _shrink(self) -> int:
+        """Frames are found best where a module is one to three pixels."""
+        if self._tracker.tracks or self._tracker.newcomers:
+            widest_mm = max(seen.spec.module_mm for seen in self._fitted_to) if self._fitted_to else 1
+            module_px = self._plane.px_per_mm * widest_mm
+            return 1 if module_px < 1.45 else 2 if module_px < 6 else 4
+        self._empty_searches += 1
+        return (4, 2, 1, 2)[self._empty_searches % 4]
+
+    def _moves(self, outline_px: Array) -> bool:
+        return bool(self._motion.moving[self._motion.window(outline_px)].any())
+
+    def _spot_moves(self, track: Track) -> bool:
+        return track.sighting.spec.crystal_at is not None and self._moves(track.sighting.corners)
+
+    def _is_undisputed(self, sighting: Sighting) -> bool:
+        return second_opinion.decoded(self._frame.grey, sighting.quad) in (None, sighting.spec.code_text)
+
+    def _read_crystals(self, hands_px: Array) -> None:
+        self._crystals_due &= {track for track in self._tracker.tracks if track.sighting.spec.crystal_at}
+        for track in list(self._crystals_due):
+            reach_px = (_FINGER_REACH_MM + track.sighting.spec.height_mm / 2) * track.sighting.px_per_mm
+            if not track.is_hidden and not (np.abs(hands_px - track.sighting.centre).max(1) < reach_px).any():
+                track.crystal = crystal_on(self._frame, track.sighting)
+                self._crystals_due.remove(track)
+
+    def _note_doubts(self, box: Box, quads: list[Array]) -> None:
+        earlier = self._doubts
+        self._doubts = [doubt for doubt in earlier if not _holds(box, np.array([doubt.at_px]))]
+        for quad in quads:
+            at_px = Point(*quad.mean(0).tolist())
+            near = (doubt.since_s for doubt in earlier if doubt.at_px.distance(at_px) < 10 * self._plane.px_per_mm)
+            self._doubts.append(_Doubt(at_px, cause_of(self._frame.grey, quad), min(near, default=self._frame.at_s)))
+
+    def _unread(self) -> tuple[Unread, ...]:
+        reach_px = 30 * self._plane.px_per_mm
+        cell = self._motion.cell_px
+        rows, columns = self._motion.moved_s.shape
+
+        def stands(doubt: _Doubt) -> bool:
+            x, y = min(columns - 1, max(0, int(doubt.at_px.x / cell))), min(rows - 1, max(0, int(doubt.at_px.y / cell)))
+            stirred_s = self._motion.moved_s[max(0, y - 2) : y + 3, max(0, x - 2) : x + 3].max()
+            return bool(stirred_s <= doubt.since_s) and not any(
+                track.sighting.code_centre.distance(doubt.at_px) < reach_px for track in self._tracker.tracks
+            )
+
+        self._doubts = [doubt for doubt in self._doubts if stands(doubt)]
+        lasting = [doubt for doubt in self._doubts if self._frame.at_s - doubt.since_s >= _UNREAD_AFTER_S]
+        return tuple(Unread(self._plane.places(np.array([doubt.at_px]))[0], doubt.cause) for doubt in lasting)
+
+    def _table(self, hands: tuple[Point, ...]) -> Table:
+        tracks = self._tracker.tracks
+        sightings = [track.sighting for track in tracks]
+        if sightings and sightings != self._fitted_to:
+            self._plane, self._fitted_to = Plane(sightings, self._size), sightings
+        facts: list[object] = [(track.key, track.sighting, track.is_hidden, track.crystal) for track in tracks]
+        if facts != self._placed[0]:
+            self._placed = (facts, self._plane.placed(tracks))
+        return Table(self._placed[1], hands, self._unread(), self._plane.outline)
+
+
+def _holds(box: Box, pixels: Array) -> bool:
+    left, top, right, bottom = box
+    return all(left <= x <= right and top <= y <= bottom for x, y in pixels.tolist())

@@ -1,0 +1,84 @@
+"""Fitting text to its box, in the same way on paper and on screen."""
+
+import re
+from dataclasses import dataclass
+
+from tablekit.core.drawing import Text
+from tablekit.words.fonts import Font, font_for
+
+LINE_HEIGHT = 1.18
+SMALLEST_SHARE = 0.55
+_CAPITAL_HEIGHT = 0.7
+_CJK = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+# Japanese may break after any letter, but no line may start with closing punctuation or a small kana.
+_CLINGING = "、。！？）」』：ーぁぃぅぇぉっゃゅょァィゥェォッャュョ"
+_PIECE = re.compile(rf"[（「『]?(?:[{_CJK}]|[^ {_CJK}]+)[{_CLINGING}]* *")
+
+
+@dataclass(frozen=True)
+class Run:
+    text: str
+    x: float
+    baseline: float
+    width: float
+
+
+@dataclass(frozen=True)
+class Layout:
+    font: Font
+    size: float
+    runs: tuple[Run, ...]
+    clipped: bool  # too long even at the smallest size, and cut short
+
+
+def lay_out(box: Text, text: str) -> Layout:
+    font = font_for(text)
+    size = box.size
+    while True:
+        lines = _wrap(text, font, size, box.width)
+        room = max(1, int((box.height / size - 1) / LINE_HEIGHT + 1.001))
+        fits = len(lines) <= room and all(font.width(line, size) <= box.width for line in lines)
+        if fits or size * 0.95 < box.size * SMALLEST_SHARE:
+            break
+        size *= 0.95
+    if not fits:
+        lines = [*lines[: room - 1], " ".join(lines[room - 1 :])]
+        lines = [_shorten(line, font, size, box.width) for line in lines if line]
+    elif len(lines) > 1 and box.align == "centre":
+        lines = _balance(text, font, size, box.width, len(lines))
+
+    first = box.y + (box.height - (len(lines) - 1) * size * LINE_HEIGHT + size * _CAPITAL_HEIGHT) / 2
+    slack_share = {"left": 0, "centre": 0.5, "right": 1}[box.align]
+    runs = []
+    for index, line in enumerate(lines):
+        width = font.width(line, size)
+        runs.append(Run(line, box.x + (box.width - width) * slack_share, first + index * size * LINE_HEIGHT, width))
+    return Layout(font, size, tuple(runs), clipped=not fits)
+
+
+def _wrap(text: str, font: Font, size: float, width: float) -> list[str]:
+    lines = []
+    for paragraph in text.split("\n"):
+        line = ""
+        for piece in _PIECE.findall(paragraph):
+            if line and font.width((line + piece).rstrip(), size) > width:
+                lines.append(line.rstrip())
+                line = ""
+            line += piece
+        lines.append(line.rstrip())
+    return lines
+
+
+def _balance(text: str, font: Font, size: float, width: float, count: int) -> list[str]:
+    """The narrowest wrapping with as many lines, so that no word stands alone on the last."""
+    while len(_wrap(text, font, size, width * 0.95)) == count and width > size:
+        width *= 0.95
+    return _wrap(text, font, size, width)
+
+
+def _shorten(line: str, font: Font, size: float, width: float) -> str:
+    if font.width(line, size) <= width:
+        return line
+    while line and font.width(line + "...", size) > width:
+        line = line[:-1]
+    return line.rstrip() + "..."
