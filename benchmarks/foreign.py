@@ -41,7 +41,9 @@ def _code(rng):
 
 def _playing_card(rng):
     colour = rng.choice((_BLACK, "#c01020"))
-    pips = [Circle(rng.choice((-9, 0, 9)), rng.choice((-14, -5, 5, 14)), 3.4, colour) for _ in range(rng.randint(1, 10))]
+    pips = [
+        Circle(rng.choice((-9, 0, 9)), rng.choice((-14, -5, 5, 14)), 3.4, colour) for _ in range(rng.randint(1, 10))
+    ]
     border = Rect(-16, -20, 32, 40, stroke=colour, stroke_width=rng.uniform(0.3, 2.5))
     return (border, *pips, Text(rng.choice("A23456789JQK"), -21, -30, 10, 9, 8, colour))
 
@@ -63,4 +65,6 @@ def scene(purpose, index):
     like_ours = CardSpec("", Role.FACE, "", 44, 63, Point(0, 9.5), 1.25)
     things = [scenes.cover(condition.cover, piece, like_ours, rng) for piece in pieces] if condition.cover else []
     studio = Studio([Deck("foreign", msg("-"), (), prints, ())], optics, rng.getrandbits(32))
-    return scenes.Scene(cv2.cvtColor(np.asarray(studio.shoot(pieces, things=things)), cv2.COLOR_BGR2GRAY), [], []), len(pieces)
+    return scenes.Scene(cv2.cvtColor(np.asarray(studio.shoot(pieces, things=things)), cv2.COLOR_BGR2GRAY), [], []), len(
+        pieces
+    )

@@ -83,6 +83,7 @@ class Group:
     scale: float = 1
     angle_deg: float = 0
     squeeze: float = 1
+    is_loose: bool = False  # its parts change one by one, so a screen should not keep it as one picture
 
 
 Shape: TypeAlias = Rect | Circle | Polygon | Line | Text | Grid | Group

@@ -130,3 +130,4 @@ class Game:
     referee: Callable[[Match[Any], Context], Referee]
     script: Callable[[int], tuple[Values, Script]]  # a whole game by simulated players, from a seed
     host: Callable[[Setup], Host]
+    recorded_values: Callable[[Values], Values] = dict  # what a replay must be told to play as these values did

@@ -90,3 +90,12 @@ class Match(Generic[State]):
     def take_news(self) -> list[Event]:
         news, self._news = self._news, []
         return news
+
+
+@dataclass(frozen=True)
+class SavedMatch:
+    """Times are in seconds since the match began, counting only while the kit was on."""
+
+    setup: Setup
+    moves: tuple[tuple[Move, float], ...]
+    clock_s: float

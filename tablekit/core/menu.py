@@ -17,6 +17,7 @@ class Choice:
     detail: Words | None = None
     picture: Drawing = ()  # about its own origin, in a square of 40 units
     stays: bool = False  # a switch: its menu stays open, and is built again to show the change
+    closes: bool = False  # only its own menu, and not those under it
 
 
 @dataclass(frozen=True)
@@ -28,3 +29,5 @@ class Menu:
     choices: Callable[[], list[Choice]]
     note: Words | None = None
     columns: int = 1
+    marked: int = 0  # when it opens
+    is_live_only: bool = False  # never asked in a recording

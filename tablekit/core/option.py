@@ -47,3 +47,12 @@ def switch(key: str, label: Message, default: bool) -> Option:
 
 def defaults(options: tuple[Option, ...]) -> dict[str, Value]:
     return {option.key: option.default for option in options}
+
+
+# Settings come in named sections, as in the file.
+Sections: TypeAlias = Mapping[str, tuple[Option, ...]]
+Settings: TypeAlias = dict[str, dict[str, Value]]
+
+
+def default_settings(sections: Sections) -> Settings:
+    return {name: defaults(options) for name, options in sections.items()}

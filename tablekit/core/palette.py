@@ -7,6 +7,7 @@ from tablekit.core.message import Message, msg
 
 BLACK = "#000000"
 WHITE = "#ffffff"
+PAPER = "#fffffe"  # white that must stay bare in every style, because the camera measures it
 INK = "#221c4a"
 CREAM = "#fff8ea"
 

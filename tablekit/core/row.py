@@ -110,7 +110,9 @@ def survey(table: Table, lanes: Sequence[Lane]) -> Scene:
     members: list[list[Placed]] = [[] for _ in watched]
     for card in playing:
         seen = [_from_tile(tile, card) for _, tile in watched]
-        offers = [(line.off_mm(seen[index].at), index) for index, line in enumerate(lines) if line.holds(seen[index].at)]
+        offers = [
+            (line.off_mm(seen[index].at), index) for index, line in enumerate(lines) if line.holds(seen[index].at)
+        ]
         if offers:
             nearest = min(offers)[1]
             members[nearest].append(seen[nearest])

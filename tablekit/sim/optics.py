@@ -41,13 +41,16 @@ class Optics:
     @cached_property
     def table_to_picture(self) -> Array:
         """The homography from millimetres on the table to pixels, before the lens bends them."""
-        axis = np.array([math.cos(math.radians(self.tilt_towards_deg)), math.sin(math.radians(self.tilt_towards_deg)), 0])
+        axis = np.array(
+            [math.cos(math.radians(self.tilt_towards_deg)), math.sin(math.radians(self.tilt_towards_deg)), 0]
+        )
         tilt, _ = cv2.Rodrigues(axis * math.radians(self.tilt_deg))
         turn, _ = cv2.Rodrigues(np.array([0, 0, math.radians(self.turn_deg)]))
         pose = tilt @ turn
         pose[:, 2] = (*self.off_centre_mm, _HEIGHT_MM)
         focal = self.px_per_mm * _HEIGHT_MM
-        return np.array([[focal, 0, self.size[0] / 2], [0, focal, self.size[1] / 2], [0, 0, 1]]) @ pose
+        lens = np.array([[focal, 0, self.size[0] / 2], [0, focal, self.size[1] / 2], [0, 0, 1]])
+        return np.asarray(lens @ pose)
 
     def project(self, places_mm: Array) -> Array:
         """Where places on the table come to lie in the finished picture."""
@@ -97,13 +100,15 @@ class Sensor:
         width, height = optics.size
         picture = scene
         if self._bend is not None:
-            picture = cv2.remap(picture, *cv2.split(self._bend), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT)
+            picture = cv2.remap(picture, self._bend, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT)
         picture = cv2.multiply(picture, self._light, scale=optics.brightness * dimmed / 255)
         if self._glare is not None:
             picture = cv2.add(picture, cv2.multiply(cv2.bitwise_not(picture), self._glare, scale=1 / 255))
         if optics.flicker:
             wave = np.sin(np.arange(height) * 2 * np.pi * 3.3 / height + self._random.uniform(0, 7))
-            picture = (picture * (1 - optics.flicker * (wave + 1) / 2).astype(np.float32)[:, None, None]).astype(np.uint8)
+            picture = (picture * (1 - optics.flicker * (wave + 1) / 2).astype(np.float32)[:, None, None]).astype(
+                np.uint8
+            )
         if optics.blur_px:
             picture = cv2.GaussianBlur(picture, (0, 0), optics.blur_px)
         if self._smear is not None:
@@ -133,7 +138,9 @@ class Sensor:
         for _ in range(10):
             x, y = self._random.random(2) * optics.size
             wide, tall = self._random.uniform(15, 80, 2) * optics.px_per_mm
-            veil = np.maximum(veil, np.outer(np.exp(-(((ys - y) / tall) ** 2) / 2), np.exp(-(((xs - x) / wide) ** 2) / 2)))
+            veil = np.maximum(
+                veil, np.outer(np.exp(-(((ys - y) / tall) ** 2) / 2), np.exp(-(((xs - x) / wide) ** 2) / 2))
+            )
         return cv2.cvtColor(cv2.convertScaleAbs(veil, alpha=255 * optics.glare), cv2.COLOR_GRAY2BGR)
 
 

@@ -75,7 +75,9 @@ def printed(card: Print, px_per_mm: float, ink_spread_mm: float = 0, toner: floa
 
 
 class Studio:
-    def __init__(self, decks: Sequence[Deck], optics: Optics, seed: int = 0, art: Callable[..., Array] = printed) -> None:
+    def __init__(
+        self, decks: Sequence[Deck], optics: Optics, seed: int = 0, art: Callable[..., Array] = printed
+    ) -> None:
         random = np.random.default_rng(seed)
         self.optics = optics
         self.prints = {key: item for deck in decks for key, item in deck.prints.items()}
@@ -102,7 +104,9 @@ class Studio:
         """Knocks the camera, so that the table and all on it move in the picture."""
         before = self.optics.table_to_picture
         self.optics = replace(
-            self.optics, turn_deg=self.optics.turn_deg + turn_deg, off_centre_mm=self.optics.off_centre_mm.plus(shift_mm)
+            self.optics,
+            turn_deg=self.optics.turn_deg + turn_deg,
+            off_centre_mm=self.optics.off_centre_mm.plus(shift_mm),
         )
         change = self.optics.table_to_picture @ np.linalg.inv(before)
         self._table = cv2.warpPerspective(self._table, change, self.optics.size, borderMode=cv2.BORDER_REFLECT)

@@ -21,9 +21,11 @@ def surface(name: str, size: tuple[int, int], px_per_mm: float, random: np.rando
         return _blend((236, 238, 240), (44, 38, 168), (across[None, :] + down[:, None]) / 2)
     if name == "newsprint":
         return _newsprint(size, px_per_mm, random)
-    low, high = {"white": ((228,) * 3, (242,) * 3), "black": ((12,) * 3, (26,) * 3), "felt": ((58, 92, 24), (80, 124, 44))}[
-        name
-    ]
+    low, high = {
+        "white": ((228,) * 3, (242,) * 3),
+        "black": ((12,) * 3, (26,) * 3),
+        "felt": ((58, 92, 24), (80, 124, 44)),
+    }[name]
     return _blend(low, high, clouds(size, (width // 6, height // 6), random))
 
 
@@ -54,6 +56,8 @@ def _newsprint(size: tuple[int, int], px_per_mm: float, random: np.random.Genera
             else:
                 text = "".join(random.choice(letters, 70))
                 weight = max(1, tall // 10)
-                cv2.putText(strip, text, (0, y + tall), cv2.FONT_HERSHEY_SIMPLEX, tall / 32, (40,) * 3, weight, cv2.LINE_AA)
+                cv2.putText(
+                    strip, text, (0, y + tall), cv2.FONT_HERSHEY_SIMPLEX, tall / 32, (40,) * 3, weight, cv2.LINE_AA
+                )
             y += tall + 2
     return page

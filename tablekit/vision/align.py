@@ -11,7 +11,10 @@ _BASIS = np.stack([np.ones_like(_XS), _XS, _YS], axis=1)
 _CORNER_BASIS = np.hstack([np.ones((4, 1)), CORNERS / HALF])
 _NUDGE = 0.35
 _NUDGED = np.hstack(
-    [MODULE_CENTRES + np.array([[x], [y], [0]], np.float32) * _NUDGE for x, y in ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1))]
+    [
+        MODULE_CENTRES + np.array([[x], [y], [0]], np.float32) * _NUDGE
+        for x, y in ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1))
+    ]
 )
 _PATCHES = spread(1.5)
 
@@ -25,7 +28,9 @@ def aligned(grey: Array, quad: Array, look: Array) -> Array:
         error = wanted - seen
         misfit = _PATCHES @ (error * error) @ _PATCHES.T
         weights = 1 / (0.1 + misfit.reshape(-1, 1)) ** 2
-        slopes = np.hstack([(right - left).reshape(-1, 1) * _BASIS, (below - above).reshape(-1, 1) * _BASIS]) / (2 * _NUDGE)
+        slopes = np.hstack([(right - left).reshape(-1, 1) * _BASIS, (below - above).reshape(-1, 1) * _BASIS]) / (
+            2 * _NUDGE
+        )
         normal = slopes.T @ (slopes * weights)
         step = np.linalg.solve(normal + np.eye(6) * 1e-3, (slopes * weights).T @ error.ravel())
         moves = np.clip(_CORNER_BASIS @ step.reshape(2, 3).T, -1, 1)

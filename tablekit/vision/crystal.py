@@ -48,4 +48,4 @@ def crystal_on(frame: Frame, back: Sighting) -> str | None:
 
 def _colours(frame: Frame, pixels: Array) -> Array:
     places = ((pixels + 0.5) * frame.colour.shape[1] / frame.grey.shape[1] - 0.5).astype(np.float32)
-    return cv2.remap(frame.colour, places[None, :, 0], places[None, :, 1], cv2.INTER_LINEAR)[0].astype(np.float32)
+    return np.asarray(cv2.remap(frame.colour, places[None, :, 0], places[None, :, 1], cv2.INTER_LINEAR)[0], np.float32)

@@ -95,7 +95,9 @@ class Ground:
 
     def _sort_out(self, lost: Array) -> None:
         """Parts what is not table into hands, and things that have come to stay."""
-        solid = cv2.morphologyEx(cv2.morphologyEx(self._strange, cv2.MORPH_CLOSE, _NEIGHBOURS), cv2.MORPH_OPEN, _NEIGHBOURS)
+        solid = cv2.morphologyEx(
+            cv2.morphologyEx(self._strange, cv2.MORPH_CLOSE, _NEIGHBOURS), cv2.MORPH_OPEN, _NEIGHBOURS
+        )
         outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         least_cells = _SMALLEST_HAND_MM2 / self._cell_mm**2
         rows, columns = solid.shape
@@ -106,7 +108,7 @@ class Ground:
             window = np.s_[y : y + tall, x : x + wide]
             blob = np.zeros((tall, wide), np.uint8)
             cv2.drawContours(blob, [outline], 0, (255,), cv2.FILLED, offset=(-x, -y))
-            blob &= solid[window]
+            cv2.bitwise_and(blob, solid[window], blob)
             beyond_cards = cv2.countNonZero(cv2.subtract(blob, lost[window]))
             if beyond_cards < least_cells:
                 continue
@@ -118,16 +120,22 @@ class Ground:
                 patience_s = _ARM_S if is_arm else _OBJECT_S
             is_new_light = beyond_cards > 0.45 * rows * columns and still_s > _SPECK_S
             if still_s < _SETTLE_S or (still_s < patience_s and not is_new_light and self._has_own_edge(outline)):
-                self._hands[window] |= blob
+                self._hands[window][blob > 0] = 255
         still = (self._motion.moved_s < self._now_s - _SPECK_S).view(np.uint8) * np.uint8(255)
-        self._absorb(cv2.subtract(self._strange & still, cv2.dilate(self._hands, _NEIGHBOURS, iterations=2) | lost))
+        self._absorb(
+            cv2.subtract(
+                cv2.bitwise_and(self._strange, still), cv2.max(cv2.dilate(self._hands, _NEIGHBOURS, iterations=2), lost)
+            )
+        )
 
     def _has_own_edge(self, outline: Array) -> bool:
         """A thing that came has brought an edge. Where a thing went, the edge is in the memory only."""
         rim = np.zeros_like(self._strange)
         cv2.drawContours(rim, [outline], 0, (255,), 2)
         rim = cv2.subtract(rim, self._mask(list(self._footprints)))
-        now, before = (cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _NEIGHBOURS) for picture in (self._seen, self._bare))
+        now, before = (
+            cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _NEIGHBOURS) for picture in (self._seen, self._bare)
+        )
         gained, lost = (sum(cv2.mean(cv2.subtract(*pair), rim)) for pair in ((now, before), (before, now)))
         return gained >= 0.25 * lost
 

@@ -22,7 +22,9 @@ _SMALLEST_LEVEL_PX = 60
 
 def open_photo(source: Path | BinaryIO, name: str, most_megapixels: int = MOST_MEGAPIXELS) -> Array:
     """Grey pixels, turned as a viewer would show them. The size is checked before any is decoded."""
-    too_large = BadInputError(f"{name} is too large: the limit is {most_megapixels} megapixels and {LONGEST_SIDE_PX} a side.")
+    too_large = BadInputError(
+        f"{name} is too large: the limit is {most_megapixels} megapixels and {LONGEST_SIDE_PX} a side."
+    )
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

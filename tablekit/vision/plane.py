@@ -42,7 +42,15 @@ class Plane:
         ways = (quads[:, 1] - quads[:, 0] + quads[:, 2] - quads[:, 3]).tolist()
         centres = self.places(np.array([track.sighting.centre for track in tracks]))
         return tuple(
-            Placed(track.key, track.sighting.spec, at, math.degrees(math.atan2(y, x)), track.since_s, track.is_hidden, track.crystal)
+            Placed(
+                track.key,
+                track.sighting.spec,
+                at,
+                math.degrees(math.atan2(y, x)),
+                track.since_s,
+                track.is_hidden,
+                track.crystal,
+            )
             for track, at, (x, y) in zip(tracks, centres, ways, strict=True)
         )
 

@@ -82,7 +82,7 @@ class CardReader:
             if not len(quads):
                 return
             guesses = self._book.guess(_modules(grey, quads))
-            ranked = sorted(range(len(quads)), key=lambda index: -guesses[index].score)  # noqa: B023
+            ranked = sorted(range(len(quads)), key=lambda index: -guesses[index].score)
             for index in _one_each(quads, [index for index in ranked if _is_clear(guesses[index], _SURE_SCORE)]):
                 guess = guesses[index]
                 reading.sightings.append(Sighting(self._book.specs[guess.card], _upright(quads[index], guess)))
@@ -146,5 +146,5 @@ def _one_each(quads: Array, ranked: Sequence[int]) -> list[int]:
     if len(ranked) < 2:
         return list(ranked)
     circles = _circles(quads[list(ranked)])
-    repeats = np.tril(within(circles, circles, _SAME_CARD), -1).any(1)
+    repeats = np.asarray(np.tril(within(circles, circles, _SAME_CARD), -1).any(1))
     return [index for index, is_repeat in zip(ranked, repeats.tolist(), strict=True) if not is_repeat]

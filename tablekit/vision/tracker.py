@@ -91,7 +91,10 @@ class Tracker:
             change = _map_between([landmark])
             moved = {track: _moved(track.sighting, change) for track in others}
             agreeing = [
-                (track, seen) for track in others for seen in sightings if _is_same(moved[track], seen, 2 * _IN_PLACE_MM)
+                (track, seen)
+                for track in others
+                for seen in sightings
+                if _is_same(moved[track], seen, 2 * _IN_PLACE_MM)
             ]
             if len(agreeing) >= 2 and len(agreeing) > max(len(stayed), len(sightings) / 2):
                 change = _map_between(agreeing)

@@ -32,6 +32,7 @@ def _game(mode: Mode, name: Message, blurb: Message, badge: Drawing, how_to_play
         referee=ItoReferee,
         script=partial(players.script, mode),
         host=players.Host,
+        recorded_values=lambda values: {"cards": rules.row_cards(mode, values), **values},
     )
 
 

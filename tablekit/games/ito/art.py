@@ -6,7 +6,7 @@ from tablekit.core.drawing import Circle, Drawing, Line, Rect, Shape, Text, poin
 from tablekit.core.geometry import Point
 from tablekit.core.message import Message, Words, msg
 from tablekit.core.motifs import arrow, cloud, emblem, rainbow, star, target
-from tablekit.core.palette import HUES, INK, RAINBOW, WHITE, Hue, mix
+from tablekit.core.palette import HUES, INK, PAPER, RAINBOW, WHITE, Hue, mix
 from tablekit.games.ito import cards, topics
 
 OATH_TITLE = msg("Our promise")
@@ -65,7 +65,7 @@ def number_back() -> Drawing:
         Rect(-19.5, 12.2, 39, 16.8, INK, radius=2),
         *stars,
         *thread(-17.5, 17.5, spot.y, 2.2, 1.3, waves=2),
-        Circle(spot.x, spot.y, 7.6, WHITE),
+        Circle(spot.x, spot.y, 7.6, PAPER),
         Circle(spot.x, spot.y, 6.6, stroke="#b9b9b9", stroke_width=0.25),
         target(cards.BACK),
     )
@@ -143,7 +143,9 @@ def topic_frame() -> Drawing:
         Rect(-44, -59, 88, 118, INK, radius=4),
         Text(msg("Our topic"), -40, -57, 80, 11, 7.5, WHITE),
         Rect(-27.5, -45, 65, 90, WHITE, radius=2),
-        Text(msg("Lay the topic card here, and a spare crystal beside the topic you chose"), -22, -15, 54, 30, 4.5, INK),
+        Text(
+            msg("Lay the topic card here, and a spare crystal beside the topic you chose"), -22, -15, 54, 30, 4.5, INK
+        ),
         *thread(-37, 37, 52, 2, 1.6, waves=3),
     ]
     for index in range(topics.PER_CARD):

@@ -85,8 +85,12 @@ def _strip(strip: Strip, longest: int, top: float, height: float, is_alone: bool
     scale = round(min(2.3, room / (pictures.CARD_HEIGHT + 12), (stage.WIDTH - 2 * stage.MARGIN) / width), 2)
     left, y = (stage.WIDTH - width * scale) / 2, top + room / 2 + (8 if has_names else -2)
 
-    ends = [left + (_TILE_WIDTH + (width - _TILE_WIDTH) * step / len(RAINBOW)) * scale for step in range(len(RAINBOW) + 1)]
-    shapes += (Line(points((ends[i] - 8 * scale, y), (ends[i + 1], y)), hue, 2.4 * scale) for i, hue in enumerate(RAINBOW))
+    ends = [
+        left + (_TILE_WIDTH + (width - _TILE_WIDTH) * step / len(RAINBOW)) * scale for step in range(len(RAINBOW) + 1)
+    ]
+    shapes += (
+        Line(points((ends[i] - 8 * scale, y), (ends[i + 1], y)), hue, 2.4 * scale) for i, hue in enumerate(RAINBOW)
+    )
     shapes.append(Group(pictures.tile(strip.letter), left + 17 * scale, y, scale))
     badges: list[Shape] = []
     for index, place in enumerate(strip.places):

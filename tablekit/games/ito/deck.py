@@ -46,7 +46,11 @@ DECK = Deck(
     booklets=(
         Booklet("numbers", msg("ito: number cards"), _ids(_NUMBERS)),
         Booklet("topics", msg("ito: topic cards and the oath"), _ids([*_TOPICS, _OATH])),
-        Booklet("tiles", msg("ito: zero tiles, crystals and frame"), (*_ids(_TILES), _FRAME.id, *_ids(_CRYSTALS, CRYSTALS_PER_HUE))),
+        Booklet(
+            "tiles",
+            msg("ito: zero tiles, crystals and frame"),
+            (*_ids(_TILES), _FRAME.id, *_ids(_CRYSTALS, CRYSTALS_PER_HUE)),
+        ),
     ),
     house_rules=HOUSE_RULES,
 )

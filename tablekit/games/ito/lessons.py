@@ -9,7 +9,11 @@ from tablekit.games.ito.pictures import back, face, hourglass, little_row, tile
 
 
 def _clue(x: float, number: int, clue: Message) -> Drawing:
-    return Group(face(number), x, 35, 1.7), Rect(x - 95, -90, 190, 56, CREAM, 20), Text(clue, x - 88, -88, 176, 52, 24, INK)
+    return (
+        Group(face(number), x, 35, 1.7),
+        Rect(x - 95, -90, 190, 56, CREAM, 20),
+        Text(clue, x - 88, -88, 176, 52, 24, INK),
+    )
 
 
 _SECRET = Lesson(
@@ -38,7 +42,11 @@ _REVEAL = Lesson(
 _LEVELS = Lesson(
     msg("Keep the streak going"),
     msg("Each success adds a card to the next level. One out, and you start again."),
-    (Group(little_row(None, None, scale=1.7), -210), arrow(-50, 0, 70, GOLD), Group(little_row(None, None, None, scale=1.7), 160)),
+    (
+        Group(little_row(None, None, scale=1.7), -210),
+        arrow(-50, 0, 70, GOLD),
+        Group(little_row(None, None, None, scale=1.7), 160),
+    ),
 )
 _RACE = Lesson(
     msg("Two teams, one hourglass"),

@@ -17,12 +17,17 @@ from tablekit.games.ito.team import TeamRow
 
 def topic_menu(offer: TopicOffer, choose: Callable[[Topic | None], None]) -> Menu:
     choices = [
-        *(Choice(topic.title, partial(choose, topic), detail=scale_words(topic.low, topic.high)) for topic in offer.topics),
+        *(
+            Choice(topic.title, partial(choose, topic), detail=scale_words(topic.low, topic.high))
+            for topic in offer.topics
+        ),
         Choice(msg("Other topics"), offer.draw),
         Choice(msg("We have our own"), partial(choose, None)),
     ]
     title = msg("Topic card {number}", number=offer.card) if offer.card else msg("Choose a topic")
-    return Menu(f"topic-{offer.edition}", title, lambda: choices, msg("Or show a topic card to the camera."))
+    return Menu(
+        f"topic-{offer.edition}", title, lambda: choices, msg("Or show a topic card to the camera."), is_live_only=True
+    )
 
 
 def entry_menu(reader: Reader) -> Menu:

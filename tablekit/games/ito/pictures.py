@@ -18,7 +18,11 @@ TURN_ME: Drawing = (Rect(-24.5, -34, 49, 68, radius=7, stroke=GOLD, stroke_width
 
 @cache
 def back(crystal: str | None = None) -> Drawing:
-    card = (Rect(*_CARD, CREAM, radius=5), Rect(-19.5, -29, 39, 58, "#3a3290", radius=3.5), *thread(-15, 15, -13, 4, 2.6))
+    card = (
+        Rect(*_CARD, CREAM, radius=5),
+        Rect(-19.5, -29, 39, 58, "#3a3290", radius=3.5),
+        *thread(-15, 15, -13, 4, 2.6),
+    )
     return (*card, Group(gem(crystal), 0, 12)) if crystal else card
 
 

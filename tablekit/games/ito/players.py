@@ -23,7 +23,9 @@ def tiles(two: bool) -> list[Piece]:
     return [Piece(ZERO[team].id, Point(_TILE_X, y)) for team, y in places.items()]
 
 
-def lay_row(numbers: Sequence[int], tile: Piece, rng: random.Random, first_hue: int = 0) -> tuple[list[Piece], list[Act]]:
+def lay_row(
+    numbers: Sequence[int], tile: Piece, rng: random.Random, first_hue: int = 0
+) -> tuple[list[Piece], list[Act]]:
     """Cards come down in any order, with gaps, and one is taken back and laid again."""
     slack_mm = _ROW_MM - 54 * len(numbers)
     gaps = sorted(rng.uniform(0, slack_mm) for _ in numbers)
@@ -39,13 +41,21 @@ def lay_row(numbers: Sequence[int], tile: Piece, rng: random.Random, first_hue: 
     ]
     acts: list[Act] = [Lay(piece) for piece in rng.sample(pieces, len(pieces))]
     doubted = rng.choice(pieces)
-    return pieces, [*acts, Hover(rng.choice(pieces).at, rng.uniform(0.5, 2)), Take((doubted.id,)), Wait(0.6), Lay(doubted)]
+    return pieces, [
+        *acts,
+        Hover(rng.choice(pieces).at, rng.uniform(0.5, 2)),
+        Take((doubted.id,)),
+        Wait(0.6),
+        Lay(doubted),
+    ]
 
 
 def turn_row(numbers: Sequence[int], pieces: Sequence[Piece], tile: Piece, rng: random.Random) -> list[Act]:
     acts: list[Act] = []
     for piece, verdict in zip(pieces, verdicts(numbers), strict=True):
-        acts += [Flip(piece.id, Point(rng.uniform(-4, 4), rng.uniform(-4, 4)), rng.choice((0, 180)) + rng.uniform(-5, 5))]
+        acts += [
+            Flip(piece.id, Point(rng.uniform(-4, 4), rng.uniform(-4, 4)), rng.choice((0, 180)) + rng.uniform(-5, 5))
+        ]
         acts += [Wait(0.5)]
         if verdict.is_out:
             outwards = -63 if tile.at.y < 0 else 63
@@ -61,7 +71,7 @@ def script(mode: Mode, seed: int) -> tuple[Values, Script]:
     for level in range(3 if mode is Mode.LEVEL_UP else 1):
         deck = rng.sample(range(1, HIGHEST), 2 * (cards + level))
         misjudgement = 3 + 4 * level if mode is Mode.LEVEL_UP else 11
-        rows = [sorted(deck[team::2], key=lambda n: rng.gauss(n, misjudgement)) for team in range(len(laid_out))]  # noqa: B023
+        rows = [sorted(deck[team::2], key=lambda n: rng.gauss(n, misjudgement)) for team in range(len(laid_out))]
         laid = [lay_row(row, tile, rng, 4 * team) for team, (row, tile) in enumerate(zip(rows, laid_out, strict=True))]
         order = rng.sample(range(len(rows)), len(rows))
         for team in order:

@@ -184,7 +184,7 @@ class Reader:
         if second is not None and second <= 0:
             self.play("sand", "out")
         elif second is not None and self._last_second not in (None, second):
-            if second == _HALF_MINUTE or second == _LAST_SECONDS:
+            if second in (_HALF_MINUTE, _LAST_SECONDS):
                 said = plural("{n} second left!", "{n} seconds left!", second)
                 self.match.tell(remark(said, Cue.SAND_HALF if second == _HALF_MINUTE else Cue.SAND_TICK))
             elif second < _LAST_SECONDS:
@@ -205,7 +205,9 @@ class Reader:
 
     def _read_rows(self, scene: Scene) -> None:
         in_view = (card for row in scene.rows for card in (*row.cards, *row.beside) if not card.hidden)
-        faces = Counter(spec_id for _, spec_id in {(card.key, card.spec.id) for card in in_view} if spec_id in NUMBER_OF)
+        faces = Counter(
+            spec_id for _, spec_id in {(card.key, card.spec.id) for card in in_view} if spec_id in NUMBER_OF
+        )
         doubled = {NUMBER_OF[spec_id] for spec_id, copies in faces.items() if copies > 1}
         for team in self.teams.values():
             if locked := self.state.row_of(team.team):
@@ -216,7 +218,9 @@ class Reader:
             self.refusal = None
         while (row := self.state.revealing) and (number := self._next_face(row)):
             self.play("reveal", row.team, number)
-            self.teams[row.team].follow(self.state.row_of(row.team) or row, self.state.numbers_shown, doubled, self.now_s)
+            self.teams[row.team].follow(
+                self.state.row_of(row.team) or row, self.state.numbers_shown, doubled, self.now_s
+            )
 
     def _announce_count(self, team: TeamRow) -> None:
         said = words.for_team(self.state, team.team, words.laid(team.laid, self.state.cards_due))

@@ -1,11 +1,11 @@
 """The rules of Kumo no Ito, Level-Up and Niji no Ito. The moves, whose text is a stored format:
 
-    topic [N | JSON]           one of the kit's topics by its place, an owner's as ["title", "low", "high"], or none
-    sand start | stop | out    the hourglass
-    lock TEAM CARDS [MISSING]  "complete"; MISSING is given only when the sand locked the row
-    reveal TEAM NUMBER         the next card of the row whose turn it is
-    correct TEAM SLOT NUMBER   a card that was entered wrongly
-    next                       a new round, whether or not this one has a result
+topic [N | JSON]           one of the kit's topics by its place, an owner's as ["title", "low", "high"], or none
+sand start | stop | out    the hourglass
+lock TEAM CARDS [MISSING]  "complete"; MISSING is given only when the sand locked the row
+reveal TEAM NUMBER         the next card of the row whose turn it is
+correct TEAM SLOT NUMBER   a card that was entered wrongly
+next                       a new round, whether or not this one has a result
 """
 
 import json
@@ -35,6 +35,8 @@ def row_cards(mode: Mode, values: Values) -> int:
 
 def objection(mode: Mode, values: Values) -> Words | None:
     cards = row_cards(mode, values)
+    if cards < 1:
+        return msg("A row needs at least one card.")
     if mode is Mode.NIJI and cards > LANE_CARDS:
         return msg("That makes {cards} cards a team, and a row takes {most}.", cards=cards, most=LANE_CARDS)
     if cards > TABLE_CARDS:

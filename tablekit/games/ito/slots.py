@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from tablekit.core.card import Role
 from tablekit.core.geometry import Point
@@ -50,19 +51,23 @@ class SlotLane:
     @property
     def is_reordered(self) -> bool:
         along = [slot.at.x for slot in self.slots if slot.key is not None and not slot.is_called]
-        return bool(self._swapped) or any(later < earlier - 5 for earlier, later in zip(along, along[1:], strict=False))
+        return bool(self._swapped) or any(later < earlier - 5 for earlier, later in pairwise(along))
 
     def accept_order(self) -> None:
         """The players say that the cards are right as they lie."""
         self._swapped.clear()
         waiting = [index for index, slot in enumerate(self.slots) if not slot.is_called]
-        for index, slot in zip(waiting, sorted((self.slots[i] for i in waiting), key=lambda slot: slot.at.x), strict=True):
+        for index, slot in zip(
+            waiting, sorted((self.slots[i] for i in waiting), key=lambda slot: slot.at.x), strict=True
+        ):
             self.slots[index] = slot
 
     def follow(self, row: Row, called: Collection[int], doubled: Collection[int], now_s: float) -> None:
         """`called` holds the numbers revealed so far, and `doubled` those that are on the table twice."""
         # What lay nearby before the lock, such as the draw pile, is no part of the row.
-        cards = [card for card in (*row.cards, *row.beside) if card.key in self._own_keys or card.since_s > self._fixed_s]
+        cards = [
+            card for card in (*row.cards, *row.beside) if card.key in self._own_keys or card.since_s > self._fixed_s
+        ]
         spare_backs = self._follow_backs([card for card in cards if card.spec.role is Role.BACK], now_s)
         faces = [card for card in cards if card.spec.role is Role.FACE]
         spare_faces = self._place_faces([face for face in faces if NUMBER_OF[face.spec.id] not in called], row)

@@ -107,7 +107,9 @@ class State:
 
     def score_of(self, row: LockedRow) -> Score:
         is_on = self.setup.is_on
-        return score_row(row.shown, row.missing, self.mode is Mode.NIJI, is_on("outs_may_pair"), is_on("score_below_zero"))
+        return score_row(
+            row.shown, row.missing, self.mode is Mode.NIJI, is_on("outs_may_pair"), is_on("score_below_zero")
+        )
 
     @property
     def is_success(self) -> bool:

@@ -57,7 +57,9 @@ class TeamRow:
         is_full = bool(self.rows) and len(self.rows[0].cards) >= LANE_CARDS
         if state.mode is not Mode.NIJI and (is_full if length is None else length > LANE_CARDS):
             tile_ids.append(ZERO["b"].id)
-        return [Lane(tile_id, slots=self._lanes[tile_id].places if tile_id in self._lanes else ()) for tile_id in tile_ids]
+        return [
+            Lane(tile_id, slots=self._lanes[tile_id].places if tile_id in self._lanes else ()) for tile_id in tile_ids
+        ]
 
     def see(self, scene: Scene, state: State, now_s: float) -> None:
         found = {lane.tile_id: scene.row(lane.tile_id) for lane in self.lanes(state)}
@@ -78,7 +80,8 @@ class TeamRow:
     def fix_slots(self, locked: LockedRow, called: Collection[int], now_s: float) -> None:
         """Does nothing until the cards still to be called are all there."""
         waiting = {
-            row.tile.spec.id: [card for card in row.cards if NUMBER_OF.get(card.spec.id) not in called] for row in self.rows
+            row.tile.spec.id: [card for card in row.cards if NUMBER_OF.get(card.spec.id) not in called]
+            for row in self.rows
         }
         if sum(map(len, waiting.values())) == locked.cards - len(locked.shown):
             self._lanes = {tile_id: SlotLane(cards, now_s) for tile_id, cards in waiting.items()}

@@ -18,7 +18,9 @@ _CRYSTALS, _CRYSTALS_EACH = 28, 3
 
 def view(reader: Reader, context: Context, now_s: float) -> View:
     state = reader.state
-    age_s = math.inf if context.calm else now_s - max((row.shown_s for row in state.locked if row.shown), default=-math.inf)
+    age_s = (
+        math.inf if context.calm else now_s - max((row.shown_s for row in state.locked if row.shown), default=-math.inf)
+    )
     strips = [_strip(reader, team, math.inf if context.calm else now_s) for team in reader.teams.values()]
     drawing = board(state.topic, strips, _sand(state, now_s))
     if is_cheerful(state):

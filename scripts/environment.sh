@@ -1,0 +1,55 @@
+# Sourced by the other scripts: installs what a bare Debian or Raspberry Pi OS lacks.
+
+# What every installation needs, and what a Pi takes from apt because PyPI's builds do not work there.
+RUNTIME_PACKAGES="python3 python3-venv libzbar0 espeak-ng liblouis-bin fonts-motoya-l-maruberi"
+DISTRIBUTION_PACKAGES="python3-numpy python3-opencv python3-pygame"
+PI_PACKAGES="python3-picamera2 python3-lgpio libegl1 libgles2 libgl1-mesa-dri"
+
+is_raspberry_pi() {
+    grep -qs "Raspberry Pi" /proc/device-tree/model
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "There is no apt here. Install the equivalents of these yourself: $*" >&2
+        return
+    fi
+    local missing=() sudo=()
+    for package in "$@"; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    [ "$(id -u)" = 0 ] || sudo=(sudo)
+    echo "Installing ${missing[*]}" >&2
+    "${sudo[@]}" apt-get update -qq >&2
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# make_venv DIR pypi|distribution [EXTRA]: the dependencies, and this checkout in place.
+make_venv() {
+    local venv=$1 source=$2 extra=${3:-}
+    local stamp="$venv/installed-$source-$extra"
+    cmp -s pyproject.toml "$stamp" && return
+    echo "Setting up $venv" >&2
+    if [ "$source" = pypi ]; then
+        python3 -m venv "$venv"
+        "$venv/bin/pip" install -q --disable-pip-version-check -e ".${extra:+[$extra]}" >&2
+    else
+        /usr/bin/python3 -m venv --system-site-packages "$venv"
+        install_beside_distribution "$venv" "$extra"
+        "$venv/bin/pip" install -q --disable-pip-version-check --no-deps -e . >&2
+    fi
+    cp pyproject.toml "$stamp"
+}
+
+# pip cannot see apt's OpenCV, and its own would bring a numpy that breaks picamera2.
+install_beside_distribution() {
+    "$1/bin/python" - "$2" >"$1/requirements.txt" <<'PYTHON'
+import sys, tomllib, numpy
+project = tomllib.load(open("pyproject.toml", "rb"))["project"]
+wanted = project["dependencies"] + project["optional-dependencies"].get(sys.argv[1], [])
+print(*(line for line in wanted if not line.startswith(("opencv", "pygame", "numpy"))), sep="\n")
+print(f"numpy=={numpy.__version__}")
+PYTHON
+    "$1/bin/pip" install -q --disable-pip-version-check -r "$1/requirements.txt" >&2
+}

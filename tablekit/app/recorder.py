@@ -1,0 +1,70 @@
+"""Keeps a game as a video and its presses, with the command that replays them."""
+
+import itertools
+import shlex
+import tempfile
+import threading
+from pathlib import Path
+
+from tablekit.core.buttons import Press
+from tablekit.core.errors import BadInputError
+from tablekit.core.frame import Frame
+from tablekit.core.game import Game
+from tablekit.core.option import Values, defaults
+from tablekit.devices.video import VideoFile
+from tablekit.storage.presses import HEADER, press_line
+
+
+def prepare_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder):
+            pass
+    except OSError as error:
+        raise BadInputError(f"Cannot record in {folder}: {error.strerror}.") from None
+
+
+class Recording:
+    """Frames come from the camera's thread, and presses from the loop's."""
+
+    def __init__(self, folder: Path, game: Game, values: Values, began_s: float) -> None:
+        prepare_folder(folder)
+        stems = (folder / f"{game.id}-{count}" for count in itertools.count(1))
+        stem = next(stem for stem in stems if not any(stem.with_suffix(end).exists() for end in (".mp4", ".csv")))
+        self.video, self.presses = stem.with_suffix(".mp4"), stem.with_suffix(".csv")
+        self._began_s = began_s
+        self._file: VideoFile | None = VideoFile(self.video, began_s)
+        self._lock = threading.Lock()
+        self.presses.write_text(HEADER)
+        self._options = ["--game", game.id, *_options(game, values)]
+        stem.with_suffix(".txt").write_text(self.command(Path()) + "\n")
+
+    def command(self, folder: Path) -> str:
+        files = (str(folder / self.video.name), "--presses", str(folder / self.presses.name))
+        return shlex.join(["tablekit", "replay", *files, *self._options])
+
+    def add_frame(self, frame: Frame) -> None:
+        with self._lock:
+            if self._file:
+                self._file.add(frame)
+
+    def add_press(self, press: Press, at_s: float) -> None:
+        with self.presses.open("a") as file:
+            file.write(press_line(at_s - self._began_s, press))
+
+    def close(self) -> None:
+        with self._lock:
+            if self._file:
+                self._file.close()
+            self._file = None
+
+
+def _options(game: Game, values: Values) -> list[str]:
+    usual = defaults(game.deck.house_rules) | defaults(game.table_options)
+    options = []
+    for key, value in game.recorded_values(values).items():
+        if key in ("cards", "players"):
+            options += [f"--{key}", str(value)]
+        elif value != usual.get(key):
+            options += ["--set", f"{key}={str(value).lower()}"]
+    return options

@@ -1,0 +1,52 @@
+"""Referees frames and presses that are already at hand, as fast as it can."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from tablekit.app.setup import sections_for
+from tablekit.core.buttons import Press
+from tablekit.core.event import REMARK, Event
+from tablekit.core.game import Game
+from tablekit.core.option import Values, default_settings
+from tablekit.core.table import Table
+from tablekit.kiosk.kiosk import Kiosk
+
+_TICK_S = 0.05
+# A press may be noted a moment after the last frame.
+_LAST_PRESS_S = 1.0
+Timed = tuple[float, Event]
+
+
+class Replay:
+    def __init__(self, game: Game, values: Values) -> None:
+        self.kiosk = Kiosk([game], default_settings(sections_for([game])))
+        self.kiosk.start(game, values, 0, recorded=True)
+        self.now_s = 0.0
+        self._presses: deque[tuple[float, Press]] = deque()
+
+    def expect(self, presses: Iterable[tuple[float, Press]]) -> None:
+        self._presses.extend(presses)
+
+    def see(self, table: Table, at_s: float) -> Iterator[Timed]:
+        yield from self._run_to(at_s)
+        self.kiosk.see(table, at_s)
+        yield from self._events()
+
+    def finish(self) -> Iterator[Timed]:
+        last_s = max((at_s for at_s, _ in self._presses if at_s <= self.now_s + _LAST_PRESS_S), default=None)
+        return iter(()) if last_s is None else self._run_to(last_s + 1e-6)
+
+    def _run_to(self, until_s: float) -> Iterator[Timed]:
+        while self.now_s < until_s:
+            is_pressed = bool(self._presses) and self._presses[0][0] < min(until_s, self.now_s + _TICK_S)
+            if is_pressed:
+                at_s, press = self._presses.popleft()
+                self.now_s = max(self.now_s, at_s)
+                self.kiosk.press(press, self.now_s)
+            else:
+                self.now_s = min(until_s, self.now_s + _TICK_S)
+                self.kiosk.tick(self.now_s)
+            yield from self._events()
+
+    def _events(self) -> Iterator[Timed]:
+        return ((self.now_s, event) for event in self.kiosk.take_events() if event.name != REMARK)

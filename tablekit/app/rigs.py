@@ -1,0 +1,72 @@
+"""What a table is made of: a Pi with its camera and pins, or a laptop with a webcam."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tablekit.core import page
+from tablekit.core.buttons import Press
+from tablekit.core.drawing import Drawing
+from tablekit.core.message import Words, msg
+from tablekit.core.option import Settings
+from tablekit.core.page import Page
+from tablekit.devices.camera import Camera
+from tablekit.devices.gpio import ButtonBox, Buzzer, pi_pins
+from tablekit.devices.picamera import PiCamera
+from tablekit.devices.speaker import Speaker
+from tablekit.devices.tunes import Sounder
+from tablekit.devices.webcam import Webcam
+from tablekit.kiosk.kiosk import Kiosk
+from tablekit.screen.display import Pointer
+
+_MODEL = Path("/proc/device-tree/model")
+
+
+class Surround:
+    """What the window holds besides the kit's own page. At a real table, nothing."""
+
+    units = (page.WIDTH, page.HEIGHT)
+    is_moving = False
+
+    def around(self, shown: Page) -> Drawing:
+        return shown.drawing
+
+    def on_page(self, pointer: Pointer, now_s: float) -> Pointer | None:
+        return pointer
+
+    def follow(self, kiosk: Kiosk, now_s: float) -> list[Press]:
+        return []
+
+
+@dataclass(frozen=True)
+class Rig:
+    name: Words
+    open_camera: Callable[[], Camera]
+    open_sounder: Callable[[], Sounder]
+    window_px: tuple[int, int] | None  # None for the whole screen
+    open_buttons: Callable[[Callable[[Press, bool], None]], ButtonBox] | None = None
+    surround: Surround = field(default_factory=Surround)
+
+
+def is_raspberry_pi() -> bool:
+    with suppress(OSError):
+        return b"Raspberry Pi" in _MODEL.read_bytes()
+    return False
+
+
+def pi_rig(settings: Settings, pins: Any = None) -> Rig:
+    pins = pins or pi_pins()
+    return Rig(
+        name=msg("Pi camera"),
+        open_camera=partial(PiCamera, settings["camera"]),
+        open_sounder=partial(Buzzer, settings["pins"], pins),
+        window_px=None,
+        open_buttons=partial(ButtonBox, settings["pins"], pins),
+    )
+
+
+def laptop_rig(settings: Settings) -> Rig:
+    return Rig(msg("Laptop webcam"), partial(Webcam, settings["camera"]), Speaker, (1200, 720))

@@ -1,0 +1,76 @@
+"""`tablekit history`"""
+
+import io
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tablekit.cli.common import GAME_HELP, AsJson, game_named, print_json
+
+_LISTED = 20
+
+
+def history(
+    game: Annotated[str | None, typer.Option(metavar="G", help=f"Only this game: {GAME_HELP}")] = None,
+    last: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="[default: 20 in a list, all in an export]")
+    ] = None,
+    stats: Annotated[bool, typer.Option("--stats", help="Only the statistics.")] = False,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Export the games to this file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List finished games, newest first, with statistics."""
+    from tablekit.storage.files import Home, write_safely
+    from tablekit.storage.history import open_history, write_csv
+
+    game_id = game_named(game).id if game else None
+    with open_history(Home.find().history) as stored:
+        if csv:
+            sheet = io.StringIO()
+            write_csv(stored.games(game_id, last), sheet)
+            # Excel takes a CSV for UTF-8 only if it has this mark.
+            write_safely(csv, sheet.getvalue().encode("utf-8-sig"))
+            typer.echo(f"Wrote {csv}", err=True)
+        elif as_json and not stats:
+            for lines in stored.json_lines(game_id, last):
+                print(lines)
+        else:
+            figures = [row for row in stored.statistics() if game_id in (None, row["game"])]
+            if as_json:
+                for row in figures:
+                    print_json(row)
+            else:
+                _print_tables([] if stats else list(stored.games(game_id, last or _LISTED)), figures)
+
+
+def _print_tables(games: list[dict[str, Any]], figures: list[dict[str, Any]]) -> None:
+    if not figures:
+        print("No game has been finished yet.")
+        return
+    if games:
+        print(f"{'Ended':<18}{'Game':<14}{'Players':<9}Result")
+        for game in games:
+            print(
+                f"{game['ended_at'][:16].replace('T', ' '):<18}{game['game']:<14}{game['players']!s:<9}{_outcome(game)}"
+            )
+        print()
+    print(f"{'Game':<14}{'Played':>8}{'Successes':>11}{'Record':>8}")
+    for row in figures:
+        successes = "" if row["successes"] is None else f"{row['successes'] / row['played']:.0%}"
+        print(f"{row['game']:<14}{row['played']:>8}{successes:>11}{row['record'] or '':>8}")
+
+
+def _outcome(game: dict[str, Any]) -> str:
+    rows = " / ".join(" ".join(map(str, team["row"])) for team in game.get("teams", {}).values())
+    if "success" in game:
+        return f"{'success' if game['success'] else 'failure'}: {rows}"
+    winner = game.get("winner")
+    won = (
+        "draw"
+        if winner is None
+        else f"player {winner} won"
+        if isinstance(winner, int)
+        else f"team {winner.upper()} won"
+    )
+    return f"{won}: {rows}" if rows else won

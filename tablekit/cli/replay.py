@@ -1,0 +1,59 @@
+"""`tablekit replay`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tablekit.cli.common import GAME_HELP, AsJson, game_named, print_events
+from tablekit.core.errors import BadInputError
+from tablekit.core.game import Game
+from tablekit.core.option import Value, defaults
+
+_RECORDED_PLAYERS = 2
+
+
+def replay(
+    video: Annotated[Path, typer.Argument(help="A recording of the table, from the start of a game.")],
+    game: Annotated[str, typer.Option(metavar="G", help=GAME_HELP)],
+    cards: Annotated[int | None, typer.Option(metavar="N", help="How many cards each ito row should hold.")] = None,
+    players: Annotated[int | None, typer.Option(metavar="N", help="For Chasing Rainbows. [default: 2]")] = None,
+    presses: Annotated[Path | None, typer.Option(metavar="CSV", help="The button presses: seconds,button.")] = None,
+    rules: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a house rule.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Referee a recording, and print its events."""
+    from tablekit.app.replay import Replay
+    from tablekit.devices.video import frames_of
+    from tablekit.storage.presses import read_presses
+    from tablekit.vision.watcher import Watcher
+
+    chosen = game_named(game)
+    referee = Replay(chosen, _values(chosen, cards, players, rules or []))
+    frames = frames_of(video)
+    referee.expect(read_presses(presses) if presses else ())
+    watcher = Watcher(chosen.deck.specs)
+    for frame in frames:
+        print_events(referee.see(watcher.watch(frame), frame.at_s), as_json)
+    print_events(referee.finish(), as_json)
+
+
+def _values(game: Game, cards: int | None, players: int | None, rules: list[str]) -> dict[str, Value]:
+    from tablekit.storage.settings import allowed, as_meant
+    from tablekit.words.language import language
+
+    options = {option.key: option for option in (*game.table_options, *game.deck.house_rules)}
+    values: dict[str, Value] = {} if cards is None else {"cards": cards}
+    if options["players"].allows(_RECORDED_PLAYERS):
+        values["players"] = _RECORDED_PLAYERS
+    # The default is never an error, even for a game that needs more.
+    for rule in (*rules, *([] if players in (None, _RECORDED_PLAYERS) else [f"players={players}"])):
+        key, _, typed = (part.strip() for part in rule.partition("="))
+        if key not in options:
+            raise BadInputError(f'{game.id} has no setting "{key}". It has {", ".join(options)}.')
+        values[key] = as_meant(options[key], typed)
+        if not options[key].allows(values[key]):
+            raise BadInputError(f"For {game.id}, {key} must be {allowed(options[key])}, not {typed}.")
+    if objection := game.objection(defaults(tuple(options.values())) | values):
+        raise BadInputError(language().say(objection))
+    return values

@@ -1,0 +1,29 @@
+"""One whole screen, as a value."""
+
+from dataclasses import dataclass
+
+from tablekit.core.buttons import Button
+from tablekit.core.drawing import Drawing, Rect
+from tablekit.core.geometry import Point
+
+WIDTH, HEIGHT = 800, 480
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Where a touch or a click works a button, or picks the choice of that index."""
+
+    area: Rect
+    target: Button | int
+
+
+@dataclass(frozen=True)
+class Page:
+    drawing: Drawing
+    spots: tuple[Spot, ...] = ()
+    moving: bool = False
+    live_buttons: frozenset[Button] = frozenset()
+
+    def target_at(self, at: Point) -> Button | int | None:
+        hits = (spot for spot in self.spots if 0 <= at.x - spot.area.x <= spot.area.width)
+        return next((spot.target for spot in hits if 0 <= at.y - spot.area.y <= spot.area.height), None)

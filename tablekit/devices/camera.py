@@ -1,0 +1,34 @@
+"""What any camera provides, and the settings that they share."""
+
+from typing import Protocol
+
+import cv2
+
+from tablekit.core.errors import KitError
+from tablekit.core.frame import Array, Frame
+from tablekit.core.message import Message
+from tablekit.core.option import Option
+
+FRAMES_PER_S = 10
+
+CAMERA_OPTIONS = (
+    Option("index", Message("Which camera, if there are several"), 0, limits=(0, 63)),
+    Option("mains_hz", Message("Of the lights, against flicker; 0 for daylight"), 50, (0, 50, 60)),
+    Option("focus_dioptres", Message("1 / height in metres; 0 focuses once at each start"), 0.0, limits=(0, 15)),
+    Option("exposure_stops", Message("Brighter or darker than automatic"), 0.0, limits=(-4, 4)),
+)
+
+
+class CameraError(KitError):
+    pass
+
+
+class Camera(Protocol):
+    def read(self) -> Frame:
+        """Waits for the next frame, timed by the monotonic clock. Raises CameraError if none comes."""
+
+    def close(self) -> None: ...
+
+
+def frame_of(bgr: Array, at_s: float) -> Frame:
+    return Frame(at_s, cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY), bgr)

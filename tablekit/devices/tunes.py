@@ -1,0 +1,97 @@
+"""What each cue sounds like, and the thread that plays it so that nothing waits for a note."""
+
+import queue
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Protocol
+
+from tablekit.core.event import Cue
+
+# Hertz (0 for a rest) and seconds. All lie within the 220 to 880 Hz of a passive buzzer's default range, and all
+# differ in rhythm too, for a buzzer with one pitch.
+Tune = tuple[tuple[int, float], ...]
+TUNES: dict[Cue, Tune] = {
+    Cue.PRESS: ((784, 0.025),),
+    Cue.LAID: ((523, 0.06),),
+    Cue.LOCKED: ((392, 0.09), (523, 0.09), (659, 0.2)),
+    Cue.GOOD: ((659, 0.07), (880, 0.14)),
+    Cue.PAIR: ((659, 0.06), (784, 0.06), (880, 0.06), (784, 0.06), (880, 0.16)),
+    Cue.OUT: ((311, 0.18), (233, 0.36)),
+    Cue.WARNING: ((440, 0.1), (0, 0.06), (440, 0.1)),
+    Cue.WON: ((392, 0.12), (523, 0.12), (659, 0.12), (784, 0.24), (659, 0.12), (784, 0.45)),
+    Cue.LOST: ((392, 0.25), (349, 0.25), (330, 0.25), (262, 0.5)),
+    Cue.TURN: ((523, 0.07), (659, 0.07)),
+    Cue.SAND_STARTS: ((330, 0.08), (440, 0.08), (587, 0.08), (784, 0.25)),
+    Cue.SAND_HALF: ((587, 0.22), (0, 0.1), (587, 0.22)),
+    Cue.SAND_TICK: ((880, 0.04),),
+    Cue.SAND_ENDS: ((220, 0.9),),
+}
+_MOST_WAITING = 4
+
+
+class Sounder(Protocol):
+    def sound(self, hertz: int, seconds: float, volume: float) -> None:
+        """Starts a note and returns."""
+
+    def hush(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class TunePlayer:
+    """Tunes play in turn. A press's click breaks into the note that is sounding, so that it is never late."""
+
+    def __init__(self, sounder: Sounder, on_failure: Callable[[Exception], None]) -> None:
+        self.volume = 1.0
+        self._sounder = sounder
+        self._on_failure = on_failure
+        self._waiting: queue.Queue[Cue | None] = queue.Queue()
+        self._clicked = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="tunes", daemon=True)
+        self._thread.start()
+
+    def play(self, cue: Cue) -> None:
+        if not self.volume:
+            return
+        if cue is Cue.PRESS:
+            self._clicked.set()
+        # When many cards are turned at once, the newest sounds matter most.
+        with suppress(queue.Empty):
+            if self._waiting.qsize() >= _MOST_WAITING:
+                self._waiting.get_nowait()
+                self._waiting.task_done()
+        self._waiting.put(cue)
+
+    def wait(self) -> None:
+        """Until all that was asked for has been played."""
+        self._waiting.join()
+
+    def close(self) -> None:
+        self.volume = 0
+        self._waiting.put(None)
+        self._thread.join(2)
+        self._sounder.close()
+
+    def _run(self) -> None:
+        while (cue := self._waiting.get()) is not None:
+            try:
+                self._click_if_due()
+                for hertz, seconds in () if cue is Cue.PRESS or not self.volume else TUNES[cue]:
+                    self._note(hertz, seconds, self._clicked)
+                    self._click_if_due()
+            except Exception as error:
+                self._on_failure(error)
+            finally:
+                self._waiting.task_done()
+
+    def _click_if_due(self) -> None:
+        if self._clicked.is_set():
+            self._clicked.clear()
+            self._note(*TUNES[Cue.PRESS][0], threading.Event())
+
+    def _note(self, hertz: int, seconds: float, cut_short: threading.Event) -> None:
+        if hertz:
+            self._sounder.sound(hertz, seconds, self.volume)
+        cut_short.wait(seconds)
+        self._sounder.hush()

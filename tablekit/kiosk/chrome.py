@@ -1,0 +1,78 @@
+"""What every page has: the header, the line of advice, and the labels of the four buttons."""
+
+from collections.abc import Mapping
+
+from tablekit.core import page
+from tablekit.core.buttons import Button
+from tablekit.core.drawing import Circle, Drawing, Line, Polygon, Rect, Shape, Text, points
+from tablekit.core.message import Words, msg
+from tablekit.core.page import Spot
+from tablekit.core.palette import BAD, CREAM, GOLD, GOOD, INK, MUTED, NIGHT, PANEL, RAINBOW, mix
+
+MARGIN = 16
+STAGE_TOP = 104
+BODY_BOTTOM = 416
+_ADVICE = Rect(MARGIN, 370, page.WIDTH - 2 * MARGIN, 48)
+_BAR_TOP, _BAR_HEIGHT = 426, 48
+_BUTTON_COLOURS = {Button.A: GOOD, Button.B: "#7cc4ff", Button.HOURGLASS: GOLD, Button.BACK: BAD}
+_BUTTON_ORDER = (Button.BACK, Button.HOURGLASS, Button.B, Button.A)
+
+MENU_LABELS: Mapping[Button, Words] = {
+    Button.A: msg("Choose"),
+    Button.B: msg("Next"),
+    Button.HOURGLASS: msg("Previous"),
+    Button.BACK: msg("Back"),
+}
+
+
+def header(caption: Words | None, headline: Words | None, rig: Words, width: float = page.WIDTH) -> Drawing:
+    stripe = page.WIDTH / len(RAINBOW)
+    shapes: list[Shape] = [Rect(index * stripe, 0, stripe + 1, 5, colour) for index, colour in enumerate(RAINBOW)]
+    shapes.append(Text(rig, width - MARGIN - 210, 11, 210, 22, 16, MUTED, "right"))
+    if caption:
+        shapes.append(Text(caption, MARGIN, 10, width - 2 * MARGIN - 216, 24, 21, MUTED, "left"))
+    if headline:
+        shapes.append(Text(headline, MARGIN, 38, width - 2 * MARGIN, 60, 46, CREAM, "left"))
+    return tuple(shapes)
+
+
+def advice(trouble: Words | None, hint: Words | None) -> Drawing:
+    box = _ADVICE
+    if trouble:
+        return (
+            Rect(box.x, box.y, box.width, box.height, GOLD, 14),
+            Circle(box.x + 26, box.y + 24, 16, INK),
+            Text("!", box.x + 14, box.y + 10, 24, 28, 26, GOLD),
+            Text(trouble, box.x + 52, box.y + 2, box.width - 64, box.height - 4, 27, INK, "left"),
+        )
+    return (Text(hint, box.x, box.y, box.width, box.height, 26, MUTED),) if hint else ()
+
+
+def button_bar(labels: Mapping[Button, Words], hold_back: Words | None = None) -> tuple[Drawing, tuple[Spot, ...]]:
+    width = (page.WIDTH - 2 * MARGIN + 8) / len(_BUTTON_ORDER)
+    shapes: list[Shape] = []
+    spots = []
+    for index, button in enumerate(_BUTTON_ORDER):
+        label, note = labels.get(button), hold_back if button is Button.BACK else None
+        is_live = bool(label or note)
+        area = Rect(
+            MARGIN + index * width, _BAR_TOP, width - 8, _BAR_HEIGHT, PANEL if is_live else mix(NIGHT, PANEL, 0.4), 24
+        )
+        x, y = area.x + 25, area.y + _BAR_HEIGHT / 2
+        shapes += [area, Circle(x, y, 18, _BUTTON_COLOURS[button] if is_live else PANEL), _symbol(button, x, y)]
+        left, room = area.x + 50, area.width - 60
+        if label:
+            shapes.append(Text(label, left, area.y + 2, room, 28 if note else 44, 25, CREAM, "left"))
+        if note:
+            shapes.append(Text(note, left, area.y + (28 if label else 15), room, 17, 16, MUTED, "left"))
+        spots.append(Spot(area, button))
+    return tuple(shapes), tuple(spots)
+
+
+def _symbol(button: Button, x: float, y: float) -> Shape:
+    if button is Button.HOURGLASS:
+        outline = ((-8, -10), (8, -10), (1.5, 0), (8, 10), (-8, 10), (-1.5, 0))
+        return Polygon(points(*((x + dx, y + dy) for dx, dy in outline)), INK)
+    if button is Button.BACK:
+        return Line(points((x + 3, y - 8), (x - 5, y), (x + 3, y + 8)), INK, 4.5)
+    return Text(button.value.upper(), x - 14, y - 14, 28, 28, 24, INK)

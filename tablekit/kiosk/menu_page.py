@@ -1,0 +1,68 @@
+"""Draws a menu: a list or a grid, which scrolls to keep the marked choice in sight."""
+
+import math
+
+from tablekit.core import page
+from tablekit.core.drawing import Drawing, Group, Rect, Shape, Text
+from tablekit.core.menu import Choice
+from tablekit.core.page import Spot
+from tablekit.core.palette import CREAM, GOLD, INK, MUTED, PANEL, RULE
+from tablekit.kiosk.chrome import MARGIN, STAGE_TOP
+from tablekit.kiosk.menus import OpenMenu
+
+_GAP = 6
+_LOWEST, _LOWEST_WITH_DETAIL, _TALLEST = 44, 54, 76
+
+
+def menu_body(opened: OpenMenu, bottom: float) -> tuple[Drawing, tuple[Spot, ...]]:
+    choices, columns = opened.choices(), opened.menu.columns
+    rows = math.ceil(len(choices) / columns)
+    room = bottom - STAGE_TOP + _GAP
+    lowest = _LOWEST_WITH_DETAIL if any(choice.detail for choice in choices) else _LOWEST
+    shown = min(rows, int(room // (lowest + _GAP)))
+    pitch = min(_TALLEST + _GAP, room // shown)
+    first = max(0, min(rows - shown, opened.marked // columns - shown // 2))
+    width = (page.WIDTH - 2 * MARGIN + _GAP - (14 if shown < rows else 0)) // columns
+
+    shapes: list[Shape] = []
+    spots = []
+    for index in range(first * columns, min(len(choices), (first + shown) * columns)):
+        row, column = divmod(index, columns)
+        is_marked = index == opened.marked
+        top = STAGE_TOP + (row - first) * pitch
+        area = Rect(MARGIN + column * width, top, width - _GAP, pitch - _GAP, GOLD if is_marked else PANEL, 14)
+        shapes += [area, *_choice(choices[index], area, is_marked, is_in_grid=columns > 1)]
+        spots.append(Spot(area, index))
+    if shown < rows:
+        track = shown * pitch - _GAP
+        x = page.WIDTH - MARGIN - 8
+        shapes.append(Rect(x, STAGE_TOP, 8, track, PANEL, 4))
+        shapes.append(Rect(x, STAGE_TOP + track * first / rows, 8, track * shown / rows, RULE, 4))
+    return tuple(shapes), tuple(spots)
+
+
+def _choice(choice: Choice, area: Rect, is_marked: bool, is_in_grid: bool) -> Drawing:
+    strong, soft = (INK, INK) if is_marked else (CREAM, MUTED)
+    inset = 8 if is_in_grid else 18
+    left, width = area.x + inset, area.width - 2 * inset
+    shapes: list[Shape] = []
+    if choice.picture:
+        size = min(area.height - 8, 56)
+        shapes.append(Group(choice.picture, left + size / 2, area.y + area.height / 2, round(size / 40, 2)))
+        left, width = left + size + 8, width - size - 8
+    if choice.value:
+        width -= 200
+        shapes.append(
+            Text(choice.value, left + width, area.y + 2, 200, area.height - 4, 30, INK if is_marked else GOLD, "right")
+        )
+    if choice.detail:
+        shapes.append(Text(choice.label, left, area.y + 2, width, area.height * 0.58, 28, strong, "left"))
+        shapes.append(
+            Text(choice.detail, left, area.y + area.height * 0.58, width, area.height * 0.36, 19, soft, "left")
+        )
+    else:
+        is_centred = is_in_grid and not choice.picture
+        shapes.append(
+            Text(choice.label, left, area.y + 2, width, area.height - 4, 30, strong, "centre" if is_centred else "left")
+        )
+    return tuple(shapes)

@@ -1,0 +1,48 @@
+"""The menus that are open, and which choice is marked in each."""
+
+from collections.abc import Callable, MutableMapping
+from dataclasses import dataclass
+from functools import partial
+
+from tablekit.core.menu import Choice, Menu
+from tablekit.core.message import Words, msg, sentences
+from tablekit.core.option import Option, Value
+
+_MOST_TO_CYCLE = 4
+
+
+@dataclass
+class OpenMenu:
+    menu: Menu
+    marked: int = 0
+
+    def choices(self) -> list[Choice]:
+        choices = self.menu.choices()
+        self.marked %= len(choices)
+        return choices
+
+    def spoken(self, with_title: bool = False) -> Words:
+        choice = self.choices()[self.marked]
+        label = msg("{label}: {value}", label=choice.label, value=choice.value) if choice.value else choice.label
+        title = sentences(msg("{words}.", words=self.menu.title), self.menu.note) if with_title else None
+        return sentences(title, msg("{words}.", words=label), choice.detail)
+
+
+def option_choice(
+    option: Option, values: MutableMapping[str, Value], changed: Callable[[], None] = lambda: None
+) -> Choice:
+    """A short list of values is stepped through, and a long one opens as a menu."""
+
+    def take(value: Value) -> None:
+        values[option.key] = value
+        changed()
+
+    def choose() -> Menu | None:
+        if len(option.choices) <= _MOST_TO_CYCLE:
+            take(option.after(values[option.key]))
+            return None
+        choices = [Choice(option.name_of(value), partial(take, value), closes=True) for value in option.choices]
+        marked = option.choices.index(values[option.key]) if values[option.key] in option.choices else 0
+        return Menu(option.key, option.label, lambda: choices, columns=5 if len(choices) > 6 else 3, marked=marked)
+
+    return Choice(option.label, choose, value=option.name_of(values[option.key]), stays=True)

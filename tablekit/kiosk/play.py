@@ -1,0 +1,27 @@
+"""A match in progress, with its referee and the table as last seen."""
+
+from dataclasses import replace
+from typing import Any
+
+from tablekit.core.game import Context, Game
+from tablekit.core.match import Match, SavedMatch
+from tablekit.core.row import Scene, survey
+from tablekit.core.table import Table
+
+
+class Play:
+    def __init__(self, game: Game, saved: SavedMatch, context: Context, now_s: float) -> None:
+        self.game = game
+        self.began_s = now_s - saved.clock_s
+        self.match: Match[Any] = game.start(saved.setup)
+        self.match.restore((move, self.began_s + at_s) for move, at_s in saved.moves)
+        self.is_resumed = bool(saved.moves)
+        self.referee = game.referee(self.match, context)
+        self.scene = Scene()
+        self._specs = frozenset(spec.id for spec in game.deck.specs)
+        self.referee.tick(now_s)
+
+    def see(self, table: Table, now_s: float) -> None:
+        ours = tuple(card for card in table.cards if card.spec.id in self._specs)
+        self.scene = survey(replace(table, cards=ours), self.referee.lanes())
+        self.referee.see(self.scene, now_s)

@@ -1,0 +1,40 @@
+"""The title, which shows off each game in turn."""
+
+from collections.abc import Sequence
+
+from tablekit.core import page
+from tablekit.core.drawing import Circle, Drawing, Group, Rect, Shape, Text
+from tablekit.core.game import Game
+from tablekit.core.motifs import cloud, rainbow
+from tablekit.core.page import Spot
+from tablekit.core.palette import CREAM, GOLD, PANEL, RULE
+
+_MIDDLE = page.WIDTH / 2
+_LOGO: Drawing = (
+    *rainbow(-112, 20, 50, 4.6),
+    *cloud(-146, 17, 40, CREAM),
+    *cloud(-78, 17, 40, CREAM),
+    Text("tablekit", -44, -32, 230, 64, 58, CREAM, "left"),
+)
+
+
+def title_body(games: Sequence[Game], marked: int) -> tuple[Drawing, tuple[Spot, ...]]:
+    shapes: list[Shape] = [Group(_LOGO, _MIDDLE - 6, 68)]
+    spots = []
+    for step in (0, 1, -1)[: len(games)]:
+        index = (marked + step) % len(games)
+        scale = 0.7 if step else 1
+        x, y, width, height = _MIDDLE + step * 276, 232, 300 * scale, 228 * scale
+        shapes.append(Group(_poster(games[index], is_marked=not step), x, y, scale))
+        spots.append(Spot(Rect(x - width / 2, y - height / 2, width, height), index))
+    for index in range(len(games)):
+        shapes.append(Circle(_MIDDLE + (index - (len(games) - 1) / 2) * 20, 361, 5, GOLD if index == marked else RULE))
+    return tuple(shapes), tuple(spots)
+
+
+def _poster(game: Game, is_marked: bool) -> Drawing:
+    return (
+        Rect(-150, -114, 300, 228, PANEL, 24, stroke=GOLD if is_marked else None, stroke_width=4),
+        Group(game.badge, 0, -26, 1.2),
+        Text(game.name, -138, 56, 276, 48, 38, GOLD if is_marked else CREAM),
+    )

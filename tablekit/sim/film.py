@@ -1,0 +1,38 @@
+"""A script, played and filmed."""
+
+import random
+from collections.abc import Iterator
+
+from tablekit.core.buttons import Press
+from tablekit.core.frame import Frame
+from tablekit.core.game import Deck
+from tablekit.core.script import Script
+from tablekit.devices.camera import FRAMES_PER_S, frame_of
+from tablekit.sim.optics import Optics
+from tablekit.sim.studio import Studio
+from tablekit.sim.surfaces import SURFACES
+from tablekit.sim.tabletop import TableTop
+
+VIEW_MM = (920, 560)
+
+
+def some_room(seed: int, px_per_mm: float = 1.6) -> Optics:
+    """An ordinary table, under a camera that hangs a little askew."""
+    rng = random.Random(seed)
+    return Optics(
+        size=(round(VIEW_MM[0] * px_per_mm / 16) * 16, round(VIEW_MM[1] * px_per_mm / 16) * 16),
+        px_per_mm=px_per_mm,
+        surface=SURFACES[seed % len(SURFACES)],
+        turn_deg=rng.choice((0, 180)) + rng.uniform(-2, 2),
+        tilt_deg=rng.uniform(0, 4),
+        tilt_towards_deg=rng.uniform(0, 360),
+        unevenness=0.25,
+    )
+
+
+def film(deck: Deck, script: Script, optics: Optics, seed: int = 0) -> Iterator[tuple[Frame, Press | None]]:
+    """Each frame, with any press made just before it."""
+    table = TableTop(script.pieces, seed)
+    studio = Studio([deck], optics, seed)
+    for count, press in enumerate(table.perform(script.acts)):
+        yield frame_of(studio.shoot(table.pieces, table.hands), count / FRAMES_PER_S), press

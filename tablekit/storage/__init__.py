@@ -1,0 +1,1 @@
+"""The files that users keep: settings, history, topic packs and presses."""

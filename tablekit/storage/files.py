@@ -1,0 +1,108 @@
+"""Where the kit keeps things, and reading and writing that loses nothing."""
+
+import codecs
+import os
+import re
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from tablekit.core.errors import BadInputError
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_JAPANESE = re.compile(
+    r"[\u3040-\u30ff]|[\u4e00-\u9fff]{2}|(?<![A-Za-z])[\u4e00-\u9fff](?![A-Za-z])|[\uff66-\uff9f]{3}"
+)
+
+
+@dataclass(frozen=True)
+class Home:
+    folder: Path
+
+    @classmethod
+    def find(cls) -> "Home":
+        return cls(Path(os.environ.get("TABLEKIT_HOME") or platformdirs.user_data_dir("tablekit", appauthor=False)))
+
+    @property
+    def settings(self) -> Path:
+        return self.folder / "settings.toml"
+
+    @property
+    def history(self) -> Path:
+        return self.folder / "history.sqlite"
+
+    @property
+    def packs(self) -> Path:
+        return self.folder / "topics"
+
+    def last_good(self, path: Path) -> Path:
+        """Where a copy is kept of a file as it last could be used."""
+        return self.folder / "last-good" / path.relative_to(self.folder)
+
+
+def read_bytes(path: Path, most_bytes: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+    except OSError as error:
+        raise BadInputError(f"Cannot open {path}: {error.strerror}.") from None
+    if len(data) > most_bytes:
+        raise BadInputError(f"{path} is too large: the limit is {most_bytes // 1000} kB.")
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text as editors and spreadsheets save it: UTF-8, UTF-16, or the code page of a Japanese or Western Windows."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise BadInputError(f"{name} is a spreadsheet in its own format. Export it as CSV.")
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+    if encoding is None and data.count(0) > len(data) / 8:
+        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+    try:
+        text = data.decode(encoding) if encoding else _decode_unmarked(data)
+    except UnicodeDecodeError:
+        raise BadInputError(f"{name} is cut off, or is not a text file.") from None
+    text = unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text.replace("\ufeff", "").rstrip("\x1a\0")))
+    if re.search(r"[\x00-\x08\x0e-\x1f]", text):
+        raise BadInputError(f"{name} is not a text file.")
+    return text
+
+
+def _decode_unmarked(data: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8")
+    with suppress(UnicodeDecodeError):
+        if _JAPANESE.search(text := data.decode("cp932")):
+            return text
+    return data.decode("cp1252")
+
+
+def write_safely(path: Path, data: bytes) -> None:
+    """Whole or not at all, even through a power cut."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise BadInputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def keep_copy(path: Path, data: bytes) -> None:
+    """A spare copy is not worth failing for."""
+    with suppress(BadInputError, OSError):
+        if not path.exists() or path.read_bytes() != data:
+            write_safely(path, data)

@@ -1,0 +1,47 @@
+"""The button presses of a recording: a CSV with the columns seconds, button and, if wanted, held_s and player."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from tablekit.core.buttons import HOLD_S, HOLDABLE, Button, Press
+from tablekit.core.errors import BadInputError
+from tablekit.storage.files import decode, read_bytes
+from tablekit.storage.sheets import records
+
+MOST_BYTES = 5_000_000
+HEADER = "seconds,button,held_s,player\n"
+_COLUMNS = {"seconds": ("second", "time", "t"), "button": (), "held_s": ("held",), "player": ()}
+_SECONDS = re.compile(r"\+?(?:([0-9]{1,4}):)?([0-9]{1,9}[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]{1,2})? ?s?")
+
+
+def read_presses(path: Path) -> list[tuple[float, Press]]:
+    """Each press with the time at which it takes effect, in order."""
+    presses = []
+    for record in records(decode(read_bytes(path, MOST_BYTES), str(path)), str(path), _COLUMNS, required=2):
+        where = f"{path}, line {record.line}"
+        cells = {key: unicodedata.normalize("NFKC", record.cells.get(key, "")).lower() for key in _COLUMNS}
+        if cells["button"] not in tuple(Button):
+            name = record.cells.get("button", "")
+            raise BadInputError(f'{where}: there is no button "{name}". The buttons are a, b, hourglass and back.')
+        if cells["player"] and not re.fullmatch(r"[1-9][0-9]?", cells["player"]):
+            raise BadInputError(f'{where}: "{cells["player"]}" is not a player\'s number.')
+        button, at_s = Button(cells["button"]), _seconds(cells["seconds"], where)
+        held_s = _seconds(cells["held_s"], where) if cells["held_s"] else 0
+        held_s = min(held_s, HOLD_S) if button in HOLDABLE else 0
+        presses.append((at_s + held_s, Press(button, held_s >= HOLD_S, int(cells["player"] or 0) or None)))
+    return sorted(presses, key=lambda timed: timed[0])
+
+
+def press_line(at_s: float, press: Press) -> str:
+    """For a press that took effect at `at_s`."""
+    held = f"{HOLD_S:g}" if press.held else ""
+    return f"{max(0, at_s - press.held * HOLD_S):.2f},{press.button},{held},{press.player or ''}\n"
+
+
+def _seconds(text: str, where: str) -> float:
+    match = _SECONDS.fullmatch(text)
+    if not match:
+        raise BadInputError(f'{where}: "{text}" is not a time in seconds, such as 4.5.')
+    minutes, seconds, exponent = match.groups()
+    return 60 * int(minutes or 0) + float(seconds.replace(",", ".") + (exponent or ""))

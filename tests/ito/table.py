@@ -1,0 +1,54 @@
+"""The things that players of ito do."""
+
+from tests.story import Story
+
+TILE_X = -400
+ROW_Y = {"a": -80, "b": 80}
+PITCH_MM = 54
+
+
+class ItoTable(Story):
+    def __init__(self, game="kumo", recorded=True, kiosk=None, **values):
+        super().__init__(kiosk)
+        self.rows = {"a": [], "b": []}
+        self.put("zero-a", "ito/zero-a", TILE_X, ROW_Y["a"]).put("zero-b", "ito/zero-b", TILE_X, ROW_Y["b"])
+        self.wait()
+        if game:
+            self.start(game, recorded, **values)
+
+    def lay(self, *numbers, team="a", crystal=None):
+        for number in numbers:
+            self.rows[team].append(number)
+            self.put(
+                number, "ito/back", TILE_X + 10 + PITCH_MM * len(self.rows[team]), ROW_Y[team], crystal=crystal
+            ).wait()
+        return self
+
+    def flip(self, *numbers, dx=0, dy=0, angle_deg=0, wait_s=0.5):
+        """All at once."""
+        for number in numbers:
+            card = self.cards[number]
+            shown = "ito/back" if card.spec.id != "ito/back" else f"ito/{number}"
+            self.put(number, shown, card.at.x + dx, card.at.y + dy, angle_deg)
+        return self.wait(wait_s)
+
+    def flip_all(self, team="a"):
+        for number in self.rows[team]:
+            self.flip(number)
+        return self
+
+    def clear(self):
+        self.take(*self.rows["a"], *self.rows["b"])
+        self.rows = {"a": [], "b": []}
+        return self.wait(1)
+
+    def play_round(self, *numbers):
+        return self.lay(*numbers).press("a").flip_all()
+
+    @property
+    def revealed(self):
+        return [(fields["number"], fields["out"]) for fields in self.events("revealed")]
+
+    @property
+    def result(self):
+        return self.events("result")[-1]

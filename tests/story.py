@@ -1,0 +1,120 @@
+"""A table with no pixels, so that a test reads as what players do."""
+
+from dataclasses import replace
+
+from tablekit.app.setup import sections_for
+from tablekit.core.buttons import Button, Press
+from tablekit.core.drawing import texts_in
+from tablekit.core.event import REMARK
+from tablekit.core.geometry import Point
+from tablekit.core.option import default_settings
+from tablekit.core.table import Placed, Table
+from tablekit.games import DECKS, GAMES
+from tablekit.kiosk.kiosk import Kiosk
+from tablekit.kiosk.pages import page_of
+from tablekit.words.language import language
+
+SPECS = {spec.id: spec for deck in DECKS for spec in deck.specs}
+VIEW = (Point(-520, -295), Point(520, -295), Point(520, 295), Point(-520, 295))
+FRAME_S = 0.1
+
+
+class Story:
+    """Cards are known by any name that the test likes. Time passes only in `wait`."""
+
+    def __init__(self, kiosk=None):
+        self.kiosk = kiosk or Kiosk(list(GAMES.values()), default_settings(sections_for(GAMES.values())))
+        self.now_s = 0.0
+        self.cards = {}
+        self.hands = ()
+        self.has_camera = True
+        self.log = []  # (time, event), remarks too
+        self._keys = 0
+
+    def start(self, game, recorded=True, **values):
+        self.kiosk.start(GAMES[game], values, self.now_s, recorded)
+        return self.wait(FRAME_S)
+
+    def put(self, name, card_id, x, y, angle_deg=0, crystal=None):
+        """A card that the camera has newly read."""
+        self._keys += 1
+        self.cards[name] = Placed(
+            self._keys, SPECS[card_id], Point(x, y), angle_deg, self.now_s + FRAME_S, False, crystal
+        )
+        return self
+
+    def take(self, *names):
+        for name in names:
+            del self.cards[name]
+        return self
+
+    def change(self, name, **facts):
+        """The same card, followed by the camera."""
+        self.cards[name] = replace(self.cards[name], **facts)
+        return self
+
+    def cover(self, *names):
+        self.hands = tuple(self.cards[name].at for name in names)
+        self.cards = {name: replace(card, hidden=name in names) for name, card in self.cards.items()}
+        return self
+
+    def uncover(self):
+        return self.cover()
+
+    def wait(self, seconds=0.5):
+        for _ in range(round(seconds / FRAME_S)):
+            self.now_s = round(self.now_s + FRAME_S, 6)
+            seen = Table(tuple(self.cards.values()), self.hands, (), VIEW) if self.has_camera else Table()
+            self.kiosk.see(seen, self.now_s)
+            self._listen()
+        return self
+
+    def press(self, *buttons, held=False, player=None):
+        for button in buttons:
+            self.kiosk.press(Press(Button(button), held, player), self.now_s)
+            self._listen()
+            self.wait(FRAME_S)
+        return self
+
+    def choose(self, *labels):
+        """Steps through the open menu to the choice whose words start so, and presses `a`."""
+        for label in labels:
+            offered = [language().say(choice.label) for choice in self.kiosk.menu.choices()]
+            wanted = [index for index, text in enumerate(offered) if text == label] or [
+                index for index, text in enumerate(offered) if text.startswith(label)
+            ]
+            assert wanted, f"{label!r} is not among {offered}"
+            self.press(*["b"] * ((wanted[0] - self.kiosk.menu.marked) % len(offered)), "a")
+        return self
+
+    def table_menu(self, *labels):
+        return self.press("back", held=True).choose(*labels)
+
+    def events(self, name):
+        return [dict(event.fields) for _, event in self.log if event.name == name]
+
+    def times(self, name):
+        return [at_s for at_s, event in self.log if event.name == name]
+
+    @property
+    def names(self):
+        return [event.name for _, event in self.log if event.name != REMARK]
+
+    @property
+    def warnings(self):
+        return [fields["reason"] for fields in self.events("warning")]
+
+    @property
+    def said(self):
+        return [language().say(event.words) for _, event in self.log if event.words]
+
+    @property
+    def page(self):
+        return page_of(self.kiosk, "Test rig", self.now_s)
+
+    @property
+    def screen(self):
+        return " | ".join(language().say(words) for words in texts_in(self.page.drawing))
+
+    def _listen(self):
+        self.log += [(self.now_s, event) for event in self.kiosk.take_events()]
