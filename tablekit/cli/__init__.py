@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import tablekit
-from tablekit.cli import demo, history, printing, replay, run, scan, score, topics
+from tablekit.cli import demo, history, pin, printing, replay, run, scan, score, topics
 from tablekit.core.errors import KitError
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ app.command(context_settings={"ignore_unknown_options": True})(score.score)
 app.command()(replay.replay)
 app.command()(topics.topics)
 app.command()(history.history)
+app.command()(pin.pin)
 
 
 def _show_version(asked: bool) -> None:

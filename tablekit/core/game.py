@@ -37,6 +37,16 @@ class Booklet:
 
 
 @dataclass(frozen=True)
+class Caption:
+    """A card for someone who cannot see it: in speech, in braille, and as a raised picture."""
+
+    name: Words
+    meaning: Words
+    heading: Words | None = None  # what is printed above the picture, where the name is below it
+    relief: Callable[[], Drawing] | None = None  # black line art, placed as on the card, in millimetres
+
+
+@dataclass(frozen=True)
 class Deck:
     """A box of printed things, which one or more games share."""
 
@@ -46,6 +56,9 @@ class Deck:
     prints: Mapping[str, Print]
     booklets: tuple[Booklet, ...]
     house_rules: tuple[Option, ...] = ()
+    captions: Mapping[str, Caption] = field(default_factory=dict)  # by card id; a back has none
+    quick_start: Words | None = None  # short enough for a QR code; a deck that has one gets a tuckbox
+    oversize: float | None = None  # the scale of its large-print edition, if it has one
 
 
 @dataclass(frozen=True)
@@ -131,3 +144,4 @@ class Game:
     script: Callable[[int], tuple[Values, Script]]  # a whole game by simulated players, from a seed
     host: Callable[[Setup], Host]
     recorded_values: Callable[[Values], Values] = dict  # what a replay must be told to play as these values did
+    advise: Callable[[Sequence[str]], Words | None] = lambda card_ids: None  # on a hand, for its holder alone

@@ -40,6 +40,10 @@ class Home:
         return self.folder / "history.sqlite"
 
     @property
+    def pin(self) -> Path:
+        return self.folder / "pin.json"
+
+    @property
     def packs(self) -> Path:
         return self.folder / "topics"
 
@@ -85,12 +89,14 @@ def _decode_unmarked(data: bytes) -> str:
     return data.decode("cp1252")
 
 
-def write_safely(path: Path, data: bytes) -> None:
+def write_safely(path: Path, data: bytes, is_secret: bool = False) -> None:
     """Whole or not at all, even through a power cut."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
+            if is_secret:
+                draft.chmod(0o600)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -1,0 +1,23 @@
+"""`tablekit pin`"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+
+def pin(
+    clear: Annotated[bool, typer.Option("--clear", help="Remove the PIN, which turns the staff page off.")] = False,
+) -> None:
+    """Set the staff PIN. It is asked for, or read from standard input."""
+    from tablekit.storage.files import Home
+    from tablekit.storage.pin import Pin
+
+    stored = Pin(Home.find().pin)
+    if clear:
+        stored.clear()
+        print("The PIN is removed.")
+        return
+    is_typed = sys.stdin.isatty()
+    stored.set(typer.prompt("New PIN", hide_input=True, confirmation_prompt=True) if is_typed else sys.stdin.readline())
+    print("The PIN is set.")

@@ -1,0 +1,1 @@
+"""The pages that the kit serves: for staff, spectators and players."""
