@@ -1,0 +1,1 @@
+"""Chasing Rainbows and Rainbow Race."""

@@ -1,0 +1,51 @@
+"""The cards of Chasing Rainbows, as the camera knows them. This is a stored format: nothing here may change.
+
+A card's kind is its name without the copy's number: `rainbows/red-4` is a `red`.
+"""
+
+from tablekit.core.card import CardSpec, Role
+from tablekit.core.geometry import Point
+
+SETS = 3
+WIDTH_MM, HEIGHT_MM = 63, 88
+
+COLOURS = ("red", "orange", "yellow", "green", "blue", "indigo", "violet")
+WILD, RAIN, SUN, DAY, NIGHT = "wild", "rain", "sun", "day", "night"
+BLOCK, DOUBLE, FOG, STORM, WIND = "cloud-block", "double-draw", "fog-skip", "storm-shuffle", "wind-trade"
+CORES, LEGENDS = (SUN, RAIN), (DAY, NIGHT)
+ACTIONS = (BLOCK, DOUBLE, FOG, STORM, WIND)
+KINDS = (*COLOURS, WILD, *CORES, *LEGENDS, *ACTIONS)
+PER_SET = dict.fromkeys(KINDS, 3) | {WILD: 4, DAY: 1, NIGHT: 1}
+
+_CODE_WORDS = {BLOCK: "BLOCK", DOUBLE: "DRAW TWO", FOG: "SKIP", STORM: "SHUFFLE", WIND: "TRADE"}
+
+
+def card_id(kind: str, copy: int) -> str:
+    return f"rainbows/{kind}-{copy}"
+
+
+def in_set(number: int) -> tuple[str, ...]:
+    """The ids of the 48 cards of set 1, 2 or 3."""
+    return tuple(
+        card_id(kind, (number - 1) * count + copy) for kind, count in PER_SET.items() for copy in range(1, count + 1)
+    )
+
+
+def _face(kind: str, copy: int) -> CardSpec:
+    text = f"{_CODE_WORDS.get(kind, kind.upper())} {copy}"
+    # The code lies near the middle, where the next card on a pile is sure to cover it.
+    return CardSpec(card_id(kind, copy), Role.FACE, text, WIDTH_MM, HEIGHT_MM, Point(0, 10), 1.2)
+
+
+def _tile(name: str) -> CardSpec:
+    return CardSpec(f"rainbows/{name}", Role.TILE, name.upper(), 63, 63, Point(-6, 5.5), 1.3)
+
+
+_COPIES = [(kind, copy) for kind, count in PER_SET.items() for copy in range(1, SETS * count + 1)]
+FACES = {card_id(kind, copy): _face(kind, copy) for kind, copy in _COPIES}
+KIND_OF = {card_id(kind, copy): kind for kind, copy in _COPIES}
+SET_OF = {face_id: number for number in range(1, SETS + 1) for face_id in in_set(number)}
+DISCARD_TILE, PLAY_TILE = _tile("discard"), _tile("play")
+BACK_ID = "rainbows/back"
+
+SPECS = (*FACES.values(), DISCARD_TILE, PLAY_TILE)
