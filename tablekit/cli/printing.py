@@ -1,45 +1,64 @@
 """`tablekit print`"""
 
-import io
-from enum import StrEnum
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 
-class Format(StrEnum):
-    PDF = "pdf"
-    PNG = "png"
-
-
+# Choices are taken as text and checked in print_choices, so that a wrong one gets one plain line.
 def print_kit(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the files go.")],
     game: Annotated[str | None, typer.Option(metavar="ito|rainbows", help="[default: every game]")] = None,
     paper: Annotated[str, typer.Option(metavar="a4|letter")] = "a4",
-    file_format: Annotated[Format, typer.Option("--format", help="png gives one picture a card.")] = Format.PDF,
-    dpi: Annotated[int, typer.Option(metavar="N", min=30, max=1200, help="For png.")] = 300,
+    layout: Annotated[str, typer.Option(metavar="duplex|fold", help="fold needs only one side printed.")] = "duplex",
+    low_ink: Annotated[bool, typer.Option("--low-ink", help="Leave out the large areas of colour.")] = False,
+    offset: Annotated[str, typer.Option(metavar="RIGHT,DOWN", help="Move the backs, in millimetres.")] = "0,0",
+    oversized: Annotated[bool, typer.Option("--oversized", help="The large-print edition, tiles too.")] = False,
+    language: Annotated[str, typer.Option(metavar="en|ja")] = "en",
+    card: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this card. May be repeated.")] = None,
+    topics: Annotated[Path | None, typer.Option(metavar="FILE", help="Only this topic pack, as plain cards.")] = None,
+    braille: Annotated[bool, typer.Option("--braille", help="Only the braille and the raised pictures.")] = False,
+    duplex_test: Annotated[bool, typer.Option("--duplex-test", help="Only the sheet that finds --offset.")] = False,
+    file_format: Annotated[str, typer.Option("--format", metavar="pdf|png", help="png: one picture a card.")] = "pdf",
+    dpi: Annotated[str, typer.Option(metavar="N", help="For png.")] = "300",
 ) -> None:
     """Make the cards, as PDFs to print or as pictures."""
+    from rich.console import Console
+    from rich.progress import track
 
-    from tablekit.games import DECKS
-    from tablekit.printing.booklets import Style, booklet_pdf
-    from tablekit.printing.raster import picture_of
-    from tablekit.printing.sheets import Paper
+    from tablekit.cli import print_choices as choices
+    from tablekit.cli.print_order import Order
+    from tablekit.printing.booklets import Layout, Style
+    from tablekit.printing.paper import Paper
     from tablekit.storage.files import write_safely
-    from tablekit.words.language import language
 
-    decks = [deck for deck in DECKS if game in (None, deck.id)]
-    for deck in decks:
-        if file_format is Format.PNG:
-            for item in deck.prints.values():
-                buffer = io.BytesIO()
-                picture_of(item, dpi, language()).save(buffer, "png", dpi=(dpi, dpi))
-                write_safely(out / f"{item.id}.png", buffer.getvalue())
-        else:
-            for booklet in deck.booklets:
-                items = [deck.prints[key] for key in booklet.print_ids]
-                write_safely(
-                    out / f"{deck.id}-{booklet.name}-{paper}.pdf",
-                    booklet_pdf(booklet.title, items, deck.prints, Style(Paper(paper)), language()),
-                )
+    style = Style(
+        Paper(choices.one_of("--paper", paper, Paper)),
+        Layout(choices.one_of("--layout", layout, Layout)),
+        low_ink,
+        choices.offset_mm(offset),
+    )
+    order = Order(
+        choices.decks_named(game),
+        style,
+        choices.language_named(language),
+        oversized,
+        card or (),
+        topics,
+        braille,
+        duplex_test,
+    )
+    is_png = choices.one_of("--format", file_format, ("pdf", "png")) == "png"
+    dots_per_inch = choices.dots_per_inch(dpi)
+    files = order.pictures(dots_per_inch) if is_png else order.documents()
+
+    steps = track(files, "Printing", console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    # All are made before any is written, so that a text that cannot be printed leaves no part of a kit behind.
+    made = {file.name: file.make() for file in steps}
+    for name, data in made.items():
+        write_safely(out / name, data)
+    print(f"Wrote {out / files[0].name}" if len(made) == 1 else f"Wrote {len(made)} files to {out}")
+    if not is_png and (left_out := order.left_out()):
+        print(left_out)

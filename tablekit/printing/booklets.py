@@ -1,16 +1,18 @@
-"""A deck's PDFs: for a printer that does both sides, or to fold and glue."""
+"""Cards as a PDF: for a printer that does both sides, or to fold and glue."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from tablekit.core.drawing import Drawing, Group, Line, points
+from tablekit.core.drawing import Drawing, Group
 from tablekit.core.game import Print
 from tablekit.core.geometry import ORIGIN, Point
 from tablekit.core.message import Words, msg
+from tablekit.printing.folding import folded_sheets
 from tablekit.printing.low_ink import low_ink
+from tablekit.printing.paper import Paper, footer
 from tablekit.printing.pdf import Document
-from tablekit.printing.sheets import BLEED_MM, Paper, Placing, Sheet, furniture, lay_out
+from tablekit.printing.sheets import BLEED_MM, Placing, Sheet, lay_out
 from tablekit.words.language import Language
 
 
@@ -24,66 +26,61 @@ class Style:
     paper: Paper = Paper.A4
     layout: Layout = Layout.DUPLEX
     saves_ink: bool = False
-    back_offset_mm: Point = ORIGIN
+    back_offset_mm: Point = ORIGIN  # right and down, as one looks at the backs
+    scale: float = 1
 
-    def art_of(self, item: Print) -> Drawing:
-        return low_ink(item.art()) if self.saves_ink else item.art()
+    def inked(self, drawing: Drawing) -> Drawing:
+        return low_ink(drawing) if self.saves_ink else drawing
 
-
-def sheets_of(items: Sequence[Print], prints: Mapping[str, Print], style: Style) -> list[Sheet]:
-    """In page order: with duplex, each sheet of faces is followed by its backs."""
-    if style.layout is Layout.FOLD:
-        return lay_out([_unfolded(item, prints[item.back_id]) if item.back_id else item for item in items], style.paper)
-    fronts = lay_out(items, style.paper)
-    if not any(item.back_id for item in items):
-        return fronts
-    return [side for front in fronts for side in (front, _reverse(front, prints, style))]
+    def styled(self, item: Print) -> Print:
+        return replace(
+            item,
+            width_mm=item.width_mm * self.scale,
+            height_mm=item.height_mm * self.scale,
+            art=lambda: (Group(self.inked(item.art()), scale=self.scale),),
+        )
 
 
 def booklet_pdf(
-    title: Words,
-    items: Sequence[Print],
-    prints: Mapping[str, Print],
-    style: Style,
-    language: Language,
-    on_page: Callable[[], None] = lambda: None,
+    title: Words, items: Sequence[Print], prints: Mapping[str, Print], style: Style, language: Language
 ) -> bytes:
+    """`prints` is where the items' backs are found."""
     document = Document(language.say(title), language)
-    sheets = sheets_of(items, prints, style)
-    if any(item.back_id for item in items):
-        fold = style.layout is Layout.FOLD
-        how = msg("cut out, fold and glue") if fold else msg("print both sides, flip on the long edge")
-        title = msg("{title} · {how}", title=title, how=how)
+    backs = {item.back_id: style.styled(prints[item.back_id]) for item in items if item.back_id}
+    sheets = _sheets([style.styled(item) for item in items], backs, style)
+    if backs and style.layout is Layout.FOLD:
+        title = msg("{title} · fold at the single red marks, and glue", title=title)
+    elif backs:
+        title = msg("{title} · print both sides, flip on the long edge", title=title)
     for page, sheet in enumerate(sheets, start=1):
         document.start_page(*style.paper.size_mm)
         for placing in sheet.placings:
-            art = Group(style.art_of(placing.item), placing.x, placing.y, angle_deg=placing.angle_deg)
-            document.draw((art,), within=placing.box(BLEED_MM))
-        document.draw((*sheet.marks, *furniture(style.paper, title, page, len(sheets))))
+            within = placing.clip or placing.box(BLEED_MM)
+            document.stamp(placing.item.id, placing.item.art, placing.at, placing.angle_deg, within)
+        document.draw((*sheet.marks, *footer(style.paper, title, page, len(sheets))))
         document.end_page()
-        on_page()
     return document.finish()
 
 
-def _reverse(front: Sheet, prints: Mapping[str, Print], style: Style) -> Sheet:
-    """It has no crop marks: cuts follow the front, and a mark cut into a back would tell that card from others."""
+def _sheets(items: Sequence[Print], backs: Mapping[str, Print], style: Style) -> list[Sheet]:
+    """In page order: with duplex, each sheet of faces is followed by its backs."""
+    if style.layout is Layout.FOLD:
+        return folded_sheets(items, backs, style.paper)
+    fronts = [
+        replace(sheet, marks=(*(placing.outline() for placing in sheet.placings), *sheet.marks))
+        for sheet in lay_out(items, style.paper)
+    ]
+    return [side for front in fronts for side in (front, _reverse(front, backs, style))] if backs else fronts
+
+
+def _reverse(front: Sheet, backs: Mapping[str, Print], style: Style) -> Sheet:
+    """It has no marks: cuts follow the front, and a mark left on a back would tell that card from the others."""
     width = style.paper.size_mm[0]
-    right, down = style.back_offset_mm
-    backs = (
-        Placing(prints[face.item.back_id], width - face.x + right, face.y + down, -face.angle_deg)
+    placings = (
+        Placing(
+            backs[face.item.back_id], Point(width - face.at.x, face.at.y).plus(style.back_offset_mm), -face.angle_deg
+        )
         for face in front.placings
         if face.item.back_id
     )
-    return Sheet(tuple(backs))
-
-
-def _unfolded(face: Print, back: Print) -> Print:
-    half, edge = face.width_mm / 2, face.height_mm / 2
-
-    def art() -> Drawing:
-        creases = (
-            Line(points((0, end * (edge + 0.3)), (0, end * (edge + BLEED_MM))), "#000000", 0.15) for end in (-1, 1)
-        )
-        return Group(face.art(), -half), Group(back.art(), half), *creases
-
-    return replace(face, width_mm=2 * face.width_mm, art=art, back_id=None)
+    return Sheet((tuple(placings),))

@@ -1,18 +1,24 @@
 """Renders drawings with reportlab, in millimetres from the top left of the page."""
 
+from collections.abc import Callable, Sequence
 from io import BytesIO
 
 from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 
 from tablekit.core.drawing import Circle, Drawing, Grid, Group, Line, Polygon, Rect, Shape, Text
 from tablekit.core.errors import BadInputError
+from tablekit.core.geometry import Point
 from tablekit.words.fonts import JAPANESE_PACKAGE, Font, font_for
 from tablekit.words.language import Language
 from tablekit.words.layout import lay_out
+
+_STAMP_REACH_MM = 150
+_BEZIER_SHARE = 0.5523  # of the radius: where the control points of a quarter circle lie
+_CLOSE_AND_PAINT = {(True, True): "b", (True, False): "f", (False, True): "s", (False, False): "n"}
 
 
 class Document:
@@ -21,7 +27,11 @@ class Document:
     def __init__(self, title: str, language: Language) -> None:
         self._language = language
         self._file = BytesIO()
-        self._canvas = Canvas(self._file, invariant=True, initialFontName=_registered(font_for("")), lang=language.code)
+        self._stamps: dict[str, str] = {}
+        # Not compressed, because zlib's builds pack the same data into different bytes.
+        self._canvas = Canvas(
+            self._file, invariant=True, pageCompression=0, initialFontName=_registered(font_for("")), lang=language.code
+        )
         self._canvas.setTitle(title)
         self._canvas.setAuthor("tablekit")
         self._canvas.setSubject("")
@@ -35,15 +45,26 @@ class Document:
         self._canvas.setLineCap(1)
         self._canvas.setLineJoin(1)
 
-    def draw(self, drawing: Drawing, within: Rect | None = None) -> None:
-        self._canvas.saveState()
-        if within:
-            edge = self._canvas.beginPath()
-            edge.rect(within.x, within.y, within.width, within.height)
-            self._canvas.clipPath(edge, stroke=0)
+    def draw(self, drawing: Drawing) -> None:
         for shape in drawing:
             self._draw(shape)
-        self._canvas.restoreState()
+
+    def stamp(self, key: str, art: Callable[[], Drawing], at: Point, angle_deg: float, within: Rect) -> None:
+        """Draws art that the file holds once, however often it is used. `within` clips it, on the page."""
+        canvas = self._canvas
+        if key not in self._stamps:
+            self._stamps[key] = f"art{len(self._stamps)}"
+            canvas.beginForm(self._stamps[key], -_STAMP_REACH_MM, -_STAMP_REACH_MM, _STAMP_REACH_MM, _STAMP_REACH_MM)
+            self.draw(art())
+            canvas.endForm()
+        canvas.saveState()
+        edge = canvas.beginPath()
+        edge.rect(within.x, within.y, within.width, within.height)
+        canvas.clipPath(edge, stroke=0)
+        canvas.translate(*at)
+        canvas.rotate(angle_deg)
+        canvas.doForm(self._stamps[key])
+        canvas.restoreState()
 
     def end_page(self) -> None:
         self._canvas.showPage()
@@ -63,7 +84,7 @@ class Document:
                 else:
                     canvas.rect(*box, **self._paint(shape))
             case Circle():
-                canvas.circle(shape.x, shape.y, shape.radius, **self._paint(shape))
+                self._draw_circle(shape)
             case Polygon() | Line():
                 self._draw_path(shape)
             case Grid():
@@ -86,47 +107,56 @@ class Document:
             self._canvas.setLineWidth(shape.stroke_width)
         return {"fill": bool(shape.fill), "stroke": bool(shape.stroke)}
 
+    # These three are most of a file. Written out directly, they take far less time and room than through reportlab.
     def _draw_path(self, shape: Polygon | Line) -> None:
-        # A hundredth of a unit is finer than any printer, and hides the last digits, which differ between machines.
-        first, *rest = ((round(x, 2), round(y, 2)) for x, y in shape.points)
-        path = self._canvas.beginPath()
-        path.moveTo(*first)
-        for point in rest:
-            path.lineTo(*point)
+        first, *rest = (f"{_rounded(x)} {_rounded(y)}" for x, y in shape.points)
+        path = f"{first} m " + "".join(f"{point} l " for point in rest)
         if isinstance(shape, Polygon):
-            path.close()
             self._canvas.setFillColor(HexColor(shape.fill))
+            self._canvas.addLiteral(path + "h f*")
         else:
             self._canvas.setStrokeColor(HexColor(shape.colour))
             self._canvas.setLineWidth(shape.width)
-        self._canvas.drawPath(path, fill=isinstance(shape, Polygon), stroke=isinstance(shape, Line))
+            self._canvas.addLiteral(path + "S")
+
+    def _draw_circle(self, circle: Circle) -> None:
+        paint = self._paint(circle)
+        x, y, far = circle.x, circle.y, circle.radius
+        near = far * _BEZIER_SHARE
+        path = f"{_rounded(x + far)} {_rounded(y)} m "
+        for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1)):
+            for along, across in ((far, near), (near, far), (0, far)):
+                path += f"{_rounded(x + dx * along - dy * across)} {_rounded(y + dy * along + dx * across)} "
+            path += "c "
+        self._canvas.addLiteral(path + _CLOSE_AND_PAINT[paint["fill"], paint["stroke"]])
 
     def _draw_grid(self, grid: Grid) -> None:
-        path = self._canvas.beginPath()
+        runs = []
         for y, row in enumerate(grid.rows):
             start = None
             for x, dark in enumerate((*row, False)):
                 if dark and start is None:
                     start = x
                 elif not dark and start is not None:
-                    path.rect(start, y, x - start, 1)
+                    runs.append(f"{start} {y} {x - start} 1 re ")
                     start = None
         self._canvas.saveState()
         self._canvas.transform(grid.cell, 0, 0, grid.cell, grid.x, grid.y)
         self._canvas.setFillColor(HexColor(grid.fill))
-        self._canvas.drawPath(path, fill=True, stroke=False, fillMode=FILL_NON_ZERO)
+        self._canvas.addLiteral("".join(runs) + "f")
         self._canvas.restoreState()
 
     def _draw_text(self, box: Text) -> None:
         text = self._language.say(box.words)
         layout = lay_out(box, text)
+        quoted = " ".join(text.split())
         if missing := layout.font.lacks(text):
             raise BadInputError(
-                f'Cannot print "{text}": no font here has the letter "{missing[0]}". '
+                f'Cannot print "{quoted}": no font here has the letter "{missing[0]}". '
                 f"The kit prints Western European languages, and Japanese if {JAPANESE_PACKAGE} is installed."
             )
         if layout.clipped:
-            raise BadInputError(f'Cannot print "{text}": it is too long for its place on the card. Shorten it.')
+            raise BadInputError(f'Cannot print "{quoted}": it is too long for its place on the card. Shorten it.')
         self._canvas.saveState()
         self._canvas.scale(1, -1)
         self._canvas.setFillColor(HexColor(box.colour))
@@ -134,6 +164,20 @@ class Document:
         for run in layout.runs:
             self._canvas.drawString(run.x, -run.baseline, run.text)
         self._canvas.restoreState()
+
+
+def pages_pdf(title: str, size_mm: tuple[float, float], pages: Sequence[Drawing], language: Language) -> bytes:
+    document = Document(title, language)
+    for page in pages:
+        document.start_page(*size_mm)
+        document.draw(page)
+        document.end_page()
+    return document.finish()
+
+
+def _rounded(value: float) -> str:
+    """A hundredth is finer than any printer. The nudge settles ties, where machines differ in the last digit."""
+    return f"{round(value + 1e-7, 2) + 0.0:g}"
 
 
 def _registered(font: Font) -> str:

@@ -7,7 +7,7 @@ from PIL import Image
 
 from tablekit.core.drawing import Group
 from tablekit.core.game import Print
-from tablekit.printing.pdf import Document
+from tablekit.printing.pdf import pages_pdf
 from tablekit.words.language import Language
 
 MM_PER_INCH = 25.4
@@ -20,11 +20,8 @@ def picture_of(card: Print, dpi: float, language: Language) -> Image.Image:
     """Upright, cut to size, in RGB."""
     size = (round(card.width_mm * dpi / MM_PER_INCH), round(card.height_mm * dpi / MM_PER_INCH))
     with _PDFIUM:
-        document = Document(card.id, language)
-        document.start_page(card.width_mm, card.height_mm)
-        document.draw((Group(card.art(), card.width_mm / 2, card.height_mm / 2),))
-        document.end_page()
-        pdf = pypdfium2.PdfDocument(document.finish())
+        page = (Group(card.art(), card.width_mm / 2, card.height_mm / 2),)
+        pdf = pypdfium2.PdfDocument(pages_pdf(card.id, (card.width_mm, card.height_mm), [page], language))
         try:
             drawn: Image.Image = pdf[0].render(scale=max(dpi, _FINEST_DPI) / 72).to_pil().convert("RGB")
         finally:

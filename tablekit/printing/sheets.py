@@ -1,30 +1,22 @@
-"""Lays prints out on sheets of paper, with bleed, crop marks and a ruler."""
+"""Lays prints out on sheets of paper, with bleed and crop marks."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from itertools import groupby
 
-from tablekit.core.drawing import Drawing, Line, Rect, Shape, Text, points
+from tablekit.core.drawing import Colour, Drawing, Line, Rect, points
+from tablekit.core.errors import BadInputError
 from tablekit.core.game import Print
-from tablekit.core.message import Words, msg
-from tablekit.core.palette import BLACK, INK
+from tablekit.core.geometry import Point
+from tablekit.core.palette import BLACK
+from tablekit.printing.paper import Paper
+
+__all__ = ["BLEED_MM", "Paper", "Placing", "Sheet", "capacity", "lay_out", "marks_round"]
 
 BLEED_MM = 1.5
-# Home printers reach to within a quarter of an inch of the edge.
-REACH_MM = 6.4
 _MARK_MM = 2.4
-_STRIP_MM = 7.2  # for the title at the top, and the ruler at the bottom
-_RULER_MM = 100
-
-
-class Paper(StrEnum):
-    A4 = "a4"
-    LETTER = "letter"
-
-    @property
-    def size_mm(self) -> tuple[float, float]:
-        return (210, 297) if self is Paper.A4 else (215.9, 279.4)
+_GRID_GAP_MM = 2
+_OUTLINE_MM = 0.1
 
 
 @dataclass(frozen=True)
@@ -32,83 +24,91 @@ class Placing:
     """A print's centre on the page."""
 
     item: Print
-    x: float
-    y: float
+    at: Point
     angle_deg: int
+    clip: Rect | None = None  # where the bleed is to stop short
 
     def box(self, margin_mm: float = 0) -> Rect:
         sides = (self.item.width_mm + 2 * margin_mm, self.item.height_mm + 2 * margin_mm)
         width, height = sides[::-1] if self.angle_deg % 180 else sides
-        return Rect(self.x - width / 2, self.y - height / 2, width, height)
+        return Rect(self.at.x - width / 2, self.at.y - height / 2, width, height)
+
+    def outline(self) -> Rect:
+        """A faint line for scissors, which cannot follow crop marks. It lies wholly on this print."""
+        box = self.box(-_OUTLINE_MM / 2)
+        return Rect(box.x, box.y, box.width, box.height, stroke="#c4c4c4", stroke_width=_OUTLINE_MM)
 
 
 @dataclass(frozen=True)
 class Sheet:
-    placings: tuple[Placing, ...]
+    grids: tuple[tuple[Placing, ...], ...]  # each is parted by straight cuts
     marks: Drawing = ()
+
+    @property
+    def placings(self) -> list[Placing]:
+        return [placing for grid in self.grids for placing in grid]
+
+
+def capacity(width_mm: float, height_mm: float, paper: Paper) -> int:
+    """How many fit on a sheet, whichever way is better."""
+    return max(_fit(width_mm, height_mm, paper), _fit(height_mm, width_mm, paper))
 
 
 def lay_out(items: Sequence[Print], paper: Paper) -> list[Sheet]:
-    """Prints of one size make a grid, which straight cuts part. Grids follow each other down the page."""
-    width, height = paper.size_mm
-    top, bottom = REACH_MM + _STRIP_MM, height - REACH_MM - _STRIP_MM
-    room = (width - 2 * (REACH_MM + _MARK_MM), bottom - top - 2 * _MARK_MM)
+    """Prints of one size make a grid. Grids follow each other down the page."""
+    room = paper.room
+    bottom = room.y + room.height
     sheets: list[Sheet] = []
     y = bottom
-    for size, same in groupby(items, key=lambda item: (item.width_mm, item.height_mm)):
+    for (width, height), same in groupby(items, key=lambda item: (item.width_mm, item.height_mm)):
         waiting = list(same)
-        cell = (size[0] + 2 * BLEED_MM, size[1] + 2 * BLEED_MM)
-        upright, sideways = ((room[0] // across) * (room[1] // down) for across, down in (cell, cell[::-1]))
-        angle_deg = 90 if sideways > upright and len(waiting) > upright or not upright else 0  # noqa: RUF021
-        across, down = cell[::-1] if angle_deg else cell
+        if not capacity(width, height, paper):
+            raise BadInputError(f"{waiting[0].id} is too large for {paper.name} paper in this layout.")
+        upright = _fit(width, height, paper)
+        angle_deg = 0 if upright >= min(len(waiting), capacity(width, height, paper)) else 90
+        across, down = (side + 2 * BLEED_MM for side in ((height, width) if angle_deg else (width, height)))
         while waiting:
             if bottom - y < down + 2 * _MARK_MM:
                 sheets.append(Sheet(()))
-                y = top
-            columns = min(len(waiting), int(room[0] // across))
-            count = columns * int((bottom - y - 2 * _MARK_MM) // down)
-            left = (width - columns * across) / 2
-            grid = [
-                Placing(
-                    item, left + (n % columns + 0.5) * across, y + _MARK_MM + (n // columns + 0.5) * down, angle_deg
-                )
-                for n, item in enumerate(waiting[:count])
-            ]
-            sheets[-1] = Sheet((*sheets[-1].placings, *grid), (*sheets[-1].marks, *_crop_marks(grid)))
-            waiting, y = waiting[count:], grid[-1].y + down / 2 + _MARK_MM + 2
+                y = room.y
+            rows = _cells(bottom - y, down)
+            columns = _columns(len(waiting), _cells(room.width, across), rows)
+            corner = Point(room.x + (room.width - columns * across) / 2, y + _MARK_MM)
+            grid = tuple(
+                Placing(item, corner.plus(Point((n % columns + 0.5) * across, (n // columns + 0.5) * down)), angle_deg)
+                for n, item in enumerate(waiting[: columns * rows])
+            )
+            sheets[-1] = Sheet((*sheets[-1].grids, grid), (*sheets[-1].marks, *_crop_marks(grid)))
+            waiting, y = waiting[len(grid) :], grid[-1].at.y + down / 2 + _MARK_MM + _GRID_GAP_MM
     return sheets
 
 
-def _crop_marks(grid: list[Placing]) -> Iterator[Line]:
+def marks_round(grid: Sequence[Placing], xs: set[float], ys: set[float], colour: Colour) -> Iterator[Line]:
+    """Short lines outside a grid's bleed, at both ends of each of these lines across it."""
+    first, last = grid[0].box(BLEED_MM), grid[-1].box(BLEED_MM)
+    right = max(box.x + box.width for box in (placing.box(BLEED_MM) for placing in grid))
+    for edge_x, edge_y, outward in ((first.x, first.y, -1), (right, last.y + last.height, 1)):
+        near, far = outward * 0.4, outward * (_MARK_MM - 0.1)
+        yield from (Line(points((x, edge_y + near), (x, edge_y + far)), colour, 0.18) for x in sorted(xs))
+        yield from (Line(points((edge_x + near, y), (edge_x + far, y)), colour, 0.18) for y in sorted(ys))
+
+
+def _crop_marks(grid: Sequence[Placing]) -> Iterator[Line]:
     boxes = [placing.box() for placing in grid]
-    xs = sorted({x for box in boxes for x in (box.x, box.x + box.width)})
-    ys = sorted({y for box in boxes for y in (box.y, box.y + box.height)})
-    for near, far in ((-BLEED_MM, -BLEED_MM - _MARK_MM + 0.1), (BLEED_MM, BLEED_MM + _MARK_MM - 0.1)):
-        edge = 0 if near < 0 else -1
-        yield from (Line(points((x, ys[edge] + near), (x, ys[edge] + far)), BLACK, 0.15) for x in xs)
-        yield from (Line(points((xs[edge] + near, y), (xs[edge] + far, y)), BLACK, 0.15) for y in ys)
+    xs = {x for box in boxes for x in (box.x, box.x + box.width)}
+    ys = {y for box in boxes for y in (box.y, box.y + box.height)}
+    return marks_round(grid, xs, ys, BLACK)
 
 
-def furniture(paper: Paper, title: Words, page: int, pages: int) -> Drawing:
-    """The title and the ruler, which shows at once if the printer has scaled the page."""
-    width, height = paper.size_mm
-    left, right, base = REACH_MM + 4, width - REACH_MM - 4, height - REACH_MM - 0.6
-    shapes: list[Shape] = [
-        Text(title, left, REACH_MM + 0.5, right - left - 62, 5, 3.4, INK, "left"),
-        Text(
-            msg("tablekit, unofficial · page {page} of {pages}", page=page, pages=pages),
-            right - 60,
-            REACH_MM + 0.5,
-            60,
-            5,
-            2.8,
-            INK,
-            "right",
-        ),
-        Line(points((left, base), (left + _RULER_MM, base)), BLACK, 0.2),
-    ]
-    for step in range(0, _RULER_MM + 1, 5):
-        shapes.append(Line(points((left + step, base), (left + step, base - (1.4 if step % 10 else 2.6))), BLACK, 0.2))
-    advice = msg("This ruler must be 100 mm long. If not, print at 100%, not “fit to page”.")
-    shapes.append(Text(advice, left + _RULER_MM + 3, base - 5.6, right - left - _RULER_MM - 3, 6, 2.5, INK, "left"))
-    return tuple(shapes)
+def _cells(length_mm: float, cell_mm: float) -> int:
+    return int((length_mm - 2 * _MARK_MM) / cell_mm + 1e-9)
+
+
+def _fit(width_mm: float, height_mm: float, paper: Paper) -> int:
+    return _cells(paper.room.width, width_mm + 2 * BLEED_MM) * _cells(paper.room.height, height_mm + 2 * BLEED_MM)
+
+
+def _columns(count: int, most: int, rows: int) -> int:
+    """Fewer than would fit, if the prints then make a full rectangle on this sheet."""
+    full = (columns for columns in range(most, most // 2, -1) if count % columns == 0 and count <= columns * rows)
+    return next(full, min(count, most))

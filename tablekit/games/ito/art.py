@@ -1,12 +1,14 @@
 """The printed look of ito. Every drawing has its origin at the centre of its card, in millimetres."""
 
 import math
+from collections.abc import Sequence
 
-from tablekit.core.drawing import Circle, Drawing, Line, Rect, Shape, Text, points
+from tablekit.core.drawing import Circle, Colour, Drawing, Line, Rect, Shape, Text, points
 from tablekit.core.geometry import Point
 from tablekit.core.message import Message, Words, msg
 from tablekit.core.motifs import arrow, cloud, emblem, rainbow, star, target
 from tablekit.core.palette import HUES, INK, PAPER, RAINBOW, WHITE, Hue, mix
+from tablekit.core.topic import Topic
 from tablekit.games.ito import cards, topics
 
 OATH_TITLE = msg("Our promise")
@@ -16,6 +18,7 @@ OATH_LINES = (
     msg("We will listen, argue kindly, and laugh at the end."),
 )
 UNOFFICIAL = msg("An unofficial tablekit card")
+_TOPIC_TOP, _TOPIC_PITCH = -41, 7.1
 
 
 def hue_of(number: int) -> Hue:
@@ -26,14 +29,17 @@ def number_face(number: int) -> Drawing:
     """A rainbow that gains size and colours as the number grows."""
     left, top, right, bottom = -19.5, -29.0, 19.5, -12.5
     bands = HUES.index(hue_of(number)) + 1
-    radius = 3.5 + 11.5 * number / cards.HIGHEST
-    band = min(1.5, radius * 0.75 / bands)
-    numeral_width = 24
-    rule = 3.4 * len(str(number))
+    radius = 7 + 8.3 * number / cards.HIGHEST
+    band = 1.35
+    depth = bands * band
+    puff = depth + 3
+    numeral_width = 22.5
+    rule = 2.9 * len(str(number))
     middle = left + 0.8 + numeral_width / 2
     return (
         Rect(left, top, right - left, bottom - top, mix(hue_of(number).colour, WHITE, 0.82), radius=2),
-        *rainbow(right, bottom, radius, band, RAINBOW[:bands], 180, 270),
+        *rainbow(right, bottom - 1.5, radius - 1, band, RAINBOW[:bands], 180, 270),
+        *cloud(right - radius + 1 + depth / 2, bottom - 0.6 - 0.26 * puff, puff, WHITE),
         Text(str(number), left + 0.8, top + 0.4, numeral_width, 13.4, 15, INK),
         # The rule says which way up the number is: 6 or 9, 68 or 89.
         Line(points((middle - rule, bottom - 2.1), (middle + rule, bottom - 2.1)), INK, 0.9),
@@ -71,12 +77,16 @@ def number_back() -> Drawing:
     )
 
 
+def tile_arrow(colour: Colour) -> Drawing:
+    return (arrow(23.7, 0, 9, colour),)
+
+
 def zero_tile(team: str) -> Drawing:
     return (
         *thread(-26, 13, -27.2, 1, 1.2, waves=3),
         Rect(18, -28.5, 11, 57, INK, radius=2.5),
         Text("0", 18, -25, 11, 16, 15, WHITE),
-        arrow(23.7, 0, 9, RAINBOW[2]),
+        *tile_arrow(RAINBOW[2]),
         Text(team.upper(), 18, 12, 11, 12, 9, WHITE),
         Text(msg("The row starts at the arrow"), -28, 24.8, 43, 4.4, 2.9, INK),
         target(cards.ZERO[team]),
@@ -90,7 +100,7 @@ def scale_words(low: Words, high: Words) -> Message:
 def topic_card(number: int) -> Drawing:
     shapes: list[Shape] = []
     for index, topic in enumerate(topics.on_card(number)):
-        y = -41 + index * 7.1
+        y = _TOPIC_TOP + index * _TOPIC_PITCH
         shapes += [
             Rect(-28.5, y, 57, 6.7, mix(RAINBOW[index], WHITE, 0.84), radius=1.5),
             Text(topic.title, -27, y + 0.3, 54, 3.6, 3.2, INK, "left"),
@@ -134,21 +144,35 @@ def topic_back() -> Drawing:
 
 def crystal_token(hue: Hue) -> Drawing:
     # The emblem is a darker shade of the token, so that the camera sees one hue.
-    return (Rect(-9, -9, 18, 18, hue.colour), emblem(hue.shape, 0, 0, 2.6, mix(hue.colour, "#000000", 0.4)))
+    return (Rect(-8, -8, 16, 16, hue.colour), emblem(hue.shape, 0, 0, 2.6, mix(hue.colour, "#000000", 0.4)))
 
 
 def topic_frame() -> Drawing:
-    """A place for the topic card, with a number beside each of its six topics."""
+    """A place for the topic card, and a spot for a crystal that leads to each of its six topics."""
     shapes: list[Shape] = [
-        Rect(-44, -59, 88, 118, INK, radius=4),
-        Text(msg("Our topic"), -40, -57, 80, 11, 7.5, WHITE),
-        Rect(-27.5, -45, 65, 90, WHITE, radius=2),
-        Text(
-            msg("Lay the topic card here, and a spare crystal beside the topic you chose"), -22, -15, 54, 30, 4.5, INK
-        ),
-        *thread(-37, 37, 52, 2, 1.6, waves=3),
+        Rect(-53, -58, 106, 116, INK, radius=4),
+        Text(msg("Our topic"), -16.5, -56.5, 65, 10, 7.5, WHITE),
+        *thread(-45, 45, 51.5, 2, 1.6, waves=3),
+        *rainbow(-34.5, 32, 13, 1.2),
+        *cloud(-43.5, 32, 11, WHITE),
+        *cloud(-25.5, 32, 11, WHITE),
     ]
     for index in range(topics.PER_CARD):
-        y = -37.6 + index * 7.1
-        shapes += [Circle(-35.5, y, 3.1, RAINBOW[index]), arrow(-30, y, 3, WHITE)]
+        # A crystal is taller than a topic, so the spots take turns in two columns.
+        x, y = -43.5 if index % 2 else -28, _TOPIC_TOP + (index + 0.5) * _TOPIC_PITCH - 0.2
+        shapes += [Line(points((x, y), (-16.5, y)), RAINBOW[index], 0.9), Circle(x, y, 6, RAINBOW[index])]
+    advice = msg("Lay the topic card here, and a spare crystal beside the topic you chose")
+    return *shapes, Rect(-16.5, -45, 65, 90, WHITE, radius=2), Text(advice, -11, -15, 54, 30, 4.5, INK)
+
+
+def plain_topic_card(pack: Sequence[Topic]) -> Drawing:
+    """Up to six of a café's own topics. With no code, there is room for longer ones."""
+    shapes: list[Shape] = []
+    for index, topic in enumerate(pack):
+        y = _TOPIC_TOP + index * 13.75
+        shapes += [
+            Rect(-28.5, y, 57, 13.2, mix(RAINBOW[index], WHITE, 0.84), radius=1.5),
+            Text(topic.title, -27, y + 0.6, 54, 7, 4, INK, "left"),
+            Text(scale_words(topic.low, topic.high), -27, y + 7.6, 54, 5.1, 3, INK, "left"),
+        ]
     return tuple(shapes)

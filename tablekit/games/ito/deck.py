@@ -1,5 +1,6 @@
 """Everything in the ito box, and its house rules."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from tablekit.core.card import CardSpec
@@ -7,7 +8,10 @@ from tablekit.core.game import Booklet, Deck, Print
 from tablekit.core.message import msg
 from tablekit.core.option import Option, switch
 from tablekit.core.palette import HUES
+from tablekit.core.topic import Topic
 from tablekit.games.ito import art, cards
+from tablekit.games.ito.captions import CAPTIONS
+from tablekit.games.ito.topics import PER_CARD
 
 CRYSTALS_PER_HUE = 4
 _TOPIC_BACK = "ito/topic-back"
@@ -30,12 +34,12 @@ _TILES = [Print(*_size(spec), partial(art.zero_tile, team)) for team, spec in ca
 _TOPICS = [Print(*_size(spec), partial(art.topic_card, n), _TOPIC_BACK) for n, spec in cards.TOPICS.items()]
 _OATH = Print(*_size(cards.OATH), art.oath_card, _TOPIC_BACK)
 _CRYSTALS = [Print(f"ito/crystal-{hue.id}", 12, 12, partial(art.crystal_token, hue)) for hue in HUES]
-_FRAME = Print("ito/frame", 92, 122, art.topic_frame)
+_FRAME = Print("ito/frame", 112, 122, art.topic_frame)
 _BACKS = [Print(*_size(cards.BACK), art.number_back), Print(_TOPIC_BACK, 63, 88, art.topic_back)]
 
 
 def _ids(prints: list[Print], copies: int = 1) -> tuple[str, ...]:
-    return tuple(item.id for item in prints for _ in range(copies))
+    return tuple(item.id for item in prints) * copies
 
 
 DECK = Deck(
@@ -53,4 +57,15 @@ DECK = Deck(
         ),
     ),
     house_rules=HOUSE_RULES,
+    captions=CAPTIONS,
 )
+
+
+def pack_cards(pack: Sequence[Topic]) -> list[Print]:
+    """A café's topics, on cards that shuffle in with the kit's own."""
+    size = cards.OATH.width_mm, cards.OATH.height_mm
+    hands = (pack[start : start + PER_CARD] for start in range(0, len(pack), PER_CARD))
+    return [
+        Print(f"ito/pack-{n}", *size, partial(art.plain_topic_card, hand), _TOPIC_BACK)
+        for n, hand in enumerate(hands, 1)
+    ]

@@ -1,0 +1,93 @@
+"""What `tablekit print` was asked for, as a list of files to make."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tablekit.cli.print_choices import card_named
+from tablekit.core.errors import BadInputError
+from tablekit.core.game import Deck, Print
+from tablekit.core.geometry import ORIGIN
+from tablekit.core.message import msg
+from tablekit.games import GAMES
+from tablekit.games.ito import deck as ito
+from tablekit.printing.booklets import Layout, Style
+from tablekit.printing.kit import Edition, File, cards_of
+from tablekit.printing.touch import braille
+from tablekit.storage.packs import read_pack
+from tablekit.words.language import Language
+
+
+@dataclass(frozen=True)
+class Order:
+    decks: Sequence[Deck]
+    style: Style
+    language: Language
+    is_oversized: bool
+    # With none of these four, the order is for the whole kit.
+    card_ids: Sequence[str]
+    pack: Path | None
+    wants_braille: bool
+    wants_duplex_test: bool
+
+    def documents(self) -> list[File]:
+        if self.style.layout is Layout.FOLD and self.style.back_offset_mm != ORIGIN:
+            raise BadInputError("--offset moves the second side, and --layout fold prints only one.")
+        if self.wants_braille and self.language.code != "en":
+            raise BadInputError("The braille is in English only. Leave out --language.")
+        files = [*self._boxes(), *self._reprints()]
+        if self.pack:
+            stem = re.sub(r"[^\w-]+", "-", self.pack.stem)[:60]
+            cards = ito.pack_cards(read_pack(self.pack))
+            files.append(self._edition(ito.DECK).cards(f"ito-pack-{stem}", msg("ito: our own topics"), cards, ito.DECK))
+        if self.wants_braille or (self._is_whole_kit and not self._why_no_braille()):
+            files += (file for deck in self._decks() for file in self._edition(deck).touch(deck))
+        if self.wants_duplex_test or (self._is_whole_kit and self.style.layout is Layout.DUPLEX):
+            files.append(Edition(replace(self.style, saves_ink=False), self.language).duplex_test())
+        return files
+
+    def pictures(self, dpi: int) -> list[File]:
+        if self.pack or self.wants_braille or self.wants_duplex_test:
+            raise BadInputError("--format png makes cards only. Leave out --topics, --braille and --duplex-test.")
+        cards = self._named_cards() or [(deck, item) for deck in self._decks() for item in cards_of(deck)]
+        return [self._edition(deck).picture(item, dpi) for deck, item in cards]
+
+    def left_out(self) -> str | None:
+        """What someone who asked for the whole kit has not got."""
+        return self._why_no_braille() if self._is_whole_kit else None
+
+    @property
+    def _is_whole_kit(self) -> bool:
+        return not (self.card_ids or self.pack or self.wants_braille or self.wants_duplex_test)
+
+    def _why_no_braille(self) -> str | None:
+        if self.language.code != "en":
+            return "The braille is left out: it is in English only."
+        return None if braille.is_installed() else f"The braille is left out: it needs the package {braille.PACKAGE}."
+
+    def _boxes(self) -> Iterator[File]:
+        for deck in self._decks() if self._is_whole_kit else ():
+            yield from self._edition(deck).box(deck, [game for game in GAMES.values() if game.deck is deck])
+
+    def _reprints(self) -> Iterator[File]:
+        named = self._named_cards()
+        for deck in self.decks:
+            if items := [item for owner, item in named if owner is deck]:
+                items.sort(key=lambda item: (item.width_mm, item.height_mm))
+                stem = items[0].id.replace("/", "-") if len(items) == 1 else f"{deck.id}-reprints"
+                yield self._edition(deck).cards(stem, msg("{deck}: reprints", deck=deck.name), items, deck)
+
+    def _named_cards(self) -> list[tuple[Deck, Print]]:
+        return [card_named(card_id, self.decks) for card_id in self.card_ids]
+
+    def _decks(self) -> Sequence[Deck]:
+        """Of several, only those that have the edition. Where none has, `_edition` says so."""
+        return [deck for deck in self.decks if deck.oversize or not self.is_oversized] or self.decks
+
+    def _edition(self, deck: Deck) -> Edition:
+        if not self.is_oversized:
+            return Edition(self.style, self.language)
+        if not deck.oversize:
+            raise BadInputError(f"{deck.id} has no oversized edition.")
+        return Edition(replace(self.style, scale=deck.oversize), self.language)

@@ -1,0 +1,111 @@
+"""One page that gets a table through its first game, made from the lessons that the screen teaches."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from tablekit.core.card import Role
+from tablekit.core.drawing import Circle, Drawing, Group, Rect, Shape, Text
+from tablekit.core.game import Deck, Game, Lesson
+from tablekit.core.message import Words, msg
+from tablekit.core.motifs import cloud, rainbow
+from tablekit.core.palette import GOLD, INK, NIGHT, RAINBOW, WHITE, mix
+from tablekit.printing.booklets import Style
+from tablekit.printing.paper import sheets_pdf
+from tablekit.words.language import Language
+
+_GAP_MM = 4
+_HEADER_MM, _INTRODUCTION_MM, _BUTTONS_MM, _LESSON_WORDS_MM = 20, 35, 17, 17
+_PICTURE = (720, 200)
+_ACCENT = RAINBOW[5]
+_BUTTONS = (
+    (msg("A"), msg("Choose. In a game: we are done, or my turn is over.")),
+    (msg("B"), msg("Next. In a game: the other team, or the next player.")),
+    (msg("Hourglass"), msg("Previous. Hold it to hear the last line again.")),
+    (msg("Back"), msg("Undo. Hold it to correct the kit, or to quit.")),
+)
+
+
+def instructions_pdf(deck: Deck, games: Sequence[Game], style: Style, language: Language) -> bytes:
+    room = style.paper.room
+    width, height = room.width - 2 * _GAP_MM, room.height - _GAP_MM - 1
+    column = (width - _GAP_MM) / 2
+    top = _HEADER_MM + _INTRODUCTION_MM + 2 * _GAP_MM
+    shapes: list[Shape] = [
+        *_header(deck, width),
+        Group(_entries(msg("Set up"), _set_up(deck), column), 0, _HEADER_MM + 2),
+        Group(_entries(msg("Games"), _blurbs(games), column), column + _GAP_MM, _HEADER_MM + 2),
+        Group(tuple(_buttons(width)), 0, height - _BUTTONS_MM),
+    ]
+    lessons = _lessons(games)
+    row_mm = (height - top - _BUTTONS_MM) / math.ceil(len(lessons) / 2)
+    for index, (lesson, title) in enumerate(lessons.items()):
+        row, side = divmod(index, 2)
+        is_alone = index == len(lessons) - 1 and not side
+        x = (column + _GAP_MM) * (0.5 if is_alone else side)
+        shapes.append(Group(_lesson(lesson, index + 1, title, column, row_mm - 2), x, top + row * row_mm))
+    page = style.inked((Group(tuple(shapes), room.x + _GAP_MM, room.y + _GAP_MM),))
+    return sheets_pdf(msg("{deck}: how to play", deck=deck.name), style.paper, [page], language)
+
+
+def _lessons(games: Sequence[Game]) -> dict[Lesson, Words]:
+    """Each once, with its title. What only a later game teaches bears that game's name."""
+    titles: dict[Lesson, Words] = {lesson: lesson.title for lesson in games[0].lessons}
+    for game in games[1:]:
+        for lesson in game.lessons:
+            titles.setdefault(lesson, msg("{name}: {words}", name=game.name, words=lesson.title))
+    return titles
+
+
+def _set_up(deck: Deck) -> list[Words]:
+    tiles = (deck.captions[spec.id] for spec in deck.specs if spec.role is Role.TILE and spec.id in deck.captions)
+    return [
+        msg("Choose a game on the screen. It shows where the tiles go. Shuffle the cards, and keep hands hidden."),
+        *(msg("“{name}” tile: {words}", name=tile.name, words=tile.meaning) for tile in tiles),
+    ]
+
+
+def _blurbs(games: Sequence[Game]) -> list[Words]:
+    return [msg("{name}: {words}", name=game.name, words=game.blurb) for game in games]
+
+
+def _header(deck: Deck, width: float) -> Drawing:
+    return (
+        Rect(0, 0, width, _HEADER_MM, INK, radius=4),
+        *rainbow(22, 16, 13, 1.2),
+        *cloud(13, 15.5, 11, WHITE),
+        *cloud(31, 15.5, 11, WHITE),
+        Text(deck.name, 42, 2, width - 100, 16, 12, WHITE, "left"),
+        Text(msg("How to play"), width - 56, 2, 50, 16, 6.5, GOLD, "right"),
+    )
+
+
+def _entries(heading: Words, entries: Sequence[Words], width: float) -> Drawing:
+    step = (_INTRODUCTION_MM - 5) / max(3, len(entries))
+    shapes: list[Shape] = [Text(heading, 0, 0, width, 7, 5, _ACCENT, "left")]
+    for index, words in enumerate(entries):
+        y = 7 + index * step
+        shapes += (
+            Circle(1.3, y + step / 2, 1.1, RAINBOW[index * 2 % 7]),
+            Text(words, 4.5, y, width - 6, step, 3.2, INK, "left"),
+        )
+    return tuple(shapes)
+
+
+def _lesson(lesson: Lesson, number: int, title: Words, width: float, height: float) -> Drawing:
+    panel = height - _LESSON_WORDS_MM
+    return (
+        Rect(0, 0, width, panel, NIGHT, radius=3),
+        Group(lesson.picture, width / 2, panel / 2, min(width / _PICTURE[0], (panel - 1) / _PICTURE[1])),
+        Text(
+            msg("{number}. {title}", number=number, title=title), 1, panel + 0.5, width - 2, 5.5, 4.2, _ACCENT, "left"
+        ),
+        Text(lesson.words, 1, panel + 5.8, width - 2, _LESSON_WORDS_MM - 5.8, 3.2, INK, "left"),
+    )
+
+
+def _buttons(width: float) -> Iterator[Shape]:
+    step = width / len(_BUTTONS)
+    yield Rect(0, 0, width, _BUTTONS_MM, mix(_ACCENT, WHITE, 0.88), radius=3)
+    for index, (name, use) in enumerate(_BUTTONS):
+        yield Text(msg("Button: {name}", name=name), index * step + 3, 1.5, step - 5, 5, 3.8, _ACCENT, "left")
+        yield Text(use, index * step + 3, 6.5, step - 5, 9, 3, INK, "left")

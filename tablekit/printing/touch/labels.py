@@ -1,0 +1,58 @@
+"""Each card's braille labels, and where they go: along its top and bottom, clear of the code."""
+
+from dataclasses import dataclass
+
+from tablekit.core.card import CardSpec
+from tablekit.core.drawing import Rect
+from tablekit.core.errors import KitError
+from tablekit.core.game import Deck
+from tablekit.printing.touch.braille import translate
+from tablekit.words.language import language
+
+# The usual sizes of paper braille.
+CELL_PITCH_MM, DOT_PITCH_MM, DOT_MM = 6.2, 2.5, 1.5
+LABEL_HEIGHT_MM = 8
+_SIDE_MARGIN_MM = 1
+_FROM_EDGE_MM = 6.6
+_CLEAR_MM = 3  # the white round a code's frame, which the camera needs
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    cells: str
+    y: float  # of its middle, from the card's centre
+
+    @property
+    def box(self) -> Rect:
+        width = (len(self.cells) - 1) * CELL_PITCH_MM + DOT_PITCH_MM + DOT_MM + 2 * _SIDE_MARGIN_MM
+        return Rect(-width / 2, self.y - LABEL_HEIGHT_MM / 2, width, LABEL_HEIGHT_MM)
+
+
+def kept_clear(spec: CardSpec) -> Rect:
+    side = spec.target_mm + 2 * _CLEAR_MM
+    return Rect(spec.code_at.x - side / 2, spec.code_at.y - side / 2, side, side)
+
+
+def labels_of(deck: Deck) -> dict[str, tuple[Label, ...]]:
+    """By card id, top first. A back has no caption, and so no label."""
+    texts = {
+        card_id: [language().say(words) for words in (caption.heading, caption.name) if words]
+        for card_id, caption in deck.captions.items()
+    }
+    cells = translate(text for lines in texts.values() for text in lines)
+    return {
+        spec.id: tuple(
+            _placed(spec, text, cells[text], end) for text, end in zip(texts[spec.id], (-1, 1), strict=False)
+        )
+        for spec in deck.specs
+        if spec.id in texts
+    }
+
+
+def _placed(spec: CardSpec, text: str, cells: str, end: int) -> Label:
+    free_mm = spec.height_mm / 2 - end * spec.code_at.y - kept_clear(spec).height / 2
+    label = Label(text, cells, end * (spec.height_mm / 2 - min(_FROM_EDGE_MM, free_mm / 2)))
+    if free_mm < LABEL_HEIGHT_MM or label.box.width > spec.width_mm:
+        raise KitError(f'The braille for "{text}" does not fit on {spec.id}, clear of its code.')
+    return label

@@ -1,0 +1,95 @@
+"""A box for one set of cards, with the quick-start in a QR code that any phone reads out."""
+
+import segno
+
+from tablekit.core.drawing import Drawing, Grid, Group, Line, Rect, Shape, Text, points
+from tablekit.core.game import Deck
+from tablekit.core.geometry import Point
+from tablekit.core.message import Words, msg
+from tablekit.core.motifs import rainbow
+from tablekit.core.palette import BLACK, INK, PAPER, WHITE
+from tablekit.printing.booklets import Style
+from tablekit.printing.paper import sheets_pdf
+from tablekit.words.language import Language
+
+_CARD_THICKNESS_MM = 0.45  # stiff card, or thin card laminated
+_PLAY_MM = 3
+_GLUE_MM, _TUCK_MM, _DUST_MM = 10, 16, 14
+_QUIET_MODULES = 4
+_LINE = "#8a86a8"
+
+
+def tuckbox_pdf(deck: Deck, quick_start: Words, style: Style, language: Language) -> bytes:
+    """Sized for the deck's first booklet."""
+    cards = deck.booklets[0].print_ids
+    card = deck.prints[cards[0]]
+    width, height = card.width_mm + _PLAY_MM, card.height_mm + _PLAY_MM
+    depth = round(len(cards) * _CARD_THICKNESS_MM)
+    back_x = width + 2 * depth
+    cover = deck.prints[card.back_id or card.id].art()
+    art: Drawing = (
+        Rect(0, 0, back_x + width, height, INK),
+        *(Group(_side(deck.name, height, depth), x + depth / 2, height / 2, angle_deg=90) for x in (0, width + depth)),
+        Group(cover, depth + width / 2, height / 2),
+        Rect(back_x, -depth, width, depth, INK),
+        Group(_side(deck.name, width, depth), back_x + width / 2, -depth / 2, angle_deg=180),
+        Text(msg("Scan me to hear or read how to play"), back_x + 4, 3, width - 8, 13, 4.8, WHITE),
+        Text(msg("An unofficial tablekit game"), back_x + 4, height - 10, width - 8, 6, 3, WHITE),
+        Text(msg("glue"), -_GLUE_MM, 0, _GLUE_MM, height, 3, _LINE),
+    )
+    code = _code(language.say(quick_start), back_x + 2, 17, width - 4)
+    room = style.paper.room
+    net = Group(
+        (*style.inked(art), *code, *_net(width, height, depth)),
+        room.x + (room.width - back_x - width + _GLUE_MM) / 2,
+        room.y + 45 + depth + _TUCK_MM,
+    )
+    title = msg("{deck}: tuckbox", deck=deck.name)
+    advice = msg(
+        "Print on card, one box for each set. Cut along the solid lines, and score and fold the dotted ones. "
+        "Glue the tab inside the far edge. Both ends tuck in."
+    )
+    words = Text(title, 20, room.y + 6, room.width - 27, 12, 8, INK), Text(advice, 20, 26, room.width - 27, 14, 4, INK)
+    return sheets_pdf(title, style.paper, [(*words, net)], language)
+
+
+def _side(name: Words, length: float, depth: float) -> Drawing:
+    return *rainbow(-length / 2 + 12, 4, 8, 0.8), Text(name, -length / 2 + 22, -depth / 2, length - 26, depth, 7, WHITE)
+
+
+def _code(text: str, x: float, y: float, side_mm: float) -> Drawing:
+    # The mask is named, so that another version of the library draws the same code.
+    matrix = segno.make_qr(text, error="m", encoding="utf-8", mask=2, boost_error=False).matrix
+    cell = side_mm / (len(matrix) + 2 * _QUIET_MODULES)
+    rows = tuple(tuple(map(bool, row)) for row in matrix)
+    inset = _QUIET_MODULES * cell
+    return Rect(x, y, side_mm, side_mm, PAPER, radius=2), Grid(x + inset, y + inset, cell, rows, BLACK)
+
+
+def _net(width: float, height: float, depth: float) -> Drawing:
+    """Left to right: tab, side, front, side, back. Both lids hinge on the back."""
+    edges = (0, depth, depth + width, width + 2 * depth, 2 * (width + depth))
+    shapes: list[Shape] = [
+        Line(points((0, 0), (-_GLUE_MM, 4), (-_GLUE_MM, height - 4), (0, height)), _LINE, 0.3),
+        Line(points((edges[4], 0), (edges[4], height)), _LINE, 0.3),
+        *(dot for x in edges[:4] for dot in _dotted(Point(x, 0), Point(x, height))),
+    ]
+    for y, out in ((0, -1), (height, 1)):
+        lid, tip = y + out * depth, y + out * (depth + _TUCK_MM)
+        dust = [
+            ((x, y), (x + 3, y + out * _DUST_MM), (x + depth - 3, y + out * _DUST_MM), (x + depth, y))
+            for x in edges[0:3:2]
+        ]
+        left, right = edges[3:]
+        tuck = ((left, lid), (left + 1, tip - out * 5), (left + 6, tip), (right - 6, tip), (right - 1, tip - out * 5))
+        shapes.append(Line(points(*dust[0], *dust[1], *tuck, (right, lid), (right, y)), _LINE, 0.3))
+        for start, end, level in ((0, depth, y), (edges[2], right, y), (left, right, lid)):
+            shapes += _dotted(Point(start, level), Point(end, level))
+    return tuple(shapes)
+
+
+def _dotted(start: Point, end: Point) -> list[Line]:
+    count = round(start.distance(end) / 2.5)
+    return [
+        Line(tuple(start.towards(end, (n + part) / count) for part in (0.35, 0.65)), _LINE, 0.25) for n in range(count)
+    ]
