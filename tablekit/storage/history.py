@@ -5,6 +5,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from datetime import date
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -40,6 +41,13 @@ class History:
             dict(zip(("game", "played", "successes", "record"), row, strict=True))
             for row in self._connection.execute(query)
         ]
+
+    def plays_by_day(self, since: date) -> dict[tuple[date, str], int]:
+        """Results, by game and by the day that the table's own clock showed."""
+        query = """SELECT date(substr(ended_at, 1, 10)) AS day, game, count(*) FROM results
+                   WHERE ended_at >= ? AND day NOT NULL GROUP BY day, game"""
+        rows = self._connection.execute(query, (since.isoformat(),))
+        return {(date.fromisoformat(day), game): count for day, game, count in rows}
 
 
 @contextmanager

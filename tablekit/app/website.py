@@ -1,0 +1,135 @@
+"""Joins the web pages to the station. The loop publishes to the server's threads, and never waits for them."""
+
+import socket
+import threading
+from collections import deque
+from collections.abc import Sequence
+from ipaddress import IPv4Address
+
+from tablekit.app.station import Station
+from tablekit.app.website_address import own_address
+from tablekit.app.website_errands import Errands
+from tablekit.app.website_hands import HandReader
+from tablekit.app.website_office import Office
+from tablekit.app.website_options import WEB_OPTIONS
+from tablekit.app.website_privacy import STAFF_AT_WORK, is_between_games, is_for_staff
+from tablekit.app.website_viewfinder import Viewfinder
+from tablekit.core.event import Event
+from tablekit.core.frame import Frame
+from tablekit.core.game import Game
+from tablekit.core.message import Words, msg
+from tablekit.core.option import defaults
+from tablekit.core.page import Page
+from tablekit.storage.pin import Pin
+from tablekit.web.kit import Hand, Snapshot
+
+__all__ = ["WEB_OPTIONS", "Website"]
+
+_CHECK_S = 2.0
+_MOST_LINES = 40
+
+
+class Website:
+    def __init__(self, station: Station) -> None:
+        self.address: str | None = None
+        self.games: Sequence[Game] = station.kiosk.games
+        self.snapshot = Snapshot()
+        self.pin = Pin(station.home.pin)
+        self._station = station
+        self._errands = Errands()
+        self.office = Office(station, self._errands, lambda: self.snapshot)
+        self._hands = HandReader(self.games)
+        self._viewfinder = Viewfinder(lambda: is_between_games(station.kiosk))
+        self._lines: deque[tuple[int, Words]] = deque(maxlen=_MOST_LINES)
+        self._checked_s = float("-inf")
+        self._failed_on: tuple[str, int] | None = None
+        self._serving: _Serving | None = None
+        station.listeners.append(self._hear)
+
+    def step(self, page: Page, now_s: float) -> None:
+        """Called on the loop's thread."""
+        if now_s - self._checked_s >= _CHECK_S:
+            self._checked_s = now_s
+            self._follow_pin(now_s)
+        if self._serving:
+            self._errands.run(then=lambda: self._publish(page))
+
+    def add_frame(self, frame: Frame) -> None:
+        """Called on the camera's thread."""
+        self._viewfinder.offer(frame)
+
+    def close(self) -> None:
+        if serving := self._serving:
+            self._stop(serving)
+            serving.thread.join(5)
+
+    def read_hand(self, photo: bytes) -> Hand:
+        return self._hands.read(photo)
+
+    def picture(self) -> bytes:
+        return self._viewfinder.picture()
+
+    def _hear(self, event: Event) -> None:
+        if event.words and not is_for_staff(self._station.kiosk):
+            self._lines.append((self._lines[-1][0] + 1 if self._lines else 1, event.words))
+
+    def _publish(self, page: Page) -> None:
+        kiosk = self._station.kiosk
+        self.snapshot = Snapshot(
+            drawing=STAFF_AT_WORK if is_for_staff(kiosk) else page.drawing,
+            language=str(kiosk.settings["table"].get("language", "en")),
+            game=kiosk.play.game if kiosk.play else None,
+            description=kiosk.play.referee.describe() if kiosk.play else None,
+            lines=tuple(self._lines),
+            troubles=tuple(kiosk.troubles.values()),
+            settings={section: dict(values) for section, values in kiosk.settings.items()},
+        )
+
+    def _follow_pin(self, now_s: float) -> None:
+        if self._serving and not (self.pin.is_set and self._serving.thread.is_alive()):
+            self._stop(self._serving)
+        elif not self._serving and self.pin.is_set:
+            self._start(now_s)
+        if self._serving:
+            # The network may come up long after the kit, or give it a new address.
+            host = own_address() if self._serving.is_on_every_network else self._serving.host
+            self.address = f"http://{host}:{self._serving.port}" if host else None
+
+    def _start(self, now_s: float) -> None:
+        settings = self._station.kiosk.settings.get("web", defaults(WEB_OPTIONS))
+        host, port = str(settings["address"]), int(settings["port"])
+        try:
+            # A name would need a look-up, which can stall the loop.
+            listener = socket.create_server((host and str(IPv4Address(host)), port))
+        except (OSError, ValueError) as error:
+            if self._failed_on != (host, port):
+                cause = (error.strerror or "").split(" (")[0] if isinstance(error, OSError) else str(error)
+                trouble = msg("The web pages cannot start on port {port}: {cause}.", port=port, cause=cause)
+                self._station.notify("web", trouble, now_s)
+            self._failed_on = (host, port)
+            return
+        self._failed_on = None
+        self._station.report("web", None)
+        self._serving = _Serving(self, listener)
+
+    def _stop(self, serving: "_Serving") -> None:
+        serving.stopping.set()
+        self._serving, self.address = None, None
+        self._errands.cancel()
+
+
+class _Serving:
+    def __init__(self, website: Website, listener: socket.socket) -> None:
+        self.host, self.port = listener.getsockname()
+        self.is_on_every_network = IPv4Address(self.host).is_unspecified
+        self.stopping = threading.Event()
+        self.thread = threading.Thread(target=self._run, args=(website, listener), name="web", daemon=True)
+        self.thread.start()
+
+    def _run(self, website: Website, listener: socket.socket) -> None:
+        with listener:
+            # Here, so that neither the loop nor a kit with no PIN pays for loading Flask.
+            from tablekit.web.app import make_app
+            from tablekit.web.server import serve
+
+            serve(make_app(website), listener, self.stopping)

@@ -1,0 +1,116 @@
+"""What the staff page does to the kit's files. Slow work stays on the request's thread."""
+
+import io
+import re
+import shutil
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from ipaddress import IPv4Address
+
+import tomlkit
+
+from tablekit.app.setup import sections_for, settings_file
+from tablekit.app.station import Station
+from tablekit.app.website_errands import Errands
+from tablekit.app.website_privacy import is_between_games
+from tablekit.core.errors import BadInputError
+from tablekit.core.game import Deck
+from tablekit.core.message import Words, msg
+from tablekit.core.option import Values
+from tablekit.storage import backup, packs
+from tablekit.storage.history import open_history, write_csv
+from tablekit.web.kit import Pack, RefusedError, Snapshot
+from tablekit.words.language import language
+
+MOST_PACKS = 50
+
+
+class Office:
+    def __init__(self, station: Station, errands: Errands, snapshot: Callable[[], Snapshot]) -> None:
+        self.sections = sections_for(station.kiosk.games)
+        self._station = station
+        self._home = station.home
+        self._file = settings_file(station.home, station.kiosk.games)
+        self._errands = errands
+        self._snapshot = snapshot
+        # No request may have the history open while another swaps it.
+        self._files = threading.Lock()
+
+    def change_settings(self, section: str, typed: Mapping[str, str]) -> None:
+        if fault := self._file.load()[1]:
+            raise RefusedError(msg("The settings file must be mended first. {cause}", cause=fault))
+        values = self._checked(section, {**self._snapshot().settings[section], **typed})
+        self._errands.ask(lambda: self._station.kiosk.settings[section].update({key: values[key] for key in typed}))
+
+    def packs(self) -> list[Pack]:
+        found = []
+        for path in packs.pack_files(self._home):
+            try:
+                found.append(Pack(path.name, len(packs.read_pack(path))))
+            except BadInputError as error:
+                found.append(Pack(path.name, 0, str(error).replace(str(path), path.name)))
+        return found
+
+    def add_pack(self, name: str, data: bytes) -> None:
+        with self._files:
+            if len(packs.pack_files(self._home)) >= MOST_PACKS:
+                raise RefusedError(msg("The kit holds {most} packs at most. Remove one first.", most=MOST_PACKS))
+            packs.add_pack(self._home, name, data)
+
+    def remove_pack(self, name: str) -> None:
+        with self._files:
+            path = next((path for path in packs.pack_files(self._home) if path.name == name), None)
+            if path is None:
+                raise RefusedError(msg("There is no pack called {name}.", name=name), 404)
+            backup.move_aside(self._home, [path], "removed")
+
+    def reprint(self, deck: Deck, title: Words, print_ids: Sequence[str], style: Mapping[str, str]) -> bytes:
+        from tablekit.printing.booklets import Layout, Style, booklet_pdf
+        from tablekit.printing.sheets import Paper
+
+        chosen = Style(Paper(style["paper"]), Layout(style["layout"]), saves_ink=style["ink"] == "low")
+        items = [deck.prints[key] for key in print_ids]
+        return booklet_pdf(title, items, deck.prints, chosen, language(self._snapshot().language))
+
+    def plays(self, since: date) -> dict[tuple[date, str], int]:
+        with self._files, open_history(self._home.history) as history:
+            return history.plays_by_day(since)
+
+    def history_csv(self) -> bytes:
+        sheet = io.StringIO()
+        with self._files, open_history(self._home.history) as history:
+            write_csv(history.games(), sheet)
+        # Excel takes a CSV for UTF-8 only if it has this mark.
+        return sheet.getvalue().encode("utf-8-sig")
+
+    def backup(self) -> bytes:
+        with self._files:
+            return backup.make_backup(self._home, self._file)
+
+    def restore(self, data: bytes) -> str:
+        with self._files, backup.unpacked(data, self._home, self._file) as restoration:
+
+            def swap() -> None:
+                if not is_between_games(self._station.kiosk):
+                    raise RefusedError(msg("A game is in play. Restore when it is over."))
+                self._station.swap_history(restoration.put_in_place)
+
+            self._errands.ask(swap)
+            return restoration.kept_in
+
+    def free_bytes(self) -> int:
+        return shutil.disk_usage(self._home.folder).free
+
+    def _checked(self, section: str, values: Values) -> Values:
+        """By the file's own rules, so that the page can never save what the file would refuse."""
+        try:
+            checked = self._file.parse(tomlkit.dumps({section: dict(values)}).encode())[section]
+        except BadInputError as error:
+            raise BadInputError(re.sub(r"^settings\.toml, line \d+: ", "", str(error))) from None
+        if section == "web" and checked["address"]:
+            try:
+                IPv4Address(str(checked["address"]))
+            except ValueError:
+                raise RefusedError(msg("The address must be empty, or such as 192.168.1.20."), 400) from None
+        return checked

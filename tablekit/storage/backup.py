@@ -1,0 +1,189 @@
+"""A backup: one ZIP of the settings, the history and the topic packs. The PIN stays with the kit."""
+
+import io
+import itertools
+import json
+import os
+import re
+import shutil
+import sqlite3
+import zipfile
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from tablekit.core.errors import BadInputError, KitError
+from tablekit.storage import packs, settings
+from tablekit.storage.database import connect
+from tablekit.storage.files import Home, read_bytes
+from tablekit.storage.history import History
+
+FORMAT = 1
+MOST_FILES = 500
+MOST_UNPACKED_BYTES = 500_000_000
+_LABEL, _SETTINGS, _HISTORY = "tablekit-backup.json", "settings.toml", "history.sqlite"
+# Matched at the end of a name: a backup that was unpacked and zipped again may have gained a folder.
+_MEMBER = re.compile(rf"(?:[^/]+/)?({_LABEL}|{_SETTINGS}|{_HISTORY}|topics/[^/\\.~\0][^/\\\0]*\.(?i:csv))")
+
+
+def make_backup(home: Home, settings_file: settings.SettingsFile) -> bytes:
+    """Holds what the kit is using: for a broken file, its last good copy."""
+    checks: dict[Path, Callable[[bytes], object]] = {home.settings: settings_file.parse}
+    checks |= {path: partial(packs.parse_pack, name=path.name) for path in packs.pack_files(home)}
+    buffer = io.BytesIO()
+    try:
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive, _workroom(home) as room:
+            archive.writestr(_LABEL, json.dumps({"format": FORMAT}))
+            for path, check in checks.items():
+                if (data := _first_usable((path, home.last_good(path)), check)) is not None:
+                    archive.writestr(path.relative_to(home.folder).as_posix(), data)
+            # A copy of the file alone would lack what is still in the write-ahead log.
+            with closing(connect(home.history)) as database:
+                database.execute("VACUUM INTO ?", (str(room.history),))
+            archive.writestr(_HISTORY, room.history.read_bytes())
+    except (sqlite3.Error, OSError) as error:
+        raise KitError(f"The backup could not be made: {error}.") from error
+    return buffer.getvalue()
+
+
+class Restoration:
+    """A backup that has been unpacked and found good."""
+
+    def __init__(self, home: Home, room: Home) -> None:
+        self.kept_in = ""  # the folder that holds what was replaced
+        self._home = home
+        self._room = room
+
+    def put_in_place(self) -> None:
+        """The history must be closed."""
+        home, room = self._home, self._room
+        logs = (Path(f"{home.history}{ending}") for ending in ("-wal", "-shm"))
+        kept = move_aside(home, [*logs, home.history, home.settings, home.packs], "before-restore")
+        try:
+            _move([room.history, room.settings, room.packs], room.folder, home.folder)
+        except OSError as error:
+            _move(list(kept.iterdir()), kept, home.folder)
+            raise KitError(f"The backup could not be put in place: {error.strerror}.") from error
+        self.kept_in = kept.name
+
+
+@contextmanager
+def unpacked(data: bytes, home: Home, settings_file: settings.SettingsFile) -> Iterator[Restoration]:
+    """Raises BadInputError, with nothing changed, unless every part can be used."""
+    with _workroom(home) as room:
+        _unpack(data, room)
+        _check_label(room.folder / _LABEL)
+        if room.settings.exists():
+            settings_file.parse(_part(room.settings, settings.MOST_BYTES))
+        for path in packs.pack_files(room):
+            packs.parse_pack(_part(path, packs.MOST_BYTES), path.name)
+        _check_history(room.history)
+        yield Restoration(home, room)
+
+
+def move_aside(home: Home, paths: Sequence[Path], reason: str) -> Path:
+    """Into a new folder, so that nothing is ever written over."""
+    folders = (home.folder / f"{reason}-{count}" for count in itertools.count(1))
+    folder = next(folder for folder in folders if not folder.exists())
+    try:
+        folder.mkdir()
+        _move(paths, home.folder, folder)
+    except OSError as error:
+        raise KitError(f"Cannot write {folder}: {error.strerror}.") from error
+    return folder
+
+
+def _move(paths: Sequence[Path], source: Path, target: Path) -> None:
+    """All that exist, or none."""
+    moved: list[tuple[Path, Path]] = []
+    try:
+        for path in filter(Path.exists, paths):
+            new = target / path.relative_to(source)
+            new.parent.mkdir(exist_ok=True)
+            moved.append((path, path.rename(new)))
+    except OSError:
+        for path, new in moved:
+            new.rename(path)
+        raise
+
+
+@contextmanager
+def _workroom(home: Home) -> Iterator[Home]:
+    """Beside the data, so that a rename can finish the job. One left by a power cut is cleared."""
+    folder = home.folder / ".backup-work"
+    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        folder.mkdir(parents=True)
+    except OSError as error:
+        raise KitError(f"Cannot write {folder}: {error.strerror}.") from error
+    try:
+        yield Home(folder)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _first_usable(paths: Sequence[Path], check: Callable[[bytes], object]) -> bytes | None:
+    for path in paths:
+        with suppress(BadInputError):
+            check(data := read_bytes(path, packs.MOST_BYTES))
+            return data
+    return None
+
+
+def _unpack(data: bytes, room: Home) -> None:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = archive.infolist()
+            if len(members) > MOST_FILES or sum(member.file_size for member in members) > MOST_UNPACKED_BYTES:
+                most = f"{MOST_FILES} files and {MOST_UNPACKED_BYTES // 10**6} MB"
+                raise BadInputError(f"The backup is too large: the limit is {most} when unpacked.")
+            for member in members:
+                if known := _MEMBER.fullmatch(member.filename):
+                    path = room.folder / known[1]
+                    path.parent.mkdir(exist_ok=True)
+                    with archive.open(member) as packed, path.open("wb") as file:
+                        shutil.copyfileobj(packed, file)
+                        file.flush()
+                        os.fsync(file.fileno())
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError):
+        raise BadInputError("That file is not a backup, or is cut off or damaged.") from None
+    except OSError as error:
+        raise BadInputError(f"The backup cannot be unpacked: {error.strerror or error}.") from None
+
+
+def _part(path: Path, most_bytes: int) -> bytes:
+    if path.stat().st_size > most_bytes:
+        raise BadInputError(f"The backup's {path.name} is too large: the limit is {most_bytes // 1000} kB.")
+    return path.read_bytes()
+
+
+def _check_label(path: Path) -> None:
+    try:
+        written = json.loads(_part(path, 1000))["format"]
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        raise BadInputError("That ZIP file is not a tablekit backup.") from None
+    if written != FORMAT:
+        raise BadInputError("A newer tablekit made that backup. Upgrade to restore it.")
+
+
+def _check_history(path: Path) -> None:
+    if not (path.exists() and path.stat().st_size):
+        raise BadInputError("The backup holds no history.")
+    try:
+        with closing(connect(path)) as database:
+            if database.execute("SELECT 1 FROM sqlite_master WHERE type IN ('trigger', 'view')").fetchone():
+                raise sqlite3.DatabaseError("tablekit did not write it")
+            if (verdict := database.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+                raise sqlite3.DatabaseError(verdict)
+            database.execute("SELECT match, place, at_s, move FROM moves LIMIT 1").fetchall()
+            deque(History(database).games(), maxlen=0)
+            with database:
+                # A game that was in play at the backup is long gone from the table.
+                database.execute("UPDATE matches SET is_open = 0 WHERE is_open")
+    except (sqlite3.Error, ValueError, TypeError) as error:
+        raise BadInputError(f"The backup's history is damaged: {error}.") from None
+    except KitError:
+        raise BadInputError("A newer tablekit made that backup. Upgrade to restore it.") from None

@@ -1,0 +1,64 @@
+"""The Flask application: its pages, and the headers and errors that they share."""
+
+import io
+from typing import IO
+
+from flask import Flask, Request, Response, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from tablekit.core.errors import KitError
+from tablekit.core.message import Words, msg
+from tablekit.web import companion, limits, look, spectator, staff
+from tablekit.web.kit import Kit, RefusedError
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+_CAUSES = {
+    404: msg("There is no such page."),
+    413: msg("That is too large to send to the kit."),
+    500: msg("Something went wrong in the kit. The game is not affected."),
+}
+_WORDS = {"title": msg("That did not work"), "back": msg("Go back")}
+
+
+class _Request(Request):
+    def _get_file_stream(self, *args: object, **options: object) -> IO[bytes]:
+        # Werkzeug would put a large upload in a temporary file.
+        return io.BytesIO()
+
+
+def make_app(kit: Kit) -> Flask:
+    app = Flask(__package__)
+    app.request_class = _Request
+    look.install(app, kit)
+    for pages in (spectator.pages(kit), companion.pages(kit), staff.pages(kit)):
+        app.register_blueprint(pages)
+    app.after_request(_with_headers)
+    for failure in (RefusedError, KitError, HTTPException):
+        app.register_error_handler(failure, _explain)
+    return app
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _explain(error: Exception) -> ResponseReturnValue:
+    words: Words
+    if isinstance(error, HTTPException):
+        status = error.code or 500
+        words = _CAUSES.get(status, msg("The kit did not understand that request."))
+    else:
+        words, status = look.cause_of(error)
+    if request.accept_mimetypes.best == "application/json":
+        return {"lines": [look.say(words)]}, status
+    back = "/staff" if request.path.startswith("/staff") else "/"
+    return look.render("error.html", _WORDS, cause=words, back=back), status

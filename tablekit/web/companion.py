@@ -1,0 +1,98 @@
+"""The companion: the game, its rules and a player's own cards, for a phone's screen reader."""
+
+import secrets
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from tablekit.core.message import Words, msg
+from tablekit.web import guide, limits, look
+from tablekit.web.hand import told
+from tablekit.web.kit import Kit, RefusedError, Snapshot
+
+_WORDS = {
+    "title": msg("Companion"),
+    "intro": msg("Keep this page open, and your screen reader tells you all that happens at the table."),
+    "needs_script": msg("This page needs JavaScript to follow the game and to read your cards."),
+    "table": msg("The table"),
+    "describe": msg("Describe the table"),
+    "latest": msg("What has happened"),
+    "nothing_yet": msg("Nothing yet."),
+    "hand": msg("Your cards"),
+    "photo": msg("Photograph your cards"),
+    "how": msg(
+        "Spread them so that none overlaps, where nobody else can see, with the phone a forearm's length away. "
+        "Wear earphones."
+    ),
+    "private": msg("Only this phone hears your cards. The kit keeps nothing, and the referee is not told."),
+    "reading": msg("Reading your cards."),
+    "again": msg("Say them again"),
+    "hide": msg("Hide them"),
+    "too_large": msg("That file is too large: the limit is {most} MB.", most=limits.PHOTO_BYTES // 10**6),
+    "not_picture": msg("That is not a photo. Take one with the camera."),
+    "not_sent": msg("The photo did not reach the table. Check the Wi-Fi, and try again."),
+    "rules": msg("How to play"),
+    "cards": msg("What each card means"),
+}
+
+
+def pages(kit: Kit) -> Blueprint:
+    routes = Blueprint("companion", __name__, url_prefix="/companion")
+    # Lines are numbered afresh when the kit starts again, and a phone must know.
+    run = secrets.token_hex(4)
+    pace, turns = limits.Pace(limits.PHOTOS_A_MINUTE), limits.Turns(waiting=2)
+
+    @routes.get("")
+    def follow() -> str:
+        snapshot = kit.snapshot
+        games = sorted(kit.games, key=lambda game: game is not snapshot.game)
+        return look.render(
+            "companion.html",
+            _WORDS,
+            now=_now(snapshot),
+            lines=[words for _, words in snapshot.lines[-3:]],
+            place=f"{run}-{_last(snapshot)}",
+            most_bytes=limits.PHOTO_BYTES,
+            rules=[(game, guide.lessons_of(game, snapshot.language)) for game in games],
+            decks=[(deck, guide.cards_of(deck)) for deck in {game.deck.id: game.deck for game in games}.values()],
+        )
+
+    @routes.get("/news")
+    def news() -> ResponseReturnValue:
+        snapshot = kit.snapshot
+        their_run, _, heard = request.args.get("after", "")[:30].partition("-")
+        after = int(heard) if their_run == run and heard.isdecimal() else _last(snapshot) - 1
+        return {
+            "place": f"{run}-{_last(snapshot)}",
+            "lines": [look.say(words) for number, words in snapshot.lines if number > after],
+            "now": look.say(_now(snapshot)),
+            "language": snapshot.language,
+        }
+
+    @routes.post("/hand")
+    def hand() -> ResponseReturnValue:
+        pace.count(request.remote_addr or "")
+        if not (photo := _photo()):
+            raise RefusedError(msg("No photo came. Take it again."), 400)
+        with turns.take():
+            found = kit.read_hand(photo)
+        return {"lines": [look.say(words) for words in told(found, kit.games, kit.snapshot.game)]}
+
+    return routes
+
+
+def _photo() -> bytes:
+    """The body itself, or a form's file."""
+    if request.mimetype == "multipart/form-data":
+        return next((upload.read() for upload in request.files.values()), b"")
+    return request.get_data(cache=False)
+
+
+def _now(snapshot: Snapshot) -> Words:
+    if snapshot.game is None or snapshot.description is None:
+        return msg("No game is in play.")
+    return msg("{game}. {table}", game=snapshot.game.name, table=snapshot.description)
+
+
+def _last(snapshot: Snapshot) -> int:
+    return snapshot.lines[-1][0] if snapshot.lines else 0

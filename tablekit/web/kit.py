@@ -1,0 +1,105 @@
+"""All that the pages may know of the kit, and ask of it. The methods are called on the server's threads."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Protocol
+
+from tablekit.core.card import CardSpec
+from tablekit.core.drawing import Drawing
+from tablekit.core.game import Deck, Game
+from tablekit.core.message import Words
+from tablekit.core.option import Sections, Settings
+from tablekit.core.table import Cause
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Only what players at the table can see and hear, so that no page has a secret to give away."""
+
+    drawing: Drawing = ()
+    language: str = "en"
+    game: Game | None = None
+    description: Words | None = None  # of the game in play
+    lines: tuple[tuple[int, Words], ...] = ()  # the latest that were spoken, numbered from 1
+    troubles: tuple[Words, ...] = ()
+    settings: Settings = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Hand:
+    cards: tuple[CardSpec, ...]  # from left to right
+    unread: tuple[Cause, ...] = ()
+    is_dark: bool = False
+    is_blurred: bool = False
+
+
+@dataclass(frozen=True)
+class Pack:
+    name: str
+    topics: int
+    fault: str | None = None
+
+
+class RefusedError(Exception):
+    """Something cannot be done, for a reason that the page can give in the table's language."""
+
+    def __init__(self, words: Words, status: int = 409) -> None:
+        self.words = words
+        self.status = status
+
+
+class Lock(Protocol):
+    @property
+    def edition(self) -> str: ...
+
+    def wait_s(self) -> float: ...
+
+    def check(self, typed: str) -> bool: ...
+
+
+class Office(Protocol):
+    """What only staff may do. Each raises RefusedError or KitError, and has then changed nothing."""
+
+    @property
+    def sections(self) -> Sections: ...
+
+    def change_settings(self, section: str, typed: Mapping[str, str]) -> None: ...
+
+    def packs(self) -> Sequence[Pack]: ...
+
+    def add_pack(self, name: str, data: bytes) -> None: ...
+
+    def remove_pack(self, name: str) -> None: ...
+
+    def reprint(self, deck: Deck, title: Words, print_ids: Sequence[str], style: Mapping[str, str]) -> bytes: ...
+
+    def plays(self, since: date) -> Mapping[tuple[date, str], int]: ...
+
+    def history_csv(self) -> bytes: ...
+
+    def backup(self) -> bytes: ...
+
+    def restore(self, data: bytes) -> str:
+        """Returns the name of the folder that keeps what was replaced."""
+
+    def free_bytes(self) -> int: ...
+
+
+class Kit(Protocol):
+    @property
+    def games(self) -> Sequence[Game]: ...
+
+    @property
+    def snapshot(self) -> Snapshot: ...
+
+    @property
+    def pin(self) -> Lock: ...
+
+    @property
+    def office(self) -> Office: ...
+
+    def read_hand(self, photo: bytes) -> Hand: ...
+
+    def picture(self) -> bytes:
+        """The camera's next frame as a JPEG. Refused during a game."""

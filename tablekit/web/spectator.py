@@ -1,0 +1,73 @@
+"""The spectator page: the kit's screen, with no PIN and no controls."""
+
+import hashlib
+import threading
+import time
+from dataclasses import dataclass
+
+from flask import Blueprint, Response, request
+from markupsafe import Markup
+
+from tablekit.core import page
+from tablekit.core.drawing import Drawing, Rect
+from tablekit.core.message import msg
+from tablekit.web import look
+from tablekit.web.kit import Kit
+from tablekit.web.svg import svg_of
+from tablekit.words.language import language
+
+# While something moves, the screen changes thirty times a second.
+_SOONEST_REDRAW_S = 0.25
+_WORDS = {
+    "title": msg("At the table now"),
+    "turn": msg("Turn your phone sideways for a larger picture."),
+    "join": msg("Playing? The companion reads you the game and your own cards."),
+}
+
+
+@dataclass(frozen=True)
+class Picture:
+    svg: str
+    tag: str
+
+
+class Mirror:
+    """Draws the screen once for each change, however many watch."""
+
+    def __init__(self, kit: Kit) -> None:
+        self._kit = kit
+        self._lock = threading.Lock()
+        self._drawn: tuple[Drawing, str] | None = None
+        self._drawn_s = float("-inf")
+        self._picture = Picture("", "")
+
+    def picture(self) -> Picture:
+        with self._lock:
+            snapshot, now_s = self._kit.snapshot, time.monotonic()
+            wanted = (snapshot.drawing, snapshot.language)
+            if now_s - self._drawn_s >= _SOONEST_REDRAW_S:
+                if wanted != self._drawn:
+                    svg = svg_of(snapshot.drawing, Rect(0, 0, page.WIDTH, page.HEIGHT), language(snapshot.language))
+                    self._picture = Picture(svg, hashlib.blake2s(svg.encode(), digest_size=8).hexdigest())
+                self._drawn, self._drawn_s = wanted, now_s
+            return self._picture
+
+
+def pages(kit: Kit) -> Blueprint:
+    routes = Blueprint("spectator", __name__)
+    mirror = Mirror(kit)
+
+    @routes.get("/")
+    def watch() -> str:
+        picture = mirror.picture()
+        return look.render("spectator.html", _WORDS, screen=Markup(picture.svg), tag=picture.tag)
+
+    @routes.get("/screen.svg")
+    def screen() -> Response:
+        picture = mirror.picture()
+        is_known = picture.tag in request.if_none_match
+        response = Response(status=304) if is_known else Response(picture.svg, mimetype="image/svg+xml")
+        response.set_etag(picture.tag)
+        return response
+
+    return routes

@@ -1,0 +1,41 @@
+"""Taking a backup, and restoring one."""
+
+from datetime import date
+
+from flask import Blueprint
+from flask.typing import ResponseReturnValue
+
+from tablekit.core.message import Words, msg
+from tablekit.web import limits
+from tablekit.web.kit import Kit
+from tablekit.web.staff import frame
+
+_WORDS = {
+    "take": msg("Take a backup"),
+    "holds": msg("One file with the settings, the history and the topic packs. The PIN is not in it."),
+    "download": msg("Download the backup"),
+    "restore": msg("Restore a backup"),
+    "replaces": msg("It is checked first, and restored only between games. What it replaces stays on the kit."),
+    "file": msg("Backup file, up to {most} MB", most=limits.BACKUP_BYTES // 10**6),
+    "too_large": frame.too_large(limits.BACKUP_BYTES),
+}
+
+
+def add_to(routes: Blueprint, kit: Kit, turns: limits.Turns) -> None:
+    @routes.get("/backup")
+    def backups(fault: Words | None = None) -> str:
+        return frame.render("backups", _WORDS, fault, most_bytes=limits.BACKUP_BYTES)
+
+    @routes.get("/backup.zip")
+    def take_backup() -> ResponseReturnValue:
+        with turns.take():
+            return frame.download(kit.office.backup(), f"tablekit-backup-{date.today()}.zip")
+
+    @routes.post("/restore")
+    def restore() -> ResponseReturnValue:
+        def put_back() -> ResponseReturnValue:
+            with turns.take():
+                folder = kit.office.restore(frame.uploaded()[1])
+            return frame.done("backups", msg("Restored. What it replaced is kept in {folder}.", folder=folder))
+
+        return frame.attempt(put_back, backups)

@@ -1,0 +1,75 @@
+"""The chart of plays by day and game, and the export."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from tablekit.core.message import msg, plural
+from tablekit.web.kit import Kit
+from tablekit.web.limits import Turns
+from tablekit.web.staff import frame
+
+_SPANS_DAYS = (7, 30, 90)
+_WEEKDAYS = (msg("Mon"), msg("Tue"), msg("Wed"), msg("Thu"), msg("Fri"), msg("Sat"), msg("Sun"))
+_WORDS = {
+    "by_day": msg("Rounds finished, by day"),
+    "span": msg("Period"),
+    "figures": msg("The same in figures"),
+    "day": msg("Day"),
+    "export": msg("Export every result as CSV"),
+}
+
+
+@dataclass(frozen=True)
+class Bar:
+    """One game's part of a day, in hundredths of the busiest day."""
+
+    game: int
+    left: float
+    width: float
+
+
+@dataclass(frozen=True)
+class Day:
+    date: date
+    counts: tuple[int, ...]
+    bars: tuple[Bar, ...]
+
+
+def chart(plays: Mapping[tuple[date, str], int], game_ids: Sequence[str], dates: Sequence[date]) -> list[Day]:
+    counts = [tuple(plays.get((day, game), 0) for game in game_ids) for day in dates]
+    unit = 100 / max(1, *map(sum, counts))
+    return [
+        Day(day, row, tuple(Bar(game, sum(row[:game]) * unit, n * unit) for game, n in enumerate(row) if n))
+        for day, row in zip(dates, counts, strict=True)
+    ]
+
+
+def add_to(routes: Blueprint, kit: Kit, turns: Turns) -> None:
+    @routes.get("/plays")
+    def plays() -> str:
+        span = next((days for days in _SPANS_DAYS if str(days) == request.args.get("days")), _SPANS_DAYS[0])
+        dates = [date.today() - timedelta(back) for back in range(span)]
+        with turns.take():
+            days = chart(kit.office.plays(dates[-1]), [game.id for game in kit.games], dates)
+        return frame.render(
+            "plays",
+            _WORDS,
+            days=days,
+            games=kit.games,
+            totals=[sum(column) for column in zip(*(day.counts for day in days), strict=True)],
+            names={
+                day: msg("{weekday} {day}/{month}", weekday=_WEEKDAYS[day.weekday()], day=day.day, month=day.month)
+                for day in dates
+            },
+            spans={days: plural("{n} day", "{n} days", days) for days in _SPANS_DAYS},
+            span=span,
+        )
+
+    @routes.get("/history.csv")
+    def export() -> ResponseReturnValue:
+        with turns.take():
+            return frame.download(kit.office.history_csv(), f"tablekit-history-{date.today()}.csv")

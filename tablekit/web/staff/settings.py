@@ -1,0 +1,75 @@
+"""The settings form, made from the options themselves, so that a new option needs nothing here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from flask import Blueprint, abort, request
+from flask.typing import ResponseReturnValue
+
+from tablekit.core.message import Words, msg
+from tablekit.core.option import Option, Value
+from tablekit.web.kit import Kit
+from tablekit.web.staff import frame
+
+_TITLES = {
+    "table": msg("The table"),
+    "games": msg("Games"),
+    "speech": msg("Speech"),
+    "camera": msg("The camera"),
+    "pins": msg("Wiring"),
+    "web": msg("Web pages"),
+}
+# The devices and the server read these once.
+_READ_AT_START = ("camera", "pins", "web")
+_WORDS = {"save": msg("Save"), "at_start": msg("These take effect when the kit next starts.")}
+
+
+@dataclass(frozen=True)
+class Field:
+    option: Option
+    value: str
+    saved: str
+    choices: tuple[tuple[str, Words], ...]  # none for a box to type in
+    step: str | None  # for a number
+
+
+def add_to(routes: Blueprint, kit: Kit) -> None:
+    titles = {**_TITLES, **{game.deck.id: msg("{deck}: house rules", deck=game.deck.name) for game in kit.games}}
+
+    def page(opened: str, typed: Mapping[str, str], fault: Words | None = None) -> str:
+        saved = kit.snapshot.settings
+        sections = {
+            name: [_field(each, saved[name][each.key], typed if name == opened else {}) for each in options]
+            for name, options in kit.office.sections.items()
+            if options
+        }
+        return frame.render(
+            "settings", _WORDS, fault, sections=sections, titles=titles, opened=opened, at_start=_READ_AT_START
+        )
+
+    @routes.get("/settings")
+    def settings() -> str:
+        return page("table", {})
+
+    @routes.post("/settings/<section>")
+    def change_settings(section: str) -> ResponseReturnValue:
+        if section not in kit.office.sections:
+            abort(404)
+        form = request.form
+        typed = {each.key: form[f"is-{each.key}"] for each in kit.office.sections[section] if f"is-{each.key}" in form}
+
+        def save() -> ResponseReturnValue:
+            # What was left alone may have been changed at the table since the form was opened.
+            changed = {key: text for key, text in typed.items() if text != form.get(f"was-{key}")}
+            kit.office.change_settings(section, changed)
+            return frame.done("settings", msg("Saved: {section}.", section=titles.get(section, section)))
+
+        return frame.attempt(save, lambda fault: page(section, typed, fault))
+
+
+def _field(option: Option, saved: Value, typed: Mapping[str, str]) -> Field:
+    is_listed = bool(option.choices) and (not option.limits or bool(option.names))
+    offered = dict.fromkeys((*option.choices, saved)) if is_listed else {}
+    step = None if isinstance(option.default, str) else "1" if isinstance(option.default, int) else "any"
+    choices = tuple((str(value), option.name_of(value)) for value in offered)
+    return Field(option, typed.get(option.key, str(saved)), str(saved), choices, step)

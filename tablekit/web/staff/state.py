@@ -1,0 +1,38 @@
+"""The table's state and health, and the camera's picture."""
+
+from flask import Blueprint, Response
+
+import tablekit
+from tablekit.core.message import Words, msg
+from tablekit.web.kit import Kit
+from tablekit.web.staff import frame
+
+_LOW_DISK_BYTES = 200_000_000
+_WORDS = {
+    "health": msg("Health"),
+    "well": msg("All is well."),
+    "screen": msg("The screen"),
+    "camera": msg("The camera"),
+    "look": msg("Show the camera's picture"),
+    "picture": msg("The table, as the camera sees it"),
+    "only_between": msg("It is shown only between games, and is not kept."),
+}
+
+
+def add_to(routes: Blueprint, kit: Kit) -> None:
+    @routes.get("")
+    def state() -> str:
+        snapshot, free_bytes = kit.snapshot, kit.office.free_bytes()
+        troubles: list[Words] = list(snapshot.troubles)
+        if free_bytes < _LOW_DISK_BYTES:
+            troubles.append(msg("The memory card is nearly full."))
+        facts = (
+            (msg("In play"), snapshot.game.name if snapshot.game else msg("No game")),
+            (msg("Free space"), msg("{size} GB", size=f"{free_bytes / 1e9:.1f}")),
+            (msg("Version"), tablekit.__version__),
+        )
+        return frame.render("state", _WORDS, troubles=troubles, facts=facts)
+
+    @routes.get("/camera.jpg")
+    def camera() -> Response:
+        return Response(kit.picture(), mimetype="image/jpeg")
