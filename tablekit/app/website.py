@@ -12,13 +12,12 @@ from tablekit.app.website_errands import Errands
 from tablekit.app.website_hands import HandReader
 from tablekit.app.website_office import Office
 from tablekit.app.website_options import WEB_OPTIONS
-from tablekit.app.website_privacy import STAFF_AT_WORK, is_between_games, is_for_staff
+from tablekit.app.website_privacy import is_asking_for_pin, is_between_games, public_drawing
 from tablekit.app.website_viewfinder import Viewfinder
 from tablekit.core.event import Event
 from tablekit.core.frame import Frame
 from tablekit.core.game import Game
 from tablekit.core.message import Words, msg
-from tablekit.core.option import defaults
 from tablekit.core.page import Page
 from tablekit.storage.pin import Pin
 from tablekit.web.kit import Hand, Snapshot
@@ -70,14 +69,14 @@ class Website:
         return self._viewfinder.picture()
 
     def _hear(self, event: Event) -> None:
-        if event.words and not is_for_staff(self._station.kiosk):
+        if event.words and not is_asking_for_pin(self._station.kiosk):
             self._lines.append((self._lines[-1][0] + 1 if self._lines else 1, event.words))
 
     def _publish(self, page: Page) -> None:
         kiosk = self._station.kiosk
         self.snapshot = Snapshot(
-            drawing=STAFF_AT_WORK if is_for_staff(kiosk) else page.drawing,
-            language=str(kiosk.settings["table"].get("language", "en")),
+            drawing=public_drawing(kiosk, page),
+            language=str(kiosk.settings["table"]["language"]),
             game=kiosk.play.game if kiosk.play else None,
             description=kiosk.play.referee.describe() if kiosk.play else None,
             lines=tuple(self._lines),
@@ -96,7 +95,7 @@ class Website:
             self.address = f"http://{host}:{self._serving.port}" if host else None
 
     def _start(self, now_s: float) -> None:
-        settings = self._station.kiosk.settings.get("web", defaults(WEB_OPTIONS))
+        settings = self._station.kiosk.settings["web"]
         host, port = str(settings["address"]), int(settings["port"])
         try:
             # A name would need a look-up, which can stall the loop.

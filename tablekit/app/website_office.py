@@ -3,6 +3,7 @@
 import io
 import re
 import shutil
+import socket
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
@@ -24,6 +25,7 @@ from tablekit.web.kit import Pack, RefusedError, Snapshot
 from tablekit.words.language import language
 
 MOST_PACKS = 50
+_FIRST_FREE_PORT = 1024
 
 
 class Office:
@@ -67,7 +69,7 @@ class Office:
 
     def reprint(self, deck: Deck, title: Words, print_ids: Sequence[str], style: Mapping[str, str]) -> bytes:
         from tablekit.printing.booklets import Layout, Style, booklet_pdf
-        from tablekit.printing.sheets import Paper
+        from tablekit.printing.paper import Paper
 
         chosen = Style(Paper(style["paper"]), Layout(style["layout"]), saves_ink=style["ink"] == "low")
         items = [deck.prints[key] for key in print_ids]
@@ -108,9 +110,16 @@ class Office:
             checked = self._file.parse(tomlkit.dumps({section: dict(values)}).encode())[section]
         except BadInputError as error:
             raise BadInputError(re.sub(r"^settings\.toml, line \d+: ", "", str(error))) from None
-        if section == "web" and checked["address"]:
-            try:
-                IPv4Address(str(checked["address"]))
-            except ValueError:
-                raise RefusedError(msg("The address must be empty, or such as 192.168.1.20."), 400) from None
+        if section == "web":
+            _check_reachable(checked)
         return checked
+
+
+def _check_reachable(web: Values) -> None:
+    """A slip here would take away the very page that could mend it."""
+    if 0 < int(web["port"]) < _FIRST_FREE_PORT:
+        raise RefusedError(msg("Ports below {first} belong to the system.", first=_FIRST_FREE_PORT), 400)
+    try:
+        socket.create_server((str(IPv4Address(web["address"] or "127.0.0.1")), 0)).close()
+    except (OSError, ValueError):
+        raise RefusedError(msg("The address must be empty, or one of the kit's own."), 400) from None

@@ -1,20 +1,22 @@
 """When the screen and the camera must be kept from the web pages."""
 
-from tablekit.core import page
-from tablekit.core.drawing import Drawing, Text
+from tablekit.core.drawing import Drawing, Rect, Text
 from tablekit.core.message import msg
+from tablekit.core.page import HEIGHT, WIDTH, Page
 from tablekit.core.palette import MUTED
 from tablekit.kiosk.kiosk import Kiosk
 
-STAFF_AT_WORK: Drawing = (Text(msg("Staff are setting up the table."), 40, 0, page.WIDTH - 80, page.HEIGHT, 40, MUTED),)
+_STAFF_AT_WORK = Text(msg("Staff are setting up the table."), 40, 0, WIDTH - 80, HEIGHT, 40, MUTED)
 
 
-def is_for_staff(kiosk: Kiosk) -> bool:
-    """Whoever followed the PIN being entered, on the screen or by ear, would know it.
+def public_drawing(kiosk: Kiosk, shown: Page) -> Drawing:
+    ground = Rect(0, 0, WIDTH, HEIGHT, shown.ground)
+    return (ground, _STAFF_AT_WORK) if is_asking_for_pin(kiosk) else (ground, *shown.drawing)
 
-    So the id of every menu that asks for the PIN, or lies behind it, starts with "pin" or "staff".
-    """
-    return bool(kiosk.menu and kiosk.menu.menu.id.startswith(("pin", "staff")))
+
+def is_asking_for_pin(kiosk: Kiosk) -> bool:
+    """Whoever followed the PIN pad's mark, on a phone's screen or by ear, would learn the PIN."""
+    return bool(kiosk.menu and kiosk.menu.menu.id == "pin")
 
 
 def is_between_games(kiosk: Kiosk) -> bool:

@@ -54,7 +54,9 @@ class PiCamera:
         from libcamera import ColorSpace, controls
 
         camera = self._camera
-        mode = _full_view_mode(camera.sensor_modes)
+        # A camera with no raw stream lists its formats, but no sizes.
+        modes = [mode for mode in camera.sensor_modes if "size" in mode]
+        mode = _full_view_mode(modes) if modes else {"size": camera.sensor_resolution}
         sensor = {"output_size": mode["size"], "bit_depth": mode["bit_depth"]} if "bit_depth" in mode else {}
         main = {"size": mode["size"], "format": "YUV420"}
         # Video's usual colour space has a narrowed range; this one has the full range that `_frame` takes.
@@ -79,7 +81,12 @@ class PiCamera:
 
     def _focus_once(self) -> float:
         usual = 1.25
-        if not self._camera.autofocus_cycle(wait=_FOCUS_WAIT_S):
+        try:
+            if not self._camera.autofocus_cycle(wait=_FOCUS_WAIT_S):
+                return usual
+        except TimeoutError:
+            # The library waits to see a frame in mid-scan, and may miss it. Its job would hold up every capture.
+            self._camera.cancel_all_and_flush()
             return usual
         return float(self._camera.capture_metadata(wait=_WAIT_S).get("LensPosition", usual))
 

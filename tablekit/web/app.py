@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from tablekit.core.errors import KitError
 from tablekit.core.message import Words, msg
-from tablekit.web import companion, limits, look, spectator, staff
+from tablekit.web import companion, look, spectator, staff
 from tablekit.web.kit import Kit, RefusedError
 
 _HEADERS = {

@@ -17,7 +17,6 @@ _WORDS = {
     "table": msg("The table"),
     "describe": msg("Describe the table"),
     "latest": msg("What has happened"),
-    "nothing_yet": msg("Nothing yet."),
     "hand": msg("Your cards"),
     "photo": msg("Photograph your cards"),
     "how": msg(

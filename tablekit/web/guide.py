@@ -1,10 +1,12 @@
 """The rules and the cards, laid out to be read."""
 
+from collections.abc import Iterable
+
 from markupsafe import Markup
 
 from tablekit.core.drawing import Rect
-from tablekit.core.game import Deck, Game, Lesson
-from tablekit.core.message import Words, listed, msg
+from tablekit.core.game import Caption, Deck, Game, Lesson
+from tablekit.core.message import Joined, Words, listed, msg
 from tablekit.web.svg import svg_of
 from tablekit.words.language import language
 
@@ -19,12 +21,21 @@ def lessons_of(game: Game, code: str) -> list[tuple[Lesson, Markup]]:
     ]
 
 
-def cards_of(deck: Deck) -> list[tuple[Words, Words]]:
-    """Names and their meaning. Cards that mean the same are told once, so that nobody listens to a hundred."""
-    names: dict[Words, dict[Words, None]] = {}
-    for caption in deck.captions.values():
-        names.setdefault(caption.meaning, {})[caption.name] = None
-    return [(_together(list(same)), meaning) for meaning, same in names.items()]
+def cards_of(deck: Deck) -> list[tuple[Words, tuple[Words, ...]]]:
+    """Names, and their meaning a sentence to a line."""
+    return [(_together(names), _lines(meaning)) for meaning, names in by_meaning(deck.captions.values()).items()]
+
+
+def by_meaning(captions: Iterable[Caption]) -> dict[Words, list[Words]]:
+    """The names that share each meaning, so that nobody has to hear it a hundred times."""
+    names: dict[Words, list[Words]] = {}
+    for name, meaning in dict.fromkeys((caption.name, caption.meaning) for caption in captions):
+        names.setdefault(meaning, []).append(name)
+    return names
+
+
+def _lines(words: Words) -> tuple[Words, ...]:
+    return words.parts if isinstance(words, Joined) and not words.as_list else (words,)
 
 
 def _together(names: list[Words]) -> Words:

@@ -7,6 +7,7 @@ from tablekit.core.card import Role
 from tablekit.core.game import Game
 from tablekit.core.message import Words, listed, msg, plural, sentences
 from tablekit.core.table import Cause
+from tablekit.web.guide import by_meaning
 from tablekit.web.kit import Hand
 
 _BLURRED = msg("The photo is blurred. Hold the phone still, a little further away, and take it again.")
@@ -16,7 +17,7 @@ _RETAKE = {
     Cause.TOO_FAR: msg("The cards are too far away. Bring the phone closer, and take the photo again."),
     Cause.COVERED: msg("A finger or another card is in the way. Spread the cards, and take the photo again."),
 }
-_UNKNOWN = msg("A card may be from another game. Spread the cards flat, and take the photo again.")
+_UNKNOWN = msg("The photo is blurred, or a card is from another game. Hold the phone still, and take it again.")
 _DARK = msg("The photo is too dark. Uncover the lens or find more light, and take it again.")
 _BACKS = msg("Only the backs of cards are showing. Turn their faces to the phone, and take the photo again.")
 _EMPTY = msg("No card is in the photo. Point the phone at their faces from a forearm's length, and take it again.")
@@ -36,8 +37,8 @@ def told(hand: Hand, games: Sequence[Game], playing: Game | None) -> list[Words]
     elif advice := _advice(ids, [*filter(None, [playing]), *games]):
         # Advice on part of a hand would be wrong.
         lines.append(advice)
-    meanings = dict.fromkeys((captions[key].name, captions[key].meaning) for key in ids)
-    return [*lines, *(msg("{label}: {value}", label=name, value=meaning) for name, meaning in meanings)]
+    meanings = by_meaning(captions[key] for key in ids).items()
+    return [*lines, *(msg("{label}: {value}", label=listed(*same), value=meaning) for meaning, same in meanings)]
 
 
 def _advice(ids: Sequence[str], games: Sequence[Game]) -> Words | None:

@@ -8,7 +8,7 @@ from tablekit.web import limits
 from tablekit.web.kit import Kit
 from tablekit.web.staff import frame
 
-_EXAMPLE = "topic,low,high\nThings to find in a pocket,dull,astonishing"
+_EXAMPLE = "topic,low,high\nCakes,dry,heavenly"
 _WORDS = {
     "packs": msg("Your topic packs"),
     "none": msg("There are none yet, so the kit offers its own topics."),

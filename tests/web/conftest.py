@@ -1,0 +1,16 @@
+from contextlib import closing
+
+import pytest
+
+from tests.web.cafe import Cafe
+
+
+@pytest.fixture
+def cafe(home):
+    with closing(Cafe(home)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def staff(cafe):
+    return cafe.staff()

@@ -1,0 +1,137 @@
+"""The pages in Chromium, on a small phone."""
+
+import shutil
+
+import numpy as np
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tablekit.devices.camera import frame_of
+from tests.web.cafe import PIN
+from tests.web.photos import photo_of
+from tests.web.test_staff import PACK
+
+pytestmark = pytest.mark.once
+
+expect.set_options(timeout=30_000)
+
+_KEEP_TO_ITSELF = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# A browser trusts loopback as it does HTTPS. Under another name it treats the kit as it would on a café's network.
+_NAMED = "--host-resolver-rules=MAP table.test 127.0.0.1, MAP * ~NOTFOUND"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*_KEEP_TO_ITSELF, _NAMED])
+
+
+@pytest.fixture
+def page(browser, cafe):
+    """Fails the test on a script's error, on anything that the page's own policy blocks, or on an outside request."""
+    address = cafe.website.address.replace("127.0.0.1", "table.test")
+    with browser.new_context(base_url=address, viewport={"width": 320, "height": 640}) as context:
+        opened, faults, home = context.new_page(), [], (address, "blob:")
+        opened.on("pageerror", faults.append)
+        opened.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+        opened.on("request", lambda sent: sent.url.startswith(home) or faults.append(sent.url))
+        yield opened
+    assert faults == []
+
+
+def assert_accessible(page):
+    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320, f"{page.url} scrolls sideways"
+    results = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+    assert results.violations_count == 0, results.generate_report()
+
+
+@pytest.fixture
+def choose(page, tmp_path):
+    def pick(label, name, data):
+        (tmp_path / name).write_bytes(data)
+        page.get_by_label(label).set_input_files(tmp_path / name)
+
+    return pick
+
+
+def test_the_companion_follows_a_game_reads_a_hand_and_passes_axe(cafe, page, choose):
+    page.goto("/companion")
+    assert not page.evaluate("isSecureContext")
+    log, hand = page.get_by_role("log"), page.get_by_role("status")
+    cafe.play(lambda table: table.start("kumo", cards=2).lay(37, 83).press("a").flip(37))
+    expect(log).to_contain_text("37")
+    page.get_by_role("button", name="Describe the table").click()
+    expect(log.locator("p").last).to_contain_text("Kumo no Ito.")
+
+    choose("Photograph your cards", "notes.txt", b"notes")
+    expect(hand).to_contain_text("not a photo")
+    choose("Photograph your cards", "film.jpg", bytes(16_000_001))
+    expect(hand).to_contain_text("the limit is 16 MB")
+    large = photo_of("ito/57", "ito/12") + bytes(2_000_000)
+    with page.expect_request("**/hand") as sent:
+        choose("Photograph your cards", "hand.jpg", large)
+    expect(hand).to_contain_text("2 cards, from the left: 57 and 12.")
+    assert int(sent.value.all_headers()["content-length"]) < 1_000_000
+    assert_accessible(page)
+    page.get_by_role("button", name="Hide them").click()
+    expect(hand).to_be_empty()
+
+
+def test_a_spectator_follows_the_screen_and_is_told_when_it_is_lost(cafe, page):
+    page.goto("/")
+    cafe.play(lambda table: table.start("kumo", cards=2).lay(37, 83).press("a").flip(37, wait_s=2))
+    expect(page.locator("#screen")).to_contain_text("37")
+    assert page.evaluate("document.fonts.ready.then(fonts => fonts.check('1em Latin'))")
+    assert_accessible(page)
+    cafe.home.pin.unlink()
+    cafe.wait()
+    expect(page.get_by_role("alert")).to_contain_text("not answering")
+
+
+def test_staff_run_the_table_from_a_phone(cafe, page, choose):
+    def open_tab(name):
+        page.get_by_role("link", name=name, exact=True).click()
+        expect(page).to_have_title(f"{name} · tablekit")
+        assert_accessible(page)
+
+    cafe.frame = frame_of(np.full((90, 160, 3), 120, np.uint8), 0)
+    page.goto("/staff")
+    assert_accessible(page)
+    page.get_by_label("PIN").fill(PIN)
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_role("button", name="Show the camera's picture").click()
+    expect(page.locator("#picture")).to_have_js_property("naturalWidth", 160)
+    cafe.play(lambda table: cafe.station.report("buttons", "Button a is stuck down."))
+    expect(page.locator("#health")).to_contain_text("stuck down")
+    assert_accessible(page)
+
+    open_tab("Plays")
+    open_tab("Settings")
+    page.locator("#table-volume").fill("35")
+    page.get_by_role("button", name="Save").first.click()
+    expect(page.get_by_role("status")).to_contain_text("Saved")
+    assert cafe.station.kiosk.settings["table"]["volume"] == 35
+
+    open_tab("Topics")
+    choose("CSV file", "huge.csv", bytes(5_000_001))
+    expect(page.get_by_label("CSV file")).to_have_js_property(
+        "validationMessage", "That file is too large: the limit is 5 MB."
+    )
+    choose("CSV file", "cakes.csv", PACK)
+    page.get_by_role("button", name="Add a pack").click()
+    expect(page.get_by_role("status")).to_contain_text("Added cakes.csv.")
+
+    open_tab("Reprints")
+    page.locator("#ito-cards").fill("57")
+    with page.expect_download() as pdf:
+        page.get_by_role("button", name="Make the PDF").first.click()
+    assert pdf.value.path().read_bytes().startswith(b"%PDF")
+
+    open_tab("Backup")
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Download the backup").click()
+    page.get_by_label("Backup file").set_input_files(saved.value.path())
+    page.get_by_role("button", name="Restore a backup").click()
+    expect(page.get_by_role("status")).to_contain_text("Restored")

@@ -1,0 +1,117 @@
+import io
+import logging
+import tempfile
+from dataclasses import replace
+
+import pytest
+from PIL import Image
+
+from tablekit.core.message import listed
+from tablekit.core.table import Cause
+from tablekit.games import GAMES
+from tablekit.web import limits
+from tablekit.web.hand import told
+from tablekit.web.kit import Hand
+from tablekit.words.language import language
+from tests.story import SPECS
+from tests.web.photos import photo_of
+
+say = language().say
+
+
+def test_it_hears_each_line_once_and_in_order(cafe):
+    phone = cafe.phone()
+    start, said_before = phone.get("/companion/news").json, len(cafe.table.said)
+    assert start["now"] == "No game is in play."
+    cafe.play(lambda table: table.start("kumo", cards=2).play_round(37, 83))
+    news = phone.get(f"/companion/news?after={start['place']}").json
+    assert news["lines"] == cafe.table.said[said_before:]
+    assert any("83" in line for line in news["lines"])
+    assert news["now"].startswith("Kumo no Ito.")
+    assert phone.get(f"/companion/news?after={news['place']}").json["lines"] == []
+    for lost in ("earlier-9999", "", news["place"].split("-")[0] + "-%C2%B2"):
+        assert phone.get(f"/companion/news?after={lost}").json["lines"] == cafe.table.said[-1:]
+
+
+def test_it_explains_every_game_and_every_card(cafe):
+    page = cafe.phone().get("/companion").text
+    for game in GAMES.values():
+        assert all(say(lesson.words) in page for lesson in game.lessons)
+        assert all(say(caption.meaning) in page for caption in game.deck.captions.values())
+    assert "1 to 100 Your secret number" in page
+
+
+def test_a_hand_is_read_from_the_left_with_what_it_lacks(cafe):
+    hand = ["rainbows/violet-1", "rainbows/fog-skip-1", "rainbows/sun-1", "rainbows/wild-1"]
+    game = GAMES["rainbows"]
+    captions = [game.deck.captions[card_id] for card_id in hand]
+    assert cafe.phone().show(photo_of(*hand)).json["lines"] == [
+        f"4 cards, from the left: {say(listed(*(caption.name for caption in captions)))}.",
+        say(game.advise(hand)),
+        *(f"{say(caption.name)}: {say(caption.meaning)}" for caption in captions),
+    ]
+
+
+def test_no_advice_is_given_on_part_of_a_hand():
+    game = replace(GAMES["kumo"], advise=lambda ids: "Advice.")
+    whole = Hand((SPECS["ito/57"], SPECS["ito/zero-a"]))
+    assert [say(line) for line in told(whole, [game], game)][:2] == ["1 card: 57.", "Advice."]
+    lines = [say(line) for line in told(replace(whole, unread=(Cause.GLARE,)), [game], game)]
+    assert lines[1].startswith("1 more card could not be read. Light is glaring")
+    assert "Advice." not in lines
+
+
+def test_a_hand_goes_nowhere_but_back_to_its_phone(cafe, caplog, monkeypatch):
+    def files():
+        return {path: path.read_bytes() for path in cafe.home.folder.rglob("*") if path.is_file()}
+
+    cafe.play(lambda table: table.start("kumo", cards=2))
+    # Large enough for both waitress and Werkzeug to spool it, if they were let.
+    photo = photo_of("ito/57") + bytes(2_000_000)
+    phone, before = cafe.phone(), (files(), cafe.website.snapshot, list(cafe.table.log))
+    monkeypatch.setattr(tempfile, "tempdir", "/no folder, so any temporary file is an error")
+    with caplog.at_level(logging.INFO):
+        answers = [phone.show(photo), phone.upload("/companion/hand", "hand.jpg", photo)]
+    cafe.step()
+    assert [answer.json["lines"][0] for answer in answers] == ["1 card: 57."] * 2
+    assert caplog.messages == []
+    assert (files(), cafe.website.snapshot, cafe.table.log) == before
+
+
+@pytest.mark.parametrize(
+    ("cards", "faults", "advice"),
+    [
+        ((), {}, "No card is in the photo"),
+        (("ito/57", "ito/12"), {"blur_px": 8}, "blurred"),
+        (("ito/57", "ito/12"), {"blur_px": 14}, "blurred"),
+        (("ito/57", "ito/12"), {"motion_px": 40}, "blurred"),
+        (("ito/57",), {"brightness": 0.01}, "too dark"),
+        (("ito/57",), {"face_up": False}, "Only the backs"),
+    ],
+)
+def test_a_poor_photo_says_how_to_retake_it(cafe, cards, faults, advice):
+    (line,) = cafe.phone().show(photo_of(*cards, **faults)).json["lines"]
+    assert advice in line
+    assert "again" in line
+
+
+def blank(*size):
+    file = io.BytesIO()
+    Image.new("1", size, 1).save(file, "png")
+    return file.getvalue()
+
+
+def test_what_is_not_a_usable_picture_is_refused(cafe):
+    phone = cafe.phone()
+    for body in (b"topic,low,high", photo_of("ito/57")[:5000], blank(8000, 8000)):
+        answer = phone.show(body)
+        assert (answer.status, "JPEG or PNG photo of up to 26 megapixels" in answer.json["lines"][0]) == (400, True)
+    assert phone.show(b"").json["lines"] == ["No photo came. Take it again."]
+    for size in ((1, 1), (3000, 1), (2, 500)):
+        assert "No card" in phone.show(blank(*size)).json["lines"][0]
+
+
+def test_a_phone_may_send_only_so_many_a_minute(cafe):
+    phone = cafe.phone()
+    statuses = [phone.show(b"x").status for _ in range(limits.PHOTOS_A_MINUTE + 1)]
+    assert statuses == [400] * limits.PHOTOS_A_MINUTE + [429]

@@ -1,0 +1,120 @@
+"""When the pages are on, and what the server takes in."""
+
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tablekit.app.website_address import address_of, interfaces_in
+from tablekit.app.website_errands import Errands
+from tablekit.storage.pin import Pin
+from tablekit.web import limits
+from tablekit.web.kit import RefusedError
+from tests.web.cafe import PIN, Cafe, until
+
+
+def test_the_pages_are_on_only_while_a_pin_is_set(home):
+    with closing(Cafe(home, pin=None)) as cafe:
+        assert cafe.website.address is None
+        Pin(home.pin).set(PIN)
+        cafe.wait()
+        phone = cafe.phone()
+        assert phone.get("/").status == 200
+
+        Pin(home.pin).clear()
+        cafe.wait()
+        assert cafe.website.address is None
+        until(lambda: not any(thread.name == "web" for thread in threading.enumerate()))
+        with pytest.raises(ConnectionRefusedError):
+            phone.get("/")
+
+
+def test_a_port_in_use_is_named_and_taken_once_it_is_free(home):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = other.getsockname()[1]
+        with closing(Cafe(home, settings=f'[web]\naddress = "127.0.0.1"\nport = {port}\n')) as cafe:
+            cafe.step()
+            assert cafe.website.address is None
+            assert any(f"port {port}: Address already in use" in line for line in cafe.table.said)
+            other.close()
+            cafe.wait()
+            assert cafe.phone().get("/").status == 200
+            assert "web" not in cafe.station.kiosk.troubles
+
+
+def test_a_kit_with_no_pin_does_not_load_flask():
+    script = "import sys, tablekit.app.website; print({'flask', 'waitress', 'jinja2'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
+def announce(phone, path, size):
+    connection = phone.connect()
+    connection.putrequest("POST", path)
+    connection.putheader("Content-Length", size)
+    connection.endheaders()
+    return connection
+
+
+def test_a_huge_body_is_refused_before_any_of_it_is_sent(cafe):
+    sizes = {"/companion/hand": 17e6, "/staff/topics": 6e6, "/staff/restore": 33e6, "/staff/sign-in": 30e3}
+    for path, size in sizes.items():
+        with closing(announce(cafe.phone(), path, int(size))) as connection:
+            assert connection.getresponse().status == 413
+
+
+def test_uploads_together_may_hold_only_so_much_memory(cafe, monkeypatch):
+    monkeypatch.setattr(limits, "ALL_BODIES_BYTES", 100_000)
+    with ExitStack() as opened:
+        uploads = [opened.enter_context(closing(announce(cafe.phone(), "/companion/hand", 90_000))) for _ in "ab"]
+        for upload in uploads:
+            upload.send(bytes(60_000))
+            assert cafe.phone().get("/").status == 200
+        assert uploads[1].getresponse().status == 503
+        uploads[0].close()
+    until(lambda: cafe.phone().show(bytes(60_000)).status == 400)
+
+
+def test_a_wrong_address_gets_a_plain_page(cafe):
+    answer = cafe.phone().get("/menu")
+    assert (answer.status, "There is no such page." in answer.text) == (404, True)
+    assert cafe.phone().get("/fonts/other.ttf").status == 404
+
+
+def test_the_address_shown_is_on_the_default_route():
+    routes = """Iface Destination Gateway Flags RefCnt Use Metric Mask
+        docker0 000011AC 00000000 0001 0 0 0 0000FFFF
+        wlan0 00000000 0101A8C0 0003 0 0 600 00000000
+        eth0 00000000 0101A8C0 0003 0 0 100 00000000"""
+    assert interfaces_in(routes) == ["eth0", "wlan0", "docker0"]
+    assert (address_of("lo"), address_of("no-such")) == ("127.0.0.1", None)
+
+
+def test_a_change_that_the_loop_did_not_take_in_time_is_never_made(monkeypatch):
+    monkeypatch.setattr("tablekit.app.website_errands._WAIT_S", 0.01)
+    errands, made = Errands(), []
+    with pytest.raises(RefusedError):
+        errands.ask(lambda: made.append("change"))
+    errands.run(then=lambda: made.append("published"))
+    assert made == ["published"]
+
+
+def test_each_phone_has_its_own_pace():
+    now_s = [0]
+    pace = limits.Pace(2, lambda: now_s[0])
+    for phone in "aab":
+        pace.count(phone)
+    with pytest.raises(RefusedError):
+        pace.count("a")
+    now_s[0] = 61
+    pace.count("a")
+
+
+def test_heavy_work_past_the_queue_is_refused():
+    turns = limits.Turns(waiting=0)
+    with turns.take(), pytest.raises(RefusedError), turns.take():
+        pytest.fail("two at once")
+    with turns.take():
+        pass
