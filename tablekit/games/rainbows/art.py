@@ -2,7 +2,7 @@
 
 from tablekit.core.card import CardSpec
 from tablekit.core.drawing import Circle, Colour, Drawing, Group, Line, Rect, Shape, Text, points
-from tablekit.core.message import Message, msg
+from tablekit.core.message import msg
 from tablekit.core.motifs import arrow, cloud, emblem, rainbow, star, target
 from tablekit.core.palette import BLACK, GOLD, HUES, INK, RAINBOW, WHITE, mix
 from tablekit.games.rainbows import cards
@@ -33,7 +33,7 @@ def face(card_id: str) -> Drawing:
         Group(icon(kind), 0, _PICTURE_Y, _PICTURE_SCALE),
         *_margins(kind),
         Rect(-29, 31, 58, 10.5, band, radius=3),
-        Text(name, -24, 31, 48, 10.2, 9.6, lettering),
+        Text(name, -24, 30.8, 48, 9.6, 9, lettering),
         *(Circle(26.3, 38.8 - 1.7 * dot, 0.5, lettering) for dot in range(cards.SET_OF[card_id])),
         target(cards.FACES[card_id]),
     )
@@ -76,7 +76,7 @@ def back() -> Drawing:
 
 def tile(spec: CardSpec) -> Drawing:
     is_discard = spec is cards.DISCARD_TILE
-    name: Message = TILE_NAMES[spec.id]
+    name = TILE_NAMES[spec.id]
     return (
         Rect(-29, -29, 58, 11.5, mix(RAINBOW[4 if is_discard else 3], WHITE, 0.5), radius=3),
         Text(name, -26, -28.8, 52, 11, 8.5, INK),

@@ -1,6 +1,6 @@
 """The cards of Chasing Rainbows, as the camera knows them. This is a stored format: nothing here may change.
 
-A card's kind is its name without the copy's number: `rainbows/red-4` is a `red`.
+In moves the card `rainbows/red-4` is `red-4`, and its kind is `red`. A card entered with the buttons has only a kind.
 """
 
 from tablekit.core.card import CardSpec, Role
@@ -14,7 +14,7 @@ WILD, RAIN, SUN, DAY, NIGHT = "wild", "rain", "sun", "day", "night"
 BLOCK, DOUBLE, FOG, STORM, WIND = "cloud-block", "double-draw", "fog-skip", "storm-shuffle", "wind-trade"
 CORES, LEGENDS = (SUN, RAIN), (DAY, NIGHT)
 ACTIONS = (BLOCK, DOUBLE, FOG, STORM, WIND)
-KINDS = (*COLOURS, WILD, *CORES, *LEGENDS, *ACTIONS)
+KINDS = (*COLOURS, WILD, RAIN, SUN, *LEGENDS, *ACTIONS)
 PER_SET = dict.fromkeys(KINDS, 3) | {WILD: 4, DAY: 1, NIGHT: 1}
 
 _CODE_WORDS = {BLOCK: "BLOCK", DOUBLE: "DRAW TWO", FOG: "SKIP", STORM: "SHUFFLE", WIND: "TRADE"}
@@ -49,3 +49,14 @@ DISCARD_TILE, PLAY_TILE = _tile("discard"), _tile("play")
 BACK_ID = "rainbows/back"
 
 SPECS = (*FACES.values(), DISCARD_TILE, PLAY_TILE)
+
+# By the names that moves use.
+KIND = {f"{kind}-{copy}": kind for kind, copy in _COPIES} | {kind: kind for kind in KINDS}
+
+
+def name_of(face_id: str) -> str:
+    return face_id.removeprefix("rainbows/")
+
+
+def id_of(card: str) -> str:
+    return f"rainbows/{card}"

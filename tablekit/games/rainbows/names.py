@@ -1,8 +1,11 @@
 """What each kind of card is called, and what it is for."""
 
-from tablekit.core.message import Message, msg
+from collections.abc import Iterable
+
+from tablekit.core.message import Message, Words, listed, msg
 from tablekit.core.palette import HUES
-from tablekit.games.rainbows.cards import BLOCK, COLOURS, DAY, DOUBLE, FOG, NIGHT, RAIN, STORM, SUN, WILD, WIND
+from tablekit.games.rainbows.cards import BLOCK, COLOURS, DAY, DOUBLE, FOG, KIND, NIGHT, RAIN, STORM, SUN, WILD, WIND
+from tablekit.games.rainbows.state import Combo
 
 NAMES: dict[str, Message] = {
     **{hue.id: hue.name for hue in HUES},
@@ -43,3 +46,24 @@ MEANINGS: dict[str, Message] = {
     STORM: msg("Name a combo card. Every copy in a hand or on the discard pile goes into the draw pile."),
     WIND: msg("Give a player one card, and take one of their others without looking."),
 }
+
+SEVERAL: dict[str, Message] = dict(
+    zip(
+        COLOURS,
+        (msg("Reds"), msg("Oranges"), msg("Yellows"), msg("Greens"), msg("Blues"), msg("Indigos"), msg("Violets")),
+        strict=True,
+    )
+)
+COMBO_NAMES = {Combo.RAINBOW: msg("Rainbow"), Combo.CORE: msg("Core"), Combo.LEGEND: msg("Legend")}
+
+
+def card_name(card: str) -> Message:
+    return NAMES[KIND[card]]
+
+
+def card_names(cards: Iterable[str]) -> Words:
+    return listed(*map(card_name, cards))
+
+
+def player_name(player: int) -> Message:
+    return msg("Player {number}", number=player)

@@ -1,0 +1,149 @@
+"""Chasing Rainbows: the rules against a dealer that sees every hand, their speed, and games through the camera path.
+
+python -m benchmarks.rainbows [--games N] [--films N]
+"""
+
+import argparse
+import sys
+import time
+from collections import Counter
+from dataclasses import dataclass
+from itertools import product
+
+from rich.progress import track
+
+from tablekit.app.replay import Replay
+from tablekit.core.match import Setup
+from tablekit.games import GAMES
+from tablekit.games.rainbows import cards, rules, staging
+from tablekit.games.rainbows.dealer import Dealer
+from tablekit.games.rainbows.state import CLASSIC, RACE, Variant
+from tablekit.sim.film import film, some_room
+from tablekit.vision.watcher import Watcher
+
+_BOTH = (False, True)
+VARIANTS = [
+    *((CLASSIC, {"quick_game": quick, "block_a_block": twice}) for quick, twice in product(_BOTH, _BOTH)),
+    *(
+        (RACE, {"core": core, "actions": actions, "quick_game": False, "block_a_block": core})
+        for core, actions in product(_BOTH, _BOTH)
+    ),
+]
+SETUPS = [(game, {**values, "players": players}) for players in range(2, 7) for game, values in VARIANTS]
+TOLD = ("turn", "combo", "action", "take", "discard", "warning", "result")
+TIMED_GAMES = 1000
+# A press comes between two frames.
+_BEFORE_FRAME_S = 0.05
+
+
+def setup_for(seed):
+    """Every variant with every number of players, in turn."""
+    return Setup(*SETUPS[seed % len(SETUPS)], seed)
+
+
+def check_game(seed):
+    """Tells the rules only what is public, and compares them with the dealer after each move."""
+    setup = setup_for(seed)
+    match, dealer = rules.start(setup), Dealer(Variant.of(setup), seed)
+    boxed = (cards.name_of(card) for number in range(dealer.variant.sets) for card in cards.in_set(number + 1))
+    deck = sorted(card for card in boxed if cards.KIND[card] in dealer.variant.kinds)
+    for deed in dealer.game():
+        match.play(deed.move, 0)
+        believed, true = _believed(match.state), _true(dealer)
+        assert believed == true, f"seed {seed}, move {len(match.steps)} ({deed.move}): {believed} but {true}"
+        assert _all_cards(dealer) == deck, f"seed {seed}, move {len(match.steps)}: a card is lost or doubled"
+    assert match.state.is_over, f"seed {seed}: the game did not end"
+    assert not any(event.name == "warning" for event in match.take_news()), f"seed {seed}: a warning"
+    return match
+
+
+def _believed(state):
+    seats = [(seat.hand, set(seat.combos), seat.skips) for seat in state.seats]
+    return state.player, state.winner, seats, list(state.pile), list(state.played), state.stock
+
+
+def _true(dealer):
+    seats = [
+        (len(hand) + dealer.owed * (seat == dealer.player), set(dealer.combos[seat]), dealer.skips[seat])
+        for seat, hand in dealer.hands.items()
+    ]
+    return dealer.player, dealer.winner, seats, dealer.pile, dealer.row, len(dealer.stock) - dealer.owed
+
+
+def _all_cards(dealer):
+    laid = [combo for combos in dealer.combos.values() for combo in combos.values()]
+    return sorted(
+        card for heap in (dealer.stock, dealer.pile, dealer.row, *dealer.hands.values(), *laid) for card in heap
+    )
+
+
+def play_game(setup):
+    match = rules.start(setup)
+    for deed in Dealer(Variant.of(setup), setup.seed).game():
+        match.play(deed.move, 0)
+    return match
+
+
+def told(events):
+    return [(event.name, dict(event.fields)) for event in events if event.name in TOLD]
+
+
+@dataclass(frozen=True)
+class Filmed:
+    expected: list
+    seen: list
+    length_s: float
+
+    @property
+    def names_the_winner(self):
+        return [event for event in self.seen if event[0] == "result"] == self.expected[-1:]
+
+
+def film_game(setup):
+    """Renders a whole game with hands, and referees the frames."""
+    game, seed = GAMES[setup.game_id], setup.seed
+    script = staging.staged(Dealer(Variant.of(setup), seed), seed)
+    watcher, referee, events = Watcher(game.deck.specs), Replay(game, setup.values), []
+    for frame, press in film(game.deck, script, some_room(seed), seed):
+        referee.expect([(frame.at_s - _BEFORE_FRAME_S, press)] if press else [])
+        events += (event for _, event in referee.see(watcher.watch(frame), frame.at_s))
+    return Filmed(told(play_game(setup).take_news()), told(events), referee.now_s)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=10_000, help="checked against the dealer")
+    parser.add_argument("--films", type=int, default=10, help="rendered and replayed")
+    options = parser.parse_args()
+
+    moves, draws = Counter(), 0
+    for seed in track(range(options.games), "Against the dealer"):
+        match = check_game(seed)
+        moves.update(step.move.kind for step in match.steps)
+        draws += match.state.winner is None
+    print(f"{options.games} games agree with the dealer at all {moves.total()} moves; {draws} ended in a draw.")
+    print(", ".join(f"{kind} {count}" for kind, count in moves.most_common()))
+
+    began_s = time.process_time()
+    for seed in track(range(TIMED_GAMES), "The rules alone"):
+        play_game(setup_for(seed))
+    print(f"{TIMED_GAMES} games, with their simulated players, took {time.process_time() - began_s:.1f} s of one core.")
+
+    right = 0
+    for index in track(range(options.films), "Through the camera"):
+        # This stride takes in every variant and every number of players.
+        setup = setup_for(index * (len(VARIANTS) + 1))
+        filmed = film_game(setup)
+        right += filmed.names_the_winner
+        print(
+            f"seed {setup.seed}, {setup.game_id}, {setup.values['players']} players, {filmed.length_s:.0f} s, "
+            f"{len(filmed.expected)} events: winner {'right' if filmed.names_the_winner else 'WRONG'}, "
+            f"events {'all right' if filmed.seen == filmed.expected else 'DIFFER'}",
+            flush=True,
+        )
+    print(f"{right} of {options.films} rendered games named the right winner.")
+    return int(right < options.films)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,27 @@
+"""Whether some cards are a combo, could become one, or never can."""
+
+from collections.abc import Sequence
+
+from tablekit.games.rainbows import mistakes
+from tablekit.games.rainbows.cards import WILD
+from tablekit.games.rainbows.mistakes import MistakeError
+from tablekit.games.rainbows.state import PARTS, Combo, State
+
+
+def flaw(state: State, combo: Combo, kinds: Sequence[str]) -> MistakeError | None:
+    """Why no further card could make these the playing player's combo."""
+    if combo not in state.variant.combos:
+        return mistakes.not_in_game(kinds[0])
+    if combo in state.seat(state.player).combos:
+        return mistakes.repeated_combo(combo, state.player)
+    if WILD in kinds and combo is not Combo.RAINBOW:
+        return mistakes.misplaced_wild(combo)
+    if twice := next((kind for kind in PARTS[combo] if kinds.count(kind) > 1), None):
+        return mistakes.doubled(combo, twice, kinds)
+    return mistakes.too_long() if len(kinds) > len(PARTS[combo]) else None
+
+
+def shortfall(combo: Combo, kinds: Sequence[str]) -> int:
+    """How many more cards a hand needs for the combo."""
+    wilds = kinds.count(WILD) if combo is Combo.RAINBOW else 0
+    return max(0, len(mistakes.absent(combo, kinds)) - wilds)

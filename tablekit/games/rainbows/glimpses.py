@@ -1,0 +1,72 @@
+"""Tells a card that has been put down in a lane from one that is only held above it."""
+
+import math
+from dataclasses import dataclass
+
+from tablekit.core.geometry import Point
+from tablekit.core.row import Row, Scene
+from tablekit.games.rainbows.cards import name_of
+
+HAND_REACH_MM = 65  # from a card's centre: fingers that hold its edge are nearer than this
+LET_GO_S = 0.25
+_TOUCHED_S = 2.5  # a card that stays this long beside a hand is lying there
+_LONGEST_FRAME_S = 0.5
+_NUDGE_MM = 10
+
+
+@dataclass
+class Glimpse:
+    card: str
+    at: Point  # on the table
+    first_s: float
+    shown_s: float = 0  # how long it has been readable in this place
+    free_since_s: float = math.inf  # readable, with no hand near
+    is_visible: bool = True
+    is_down: bool = False
+
+
+class Glimpses:
+    """The cards that the camera is following in one lane."""
+
+    def __init__(self) -> None:
+        self.tracked: dict[str, Glimpse] = {}
+        self.dropped: list[Glimpse] = []  # in the latest frame
+        self._hands: tuple[Point, ...] = ()
+        self._seen_s = -math.inf
+
+    @property
+    def visible(self) -> list[Glimpse]:
+        """The earliest to arrive comes first."""
+        return [glimpse for glimpse in self.tracked.values() if glimpse.is_visible]
+
+    def is_visible(self, card: str) -> bool:
+        return card in self.tracked and self.tracked[card].is_visible
+
+    def is_touched(self, place: Point) -> bool:
+        return any(hand.distance(place) < HAND_REACH_MM for hand in self._hands)
+
+    def see(self, scene: Scene, row: Row, now_s: float) -> None:
+        frame_s, self._seen_s = min(_LONGEST_FRAME_S, now_s - self._seen_s), now_s
+        self._hands = scene.hands
+        # A card that has moved may be followed in two places for a moment. The readable one is true.
+        placed = {name_of(card.spec.id): card for card in sorted(row.cards, key=lambda c: (not c.hidden, c.since_s))}
+        self.dropped = [self.tracked.pop(card) for card in list(self.tracked) if card not in placed]
+        for name, card in placed.items():
+            at, glimpse = row.on_table(card.at), self.tracked.get(name)
+            if glimpse is None:
+                if card.hidden:
+                    continue
+                glimpse = self.tracked[name] = Glimpse(name, at, now_s)
+            elif glimpse.at.distance(at) > _NUDGE_MM:
+                glimpse.at, glimpse.shown_s, glimpse.free_since_s = at, 0, math.inf
+            elif glimpse.is_visible and not card.hidden:
+                glimpse.shown_s += frame_s
+            glimpse.is_visible = not card.hidden
+            is_free = glimpse.is_visible and not self.is_touched(at)
+            glimpse.free_since_s = min(glimpse.free_since_s, now_s) if is_free else math.inf
+            glimpse.is_down |= now_s - glimpse.free_since_s >= LET_GO_S or glimpse.shown_s >= _TOUCHED_S
+
+    def vouch_before(self, until_s: float) -> None:
+        """Play has moved on elsewhere, so cards that have lain here since before then are down, hand or no hand."""
+        for glimpse in self.visible:
+            glimpse.is_down |= glimpse.first_s < until_s and glimpse.shown_s >= 2 * LET_GO_S

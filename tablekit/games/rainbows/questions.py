@@ -1,0 +1,82 @@
+"""What the kit cannot see, asked in as few presses as can be: the likeliest answer comes first."""
+
+from functools import partial
+
+from tablekit.core.menu import Choice, Menu
+from tablekit.core.message import Words, msg, plural
+from tablekit.games.rainbows import actions, pictures
+from tablekit.games.rainbows.cards import KIND, NIGHT
+from tablekit.games.rainbows.clerk import Query
+from tablekit.games.rainbows.names import NAMES, card_name, player_name
+from tablekit.games.rainbows.reader import Reader
+from tablekit.games.rainbows.state import Ask, Topic
+
+
+def question(reader: Reader) -> Menu | None:
+    if query := reader.clerk.query:
+        return _about_card(reader, query)
+    asks = reader.state.asks
+    return _for_rules(reader, asks[0]) if asks and not reader.is_pile_ready else None
+
+
+def player_choice(player: int, action: partial[None] | partial[Menu], value: Words | None = None) -> Choice:
+    return Choice(player_name(player), action, value, picture=pictures.player_token(player))
+
+
+def kind_choice(kind: str, action: partial[None]) -> Choice:
+    return Choice(NAMES[kind], action, picture=pictures.kind_token(kind))
+
+
+def hand_choice(cards: int, action: partial[None]) -> Choice:
+    return Choice(plural("{n} card", "{n} cards", cards), action)
+
+
+def _about_card(reader: Reader, query: Query) -> Menu:
+    card, name = query.card, f"{query.topic}-{query.card}"
+    if query.topic == "blocker":
+        players = actions.possible_blockers(reader.state)
+        choices = [player_choice(player, partial(reader.answer_blocker, card, player)) for player in players]
+        return Menu(name, msg("Who blocked?"), lambda: choices, columns=2)
+    choices = [
+        Choice(msg("Played"), partial(reader.answer_played, card), picture=pictures.kind_token(KIND[card])),
+        Choice(msg("Discarded"), partial(reader.answer_discarded, card), picture=pictures.PILE_TOKEN),
+    ]
+    title = msg("{card}: played, or discarded?", card=card_name(card))
+    return Menu(name, title, lambda: choices, msg("Lay an action in the play row first, and the kit need not ask."))
+
+
+def _for_rules(reader: Reader, ask: Ask) -> Menu:
+    state, play = reader.state, reader.clerk.play
+    name = f"{ask.topic}-{ask.player}-{state.turn}"
+
+    def say_ready() -> None:
+        reader.is_pile_ready = True
+
+    ready = Choice(msg("Yes, it is ready"), say_ready, picture=pictures.PILE_TOKEN)
+    named = NAMES[state.named] if state.named else ""
+    match ask.topic:
+        case Topic.TARGET:
+            opponents = state.variant.after(state.player)[:-1]
+            choices = [player_choice(player, partial(play, "target", player)) for player in opponents]
+            return Menu(name, msg("Who misses a turn?"), lambda: choices, columns=2)
+        case Topic.STORM:
+            choices = [kind_choice(kind, partial(play, "storm", kind)) for kind in state.variant.combo_kinds]
+            return Menu(name, msg("Which card did the Storm name?"), lambda: choices, columns=4)
+        case Topic.HAND:
+            sizes = range(state.seat(ask.player).hand, -1, -1)
+            choices = [hand_choice(size, partial(play, "hand", ask.player, size)) for size in sizes]
+            note = msg("Every {card} in your hand goes into the draw pile.", card=named)
+            if ask.player == state.player and reader.row.open_cards():
+                note = msg("Count the cards of your unfinished combo too.")
+            title = msg("Player {player}, how many cards now?", player=ask.player)
+            return Menu(name, title, lambda: choices, note, columns=4)
+        case Topic.PILE:
+            note = msg("Take every {card} out of the discards, and shuffle them into the draw pile.", card=named)
+            return Menu(name, msg("Pile ready?"), lambda: [ready], note)
+        case Topic.RESHUFFLE:
+            choices = [ready, Choice(msg("We did not need to shuffle"), partial(reader.enter, "unshuffled"))]
+            note = msg("The draw pile is empty. Shuffle all the discards but the top one to make a new one.")
+            return Menu(name, msg("Pile ready?"), lambda: choices, note)
+        case Topic.NIGHT:
+            choices = [Choice(msg("Night, Night!"), partial(play, "night"), picture=pictures.kind_token(NIGHT))]
+            return Menu(name, msg("Player {player}, say the words!", player=state.player), lambda: choices)

@@ -1,0 +1,77 @@
+"""Each player's sky, which fills in with rainbow, sun and rain."""
+
+from collections.abc import Collection
+
+from tablekit.core import stage
+from tablekit.core.drawing import Circle, Drawing, Group, Line, Polygon, Rect, Shape, Text, points
+from tablekit.core.motifs import arc, rainbow, star
+from tablekit.core.palette import GOLD, HUES, INK, PANEL, mix
+from tablekit.games.rainbows import pictures
+from tablekit.games.rainbows.cards import COLOURS, DAY, FOG, NIGHT, RAIN, SUN
+from tablekit.games.rainbows.icons import icon, outlines
+from tablekit.games.rainbows.state import PARTS, State
+
+TOP, HEIGHT = 4, 154
+_GAP = 10
+_RESTING = mix(pictures.SKY, PANEL, 0.27)
+_GHOST = "#666c9e"
+_RADIUS, _BAND = 100, 9
+
+
+def skies(state: State, begun: Collection[str], growth: float) -> Drawing:
+    """`begun` is the kinds of the unfinished combos in the play row; `growth` is how far a new Rainbow has swept."""
+    width = (stage.WIDTH - 2 * stage.MARGIN + _GAP) / state.variant.players - _GAP
+    shapes: list[Shape] = []
+    for player in range(1, state.variant.players + 1):
+        is_lit = player == (state.winner if state.is_over else state.player)
+        sky = _sky(state, player, width, is_lit, begun if is_lit else (), growth if is_lit else 1)
+        shapes.append(Group(sky, stage.MARGIN + (player - 1) * (width + _GAP) + width / 2, TOP))
+    return tuple(shapes)
+
+
+def _sky(state: State, player: int, width: float, is_lit: bool, begun: Collection[str], growth: float) -> Drawing:
+    seat, half, is_wide = state.seat(player), width / 2, width > 300
+    shown = {*begun, *(kind for combo in seat.combos for kind in PARTS[combo])}
+    shapes: list[Shape] = [Rect(-half, 0, width, HEIGHT, _RESTING, 16)]
+    if is_lit:
+        pointer = Polygon(points((-14, HEIGHT), (14, HEIGHT), (0, HEIGHT + 12)), GOLD)
+        shapes = [Rect(-half + 1, 1, width - 2, HEIGHT - 2, pictures.SKY, 16, GOLD, 6), pointer]
+
+    scale = 1.12 if is_wide else min(0.74, (half - 9) / _RADIUS)
+    shapes.append(Group(_arch(shown, growth), 0, 134 if is_wide else 104, scale))
+    if state.variant.has_core:
+        x, y, size = (half - 42, 40, 1.45) if is_wide else (half - 27, 26, min(0.95, width / 150))
+        shapes += [_weather(SUN, shown, -x, y, size), _weather(RAIN, shown, x, y, size)]
+    if DAY in shown or NIGHT in shown:
+        x, y, size = (21, 116, 0.85) if is_wide else (min(14, width / 11), 92 if width > 170 else 96, width / 420)
+        shapes += [_weather(DAY, shown, -x, y, size), _weather(NIGHT, shown, x, y, size)]
+
+    foot = HEIGHT - 25
+    shapes.append(Group(pictures.player_token(player), -half + (36 if is_wide else 25), foot, 1 if is_wide else 0.92))
+    if seat.skips:
+        y = 56 if is_wide else 64
+        shapes.append(Group(pictures.kind_token(FOG), 0, y, 1.4 if is_wide else 1.1))
+        if seat.skips > 1:
+            shapes += [Circle(26, y + 16, 13, INK), Text(str(seat.skips), 15, y + 5, 22, 22, 20, GOLD)]
+    if player == state.winner:
+        shapes += [star(0, 22, 21, INK), star(0, 22, 16, GOLD)]
+    shapes.append(Group(pictures.BACK, half - 57, foot, 0.52))
+    shapes.append(Text(str(seat.hand), half - 45, foot - 17, 36, 34, 32, INK))
+    return tuple(shapes)
+
+
+def _arch(shown: Collection[str], growth: float) -> Drawing:
+    """A colour that is still to come is a thin line, so that colour alone tells nothing."""
+    shapes: list[Shape] = []
+    for index, hue in enumerate(HUES):
+        radius = _RADIUS - index * _BAND
+        if hue.id not in shown or growth < 1:
+            shapes.append(Line(arc(0, 0, radius - _BAND / 2, 180, 360), _GHOST, 1.3))
+        if hue.id in shown:
+            end_deg = 180 + 180 * (growth if set(COLOURS) <= set(shown) else 1)
+            shapes += rainbow(0, 0, radius, _BAND + 0.4, (hue.colour,), 180, end_deg)
+    return tuple(shapes)
+
+
+def _weather(kind: str, shown: Collection[str], x: float, y: float, scale: float) -> Group:
+    return Group(icon(kind) if kind in shown else outlines(kind, _GHOST, 1.1), x, y, round(scale, 2))
