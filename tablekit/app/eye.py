@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from tablekit.app.calibrator import Calibrator
 from tablekit.core.errors import KitError
 from tablekit.core.frame import Frame
 from tablekit.core.table import Table
@@ -34,7 +35,8 @@ class Eye:
         post: Callable[[Seen | Blinded], None],
         camera: Camera | None = None,
     ) -> None:
-        self.on_frame: Callable[[Frame], None] | None = None
+        self.onlookers: list[Callable[[Frame], None]] = []
+        self.calibrator: Calibrator | None = None
         self._open_camera = open_camera
         self._watcher = watcher
         self._post = post
@@ -52,8 +54,10 @@ class Eye:
             self._camera = self._camera or self._open_camera()
             frame = self._camera.read()
             self._post(Seen(self._watcher.watch(frame)))
-            if on_frame := self.on_frame:
-                on_frame(frame)
+            for onlooker in self.onlookers:
+                onlooker(frame)
+            if calibrator := self.calibrator:
+                calibrator.look(self._camera, frame)
         except Exception as error:
             if not isinstance(error, KitError):
                 _log.exception("The camera failed")

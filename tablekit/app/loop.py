@@ -2,111 +2,126 @@
 
 import queue
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
+from tablekit.app.announcer import Announcer
+from tablekit.app.calibrator import Calibrator, Preview, Tuned
 from tablekit.app.eye import Blinded, Eye, Seen
+from tablekit.app.monitor import Monitor
 from tablekit.app.panel import Panel
 from tablekit.app.rigs import Rig
 from tablekit.app.setup import specs_of
 from tablekit.app.station import Station
+from tablekit.app.watchdog import Watchdog
+from tablekit.app.website import Website
 from tablekit.core.buttons import Button, Press
-from tablekit.core.errors import KitError
-from tablekit.core.event import Cue, Event
+from tablekit.core.event import Event
+from tablekit.core.frame import Array
 from tablekit.core.message import msg
 from tablekit.core.page import Page
-from tablekit.devices.tunes import TunePlayer
+from tablekit.kiosk.calibration import Calibration, Tuning
 from tablekit.kiosk.pages import page_of
-from tablekit.screen.display import Canvas, Display, Key, Pointer
+from tablekit.screen.display import Key, Pointer
 from tablekit.vision.watcher import Watcher
-from tablekit.words.language import language
 
-_POLL_S = 0.02
+_POLL_S = 0.03
 _MOVING_FRAME_S, _STILL_FRAME_S = 1 / 30, 0.2
+News = Press | Seen | Blinded | Preview | Tuned | Exception
 
 
 class Loop:
-    """With `waits_for_camera`, a camera missing at the start is named on screen, as one lost later always is."""
+    """An unattended kit cannot be quit, and waits for a camera or a display that is missing at the start."""
 
-    def __init__(self, station: Station, rig: Rig, waits_for_camera: bool = False) -> None:
+    def __init__(self, station: Station, rig: Rig, is_unattended: bool = False) -> None:
         self.is_running = True
-        self._station = station
+        self._station, self._kiosk = station, station.kiosk
         self._rig = rig
-        self._inbox: queue.SimpleQueue[Press | Seen | Blinded | Exception] = queue.SimpleQueue()
+        self._is_unattended = is_unattended
+        self._inbox: queue.SimpleQueue[News] = queue.SimpleQueue()
         self._page = Page(())
+        self._preview: Array | None = None
         self._draw_s = 0.0
         self._touched: Button | None = None
+        self._watchdog = Watchdog()
+        self._watcher = Watcher(specs_of(station.kiosk.games))
+        post = self._inbox.put
         with ExitStack() as opened:
-            watcher = Watcher(specs_of(station.kiosk.games))
-            self._eye = Eye(rig.open_camera, watcher, self._inbox.put, None if waits_for_camera else rig.open_camera())
-            opened.callback(self._eye.close)
-            self._display = Display(Canvas(rig.surround.units, language()), rig.window_px)
-            opened.callback(self._display.close)
-            self.tunes = self._open_sound(opened)
-            self._panel = Panel(lambda: self._sound(Cue.PRESS), self._inbox.put)
-            opened.callback(self._panel.close)
-            self._buttons = rig.open_buttons(self._panel.change) if rig.open_buttons else None
-            if self._buttons:
-                opened.callback(self._buttons.close)
+            camera = None if is_unattended else rig.open_camera()
+            self._eye = opened.enter_context(closing(Eye(rig.open_camera, self._watcher, post, camera)))
+            window_px = None if is_unattended else rig.window_px
+            self._monitor = opened.enter_context(closing(Monitor(rig.surround.units, window_px, is_unattended)))
+            self.announcer = Announcer(station.kiosk.settings["table"], rig.open_sounder, station.home.voice, post)
+            opened.callback(self.announcer.close)
+            self._panel = opened.enter_context(closing(Panel(self.announcer.click, post)))
+            self._buttons = (
+                opened.enter_context(closing(rig.open_buttons(self._panel.change))) if rig.open_buttons else None
+            )
+            self._website = opened.enter_context(closing(Website(station)))
             self._opened = opened.pop_all()
-        station.listeners.append(self._hear)
-        self._eye.on_frame = station.add_frame
+        station.listeners += [self.announcer.hear, self._draw_soon]
+        self._eye.onlookers += [station.add_frame, self._website.add_frame]
         self._eye.start()
 
     def step(self) -> None:
-        station = self._station
         for news in self._posted():
-            if isinstance(news, Exception):
-                station.notify("sound", msg("No sound: {cause}", cause=str(news)), time.monotonic())
-            else:
-                station.receive(news, time.monotonic())
-                self._draw_s = 0 if isinstance(news, Press) else self._draw_s
+            self._receive(news, time.monotonic())
         now_s = time.monotonic()
         self._take_gestures(now_s)
-        for press in self._rig.surround.follow(station.kiosk, now_s):
+        for press in self._rig.surround.follow(self._kiosk, now_s):
             self._inbox.put(press)
         stuck = self._panel.stuck
-        station.report("buttons", msg("Button {name} is stuck down.", name=stuck[0].value) if stuck else None)
-        station.tick(now_s)
+        self._station.report("buttons", msg("Button {name} is stuck down.", name=stuck[0].value) if stuck else None)
+        self._steer_calibration()
+        self._station.tick(now_s)
         if now_s >= self._draw_s:
             self._draw(now_s)
+        self._watchdog.feed(now_s)
 
     def close(self) -> None:
         self._opened.close()
 
-    def _open_sound(self, opened: ExitStack) -> TunePlayer | None:
-        try:
-            tunes = TunePlayer(self._rig.open_sounder(), self._inbox.put)
-        except KitError as error:
-            self._inbox.put(error)
-            return None
-        opened.callback(tunes.close)
-        return tunes
-
-    def _posted(self) -> list[Press | Seen | Blinded | Exception]:
+    def _posted(self) -> list[News]:
         try:
             posted = [self._inbox.get(timeout=_POLL_S)]
         except queue.Empty:
             return []
         return posted + [self._inbox.get() for _ in range(self._inbox.qsize())]
 
-    def _hear(self, event: Event) -> None:
-        self._draw_s = 0
-        if event.cue:
-            self._sound(event.cue)
+    def _receive(self, news: News, now_s: float) -> None:
+        calibration = self._kiosk.activity if isinstance(self._kiosk.activity, Calibration) else None
+        if isinstance(news, Exception):
+            self._station.lose_sound(news, now_s)
+        elif isinstance(news, Tuned):
+            self._kiosk.settings["camera"].update(news.settings or {})
+            if calibration:
+                calibration.tuning = Tuning.SAVED if news.settings else Tuning.NOT_POSSIBLE
+        elif isinstance(news, Preview):
+            if calibration:
+                calibration.findings, self._preview, self._draw_s = news.findings, news.bgr, 0
+        else:
+            self._station.receive(news, now_s)
+            self._draw_s = 0 if isinstance(news, Press) else self._draw_s
 
-    def _sound(self, cue: Cue) -> None:
-        if self.tunes:
-            table = self._station.kiosk.settings["table"]
-            self.tunes.volume = 0 if table["quiet"] else int(table["volume"]) / 100
-            self.tunes.play(cue)
+    def _steer_calibration(self) -> None:
+        calibration = self._kiosk.activity
+        if not isinstance(calibration, Calibration):
+            self._eye.calibrator, self._preview = None, None
+            return
+        if self._eye.calibrator is None:
+            self._eye.calibrator = Calibrator(self._watcher.reader, self._kiosk.settings["camera"], self._inbox.put)
+        if calibration.tuning is Tuning.ASKED:
+            calibration.tuning, self._eye.calibrator.is_tuning_wanted = Tuning.RUNNING, True
+
+    def _draw_soon(self, event: Event) -> None:
+        self._draw_s = 0
 
     def _take_gestures(self, now_s: float) -> None:
-        for gesture in self._display.gestures():
+        for gesture in self._monitor.gestures():
             self._draw_s = 0
             if isinstance(gesture, Key):
                 self._panel.change(Press(gesture.button), gesture.is_down)
             elif not isinstance(gesture, Pointer):
-                self.is_running = False
+                self.is_running = self.is_running and self._is_unattended
             elif pointer := self._rig.surround.on_page(gesture, now_s):
                 self._touch(pointer, now_s)
 
@@ -119,17 +134,21 @@ class Loop:
             self._touched = target
             self._panel.change(Press(target), True)
         elif target is not None:
-            self._sound(Cue.PRESS)
-            self._station.kiosk.pick(target, now_s)
+            self.announcer.click()
+            self._station.pick(target, now_s)
 
     def _draw(self, now_s: float) -> None:
-        name = self._rig.name
-        self._page = page_of(
-            self._station.kiosk, msg("RECORDING · {rig}", rig=name) if self._station.record_in else name, now_s
+        name, surround = self._rig.name, self._rig.surround
+        page = page_of(self._kiosk, msg("RECORDING · {rig}", rig=name) if self._station.record_in else name, now_s)
+        picture = (
+            (self._preview, surround.in_window(page.viewport)) if page.viewport and self._preview is not None else None
         )
-        self._display.show(self._rig.surround.around(self._page))
+        self._monitor.show(
+            surround.around(page), page.ground, str(self._kiosk.settings["table"]["language"]), picture, now_s
+        )
         if self._buttons:
-            self._buttons.light(self._page.live_buttons)
-        self._draw_s = now_s + (
-            _MOVING_FRAME_S if self._page.moving or self._rig.surround.is_moving else _STILL_FRAME_S
-        )
+            self._buttons.light(page.live_buttons)
+        self._website.step(page, now_s)
+        self._kiosk.services.web_address = self._website.address
+        self._page = page
+        self._draw_s = now_s + (_MOVING_FRAME_S if page.moving or surround.is_moving else _STILL_FRAME_S)

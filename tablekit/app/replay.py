@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tablekit.app.setup import sections_for
 from tablekit.core.buttons import Press
-from tablekit.core.event import REMARK, Event
+from tablekit.core.event import REMARK, REPEAT, Event
 from tablekit.core.game import Game
 from tablekit.core.option import Values, default_settings
 from tablekit.core.table import Table
@@ -49,4 +49,4 @@ class Replay:
             yield from self._events()
 
     def _events(self) -> Iterator[Timed]:
-        return ((self.now_s, event) for event in self.kiosk.take_events() if event.name != REMARK)
+        return ((self.now_s, event) for event in self.kiosk.take_events() if event.name not in (REMARK, REPEAT))

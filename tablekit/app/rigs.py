@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from tablekit.core import page
 from tablekit.core.buttons import Press
-from tablekit.core.drawing import Drawing
+from tablekit.core.drawing import Drawing, Rect
 from tablekit.core.message import Words, msg
 from tablekit.core.option import Settings
 from tablekit.core.page import Page
@@ -34,6 +34,9 @@ class Surround:
     def around(self, shown: Page) -> Drawing:
         return shown.drawing
 
+    def in_window(self, area: Rect) -> Rect:
+        return area
+
     def on_page(self, pointer: Pointer, now_s: float) -> Pointer | None:
         return pointer
 
@@ -57,14 +60,14 @@ def is_raspberry_pi() -> bool:
     return False
 
 
-def pi_rig(settings: Settings, pins: Any = None) -> Rig:
-    pins = pins or pi_pins()
+def pi_rig(settings: Settings, open_pins: Callable[[], Any] = pi_pins) -> Rig:
+    pins = cache(open_pins)
     return Rig(
         name=msg("Pi camera"),
         open_camera=partial(PiCamera, settings["camera"]),
-        open_sounder=partial(Buzzer, settings["pins"], pins),
+        open_sounder=lambda: Buzzer(settings["pins"], pins()),
         window_px=None,
-        open_buttons=partial(ButtonBox, settings["pins"], pins),
+        open_buttons=lambda on_change: ButtonBox(settings["pins"], pins(), on_change),
     )
 
 

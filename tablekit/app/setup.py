@@ -2,19 +2,28 @@
 
 from collections.abc import Iterable
 
+from tablekit.app.website_options import WEB_OPTIONS
 from tablekit.core.card import CardSpec
 from tablekit.core.game import Game
 from tablekit.core.option import Sections
 from tablekit.devices.camera import CAMERA_OPTIONS
 from tablekit.devices.pins import PIN_OPTIONS, wiring_fault
-from tablekit.kiosk.options import TABLE_OPTIONS
+from tablekit.kiosk.options import TABLE_OPTIONS, game_switches
 from tablekit.storage.files import Home
 from tablekit.storage.settings import SettingsFile
 
 
 def sections_for(games: Iterable[Game]) -> Sections:
+    games = list(games)
     house_rules = {game.deck.id: game.deck.house_rules for game in games}
-    return {"table": TABLE_OPTIONS, **house_rules, "camera": CAMERA_OPTIONS, "pins": PIN_OPTIONS}
+    return {
+        "table": TABLE_OPTIONS,
+        "games": game_switches(games),
+        **house_rules,
+        "web": WEB_OPTIONS,
+        "camera": CAMERA_OPTIONS,
+        "pins": PIN_OPTIONS,
+    }
 
 
 def settings_file(home: Home, games: Iterable[Game]) -> SettingsFile:

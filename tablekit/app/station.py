@@ -8,7 +8,7 @@ from pathlib import Path
 from tablekit.app.eye import Blinded, Seen
 from tablekit.app.recorder import Recording
 from tablekit.app.setup import settings_file
-from tablekit.core.buttons import Press
+from tablekit.core.buttons import Button, Press
 from tablekit.core.errors import BadInputError, IllegalMoveError, KitError
 from tablekit.core.event import Event
 from tablekit.core.frame import Frame
@@ -17,13 +17,15 @@ from tablekit.core.message import Words, msg
 from tablekit.core.table import Table
 from tablekit.kiosk.kiosk import Kiosk
 from tablekit.kiosk.play import Play
+from tablekit.kiosk.services import Services
 from tablekit.storage.files import Home
 from tablekit.storage.journal import Journal
 from tablekit.storage.packs import load_packs, pack_files
+from tablekit.storage.pin import Pin
 
 _CHECK_FILES_S = 2.0
 _STALE_CAMERA_S = 3.0
-_NOTICE_S = 15.0
+_NOTICE_S = 10.0
 _log = logging.getLogger(__name__)
 
 
@@ -36,7 +38,8 @@ class Station:
         self._saved, _ = self._file.load()
         self.kiosk = Kiosk(games, deepcopy(self._saved), seed)
         self._journal = Journal(home.history)
-        self.kiosk.record_of = self._journal.record_of
+        pin = Pin(home.pin)
+        self.kiosk.services = Services(self._journal.record_of, lambda: pin.is_set, pin.check, pin.wait_s)
         self._play: Play | None = None
         self._recording: Recording | None = None
         self._stamps: object = None
@@ -59,13 +62,23 @@ class Station:
             self.kiosk.see(news.table, now_s)
         else:
             self._seen_s = None
-            self.report("camera", msg("No camera: {cause}", cause=news.cause))
+            self._log_once("camera", news.cause)
+            self.report("camera", msg("The camera is missing or has stopped. Check its cable."))
             self.kiosk.see(Table(), now_s)
+        self._pass_on(now_s)
+
+    def pick(self, index: int, now_s: float) -> None:
+        """A touch on a choice. A recording holds buttons only, so it gets the presses that would have made it."""
+        menu = self.kiosk.menu
+        if self._recording and menu and not menu.menu.is_live_only:
+            for button in [Button.B] * ((index - menu.marked) % len(menu.choices())) + [Button.A]:
+                self._recording.add_press(Press(button), now_s)
+        self.kiosk.pick(index, now_s)
         self._pass_on(now_s)
 
     def tick(self, now_s: float) -> None:
         if self._seen_s is not None and now_s - self._seen_s > _STALE_CAMERA_S:
-            self.receive(Blinded("It has stopped sending pictures."), now_s)
+            self.receive(Blinded("The camera has stopped sending pictures."), now_s)
         if now_s - self._checked_s >= _CHECK_FILES_S:
             self._checked_s = now_s
             self._read_changed_files(now_s)
@@ -93,10 +106,27 @@ class Station:
         self.report(part, trouble)
         self._notices[part] = now_s + _NOTICE_S
 
+    def lose_sound(self, cause: Exception, now_s: float) -> None:
+        self._log_once("sound", str(cause))
+        self.notify("sound", msg("There is a fault in the sound. The game goes on."), now_s)
+
+    def save_settings(self) -> None:
+        self._saved = deepcopy(self.kiosk.settings)
+        self._file.save(self._saved)
+
+    def swap_history(self, replace: Callable[[], None]) -> None:
+        """Lets go of the database while `replace` puts another in its place."""
+        self._journal.forget()
+        replace()
+
     def close(self) -> None:
         self._journal.close()
         if self._recording:
             self._recording.close()
+
+    def _log_once(self, part: str, cause: str) -> None:
+        if part not in self.kiosk.troubles:
+            _log.warning("%s", cause)
 
     def _offer_interrupted_game(self) -> None:
         saved = self._journal.interrupted()
@@ -113,7 +143,9 @@ class Station:
         # A move is stored before it is announced, so that none that players have heard of can be lost.
         play = self.kiosk.play
         self._journal.keep(play.match if play else None, play.began_s if play else 0, now_s)
-        self.kiosk.report("history", self._journal.trouble)
+        if cause := self._journal.trouble:
+            self._log_once("history", f"The history cannot be written: {cause}")
+        self.kiosk.report("history", msg("The game is not being saved. The disk may be full.") if cause else None)
         if aside := self._journal.set_aside:
             self._journal.set_aside = None
             self.notify("damage", msg("The history was damaged. It is kept as {name}.", name=aside.name), now_s)
@@ -138,9 +170,8 @@ class Station:
                 self.notify("recording", str(error), now_s)
 
     def _save_settings(self, now_s: float) -> None:
-        self._saved = deepcopy(self.kiosk.settings)
         try:
-            self._file.save(self._saved)
+            self.save_settings()
         except BadInputError as error:
             self.notify("saving", msg("The settings were not saved. {cause}", cause=str(error)), now_s)
 

@@ -8,7 +8,21 @@ from typing import Annotated
 import typer
 
 import tablekit
-from tablekit.cli import demo, history, pin, printing, replay, run, scan, score, topics
+from tablekit.cli import (
+    calibrate,
+    deck_check,
+    demo,
+    doctor,
+    history,
+    pin,
+    printing,
+    replay,
+    run,
+    scan,
+    score,
+    topics,
+    voice,
+)
 from tablekit.core.errors import KitError
 
 app = typer.Typer(
@@ -26,7 +40,11 @@ app.command(context_settings={"ignore_unknown_options": True})(score.score)
 app.command()(replay.replay)
 app.command()(topics.topics)
 app.command()(history.history)
+app.command()(doctor.doctor)
+app.command()(calibrate.calibrate)
+app.command()(deck_check.deck_check)
 app.command()(pin.pin)
+app.command()(voice.voice)
 
 
 def _show_version(asked: bool) -> None:

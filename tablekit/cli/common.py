@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -12,6 +13,12 @@ from tablekit.core.game import Game
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 GAME_HELP = "kumo, level-up, niji, rainbows or rainbow-race."
+
+
+class RigName(StrEnum):
+    PI = "pi"
+    LAPTOP = "laptop"
+    SIM = "sim"
 
 
 def print_json(fields: object) -> None:

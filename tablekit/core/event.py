@@ -8,6 +8,8 @@ from tablekit.core.message import Words
 
 # An event of this name is only heard. It is not printed or stored.
 REMARK = "remark"
+# The last line again. It was asked for, so it is spoken even with speech switched off.
+REPEAT = "repeat"
 
 
 class Cue(StrEnum):

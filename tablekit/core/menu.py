@@ -30,4 +30,6 @@ class Menu:
     note: Words | None = None
     columns: int = 1
     marked: int = 0  # when it opens
+    text: Words | None = None  # a paragraph above the choices
+    live_note: Callable[[], Words] | None = None  # a note that changes while the menu is open
     is_live_only: bool = False  # never asked in a recording

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from tablekit.core.buttons import Button
-from tablekit.core.drawing import Drawing, Rect
+from tablekit.core.drawing import Colour, Drawing, Rect
 from tablekit.core.geometry import Point
+from tablekit.core.palette import NIGHT
 
 WIDTH, HEIGHT = 800, 480
 
@@ -23,6 +24,8 @@ class Page:
     spots: tuple[Spot, ...] = ()
     moving: bool = False
     live_buttons: frozenset[Button] = frozenset()
+    ground: Colour = NIGHT
+    viewport: Rect | None = None  # for the camera's own picture, which is never part of the drawing
 
     def target_at(self, at: Point) -> Button | int | None:
         hits = (spot for spot in self.spots if 0 <= at.x - spot.area.x <= spot.area.width)

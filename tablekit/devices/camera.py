@@ -1,13 +1,13 @@
 """What any camera provides, and the settings that they share."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import cv2
 
 from tablekit.core.errors import KitError
 from tablekit.core.frame import Array, Frame
 from tablekit.core.message import Message
-from tablekit.core.option import Option
+from tablekit.core.option import Option, Values
 
 FRAMES_PER_S = 10
 
@@ -28,6 +28,14 @@ class Camera(Protocol):
         """Waits for the next frame, timed by the monotonic clock. Raises CameraError if none comes."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Adjustable(Camera, Protocol):
+    def adjust(self, settings: Values) -> None: ...
+
+    def find_focus(self) -> float:
+        """In dioptres, or 0 for a lens that is fixed."""
 
 
 def frame_of(bgr: Array, at_s: float) -> Frame:

@@ -1,19 +1,30 @@
-"""Tones from a computer's speaker."""
+"""The computer's sound output: tones, and recorded speech."""
+
+import io
 
 import numpy as np
 import pygame
 
+from tablekit.chatter import silenced
 from tablekit.core.errors import KitError
 
 _RATE_HZ = 22_050
 
 
+def open_mixer() -> None:
+    """It is shared, and stays open until the program ends."""
+    try:
+        with silenced():
+            if not pygame.mixer.get_init():
+                pygame.mixer.init(_RATE_HZ, -16, 1, buffer=512, allowedchanges=0)
+                pygame.mixer.set_reserved(1)
+    except (pygame.error, NotImplementedError) as error:
+        raise KitError("No sound device was found.") from error
+
+
 class Speaker:
     def __init__(self) -> None:
-        try:
-            pygame.mixer.init(_RATE_HZ, -16, 1, buffer=256, allowedchanges=0)
-        except (pygame.error, NotImplementedError) as error:
-            raise KitError(f"There is no sound device ({error}).") from error
+        open_mixer()
 
     def sound(self, hertz: int, seconds: float, volume: float) -> None:
         times = np.arange(round(seconds * _RATE_HZ)) / _RATE_HZ
@@ -25,4 +36,23 @@ class Speaker:
         """Each note is made to its length, and fades by itself."""
 
     def close(self) -> None:
-        pygame.mixer.quit()
+        """The mixer is shared with speech."""
+
+
+class WavePlayer:
+    """One line of speech at a time, on a channel that tones do not take."""
+
+    def play(self, wav: bytes, volume: float) -> float:
+        """Starts it, and returns its length in seconds."""
+        open_mixer()
+        try:
+            sound = pygame.mixer.Sound(file=io.BytesIO(wav))
+            sound.set_volume(volume)
+            pygame.mixer.Channel(0).play(sound)
+        except pygame.error as error:
+            raise KitError(f"The sound device failed: {error}.") from error
+        return sound.get_length()
+
+    def stop(self) -> None:
+        if pygame.mixer.get_init():
+            pygame.mixer.Channel(0).stop()

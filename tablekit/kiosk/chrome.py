@@ -7,12 +7,11 @@ from tablekit.core.buttons import Button
 from tablekit.core.drawing import Circle, Drawing, Line, Polygon, Rect, Shape, Text, points
 from tablekit.core.message import Words, msg
 from tablekit.core.page import Spot
-from tablekit.core.palette import BAD, CREAM, GOLD, GOOD, INK, MUTED, NIGHT, PANEL, RAINBOW, mix
+from tablekit.core.palette import BAD, CREAM, GOLD, GOOD, INK, MUTED, NIGHT, PANEL, RAINBOW, RULE, mix
 
 MARGIN = 16
 STAGE_TOP = 104
 BODY_BOTTOM = 416
-_ADVICE = Rect(MARGIN, 370, page.WIDTH - 2 * MARGIN, 48)
 _BAR_TOP, _BAR_HEIGHT = 426, 48
 _BUTTON_COLOURS = {Button.A: GOOD, Button.B: "#7cc4ff", Button.HOURGLASS: GOLD, Button.BACK: BAD}
 _BUTTON_ORDER = (Button.BACK, Button.HOURGLASS, Button.B, Button.A)
@@ -36,33 +35,43 @@ def header(caption: Words | None, headline: Words | None, rig: Words, width: flo
     return tuple(shapes)
 
 
-def advice(trouble: Words | None, hint: Words | None) -> Drawing:
-    box = _ADVICE
+def advice_box(is_large: bool) -> Rect:
+    height = 88 if is_large else 48
+    return Rect(MARGIN, BODY_BOTTOM + 2 - height, page.WIDTH - 2 * MARGIN, height)
+
+
+def advice(trouble: Words | None, hint: Words | None, is_large: bool) -> Drawing:
+    box, size = advice_box(is_large), 38 if is_large else 27
+    middle = box.y + box.height / 2
     if trouble:
         return (
             Rect(box.x, box.y, box.width, box.height, GOLD, 14),
-            Circle(box.x + 26, box.y + 24, 16, INK),
-            Text("!", box.x + 14, box.y + 10, 24, 28, 26, GOLD),
-            Text(trouble, box.x + 52, box.y + 2, box.width - 64, box.height - 4, 27, INK, "left"),
+            Circle(box.x + 26, middle, 16, INK),
+            Text("!", box.x + 14, middle - 14, 24, 28, 26, GOLD),
+            Text(trouble, box.x + 52, box.y + 2, box.width - 64, box.height - 4, size, INK, "left"),
         )
-    return (Text(hint, box.x, box.y, box.width, box.height, 26, MUTED),) if hint else ()
+    return (Text(hint, box.x, box.y, box.width, box.height, size, MUTED),) if hint else ()
 
 
-def button_bar(labels: Mapping[Button, Words], hold_back: Words | None = None) -> tuple[Drawing, tuple[Spot, ...]]:
+def button_bar(
+    labels: Mapping[Button, Words], back_note: Words | None, is_large: bool
+) -> tuple[Drawing, tuple[Spot, ...]]:
     width = (page.WIDTH - 2 * MARGIN + 8) / len(_BUTTON_ORDER)
     shapes: list[Shape] = []
     spots = []
     for index, button in enumerate(_BUTTON_ORDER):
-        label, note = labels.get(button), hold_back if button is Button.BACK else None
+        label, note = labels.get(button), back_note if button is Button.BACK else None
         is_live = bool(label or note)
         area = Rect(
             MARGIN + index * width, _BAR_TOP, width - 8, _BAR_HEIGHT, PANEL if is_live else mix(NIGHT, PANEL, 0.4), 24
         )
         x, y = area.x + 25, area.y + _BAR_HEIGHT / 2
-        shapes += [area, Circle(x, y, 18, _BUTTON_COLOURS[button] if is_live else PANEL), _symbol(button, x, y)]
+        shapes += [area, Circle(x, y, 18, _BUTTON_COLOURS[button] if is_live else RULE), _symbol(button, x, y)]
         left, room = area.x + 50, area.width - 60
         if label:
-            shapes.append(Text(label, left, area.y + 2, room, 28 if note else 44, 25, CREAM, "left"))
+            shapes.append(
+                Text(label, left, area.y + 2, room, 28 if note else 44, 30 if is_large else 25, CREAM, "left")
+            )
         if note:
             shapes.append(Text(note, left, area.y + (28 if label else 15), room, 17, 16, MUTED, "left"))
         spots.append(Spot(area, button))

@@ -1,6 +1,6 @@
 """The menus that are open, and which choice is marked in each."""
 
-from collections.abc import Callable, MutableMapping
+from collections.abc import MutableMapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -21,21 +21,22 @@ class OpenMenu:
         self.marked %= len(choices)
         return choices
 
+    @property
+    def note(self) -> Words | None:
+        return self.menu.live_note() if self.menu.live_note else self.menu.note
+
     def spoken(self, with_title: bool = False) -> Words:
         choice = self.choices()[self.marked]
         label = msg("{label}: {value}", label=choice.label, value=choice.value) if choice.value else choice.label
-        title = sentences(msg("{words}.", words=self.menu.title), self.menu.note) if with_title else None
+        title = sentences(msg("{words}.", words=self.menu.title), self.menu.text, self.note) if with_title else None
         return sentences(title, msg("{words}.", words=label), choice.detail)
 
 
-def option_choice(
-    option: Option, values: MutableMapping[str, Value], changed: Callable[[], None] = lambda: None
-) -> Choice:
+def option_choice(option: Option, values: MutableMapping[str, Value]) -> Choice:
     """A short list of values is stepped through, and a long one opens as a menu."""
 
     def take(value: Value) -> None:
         values[option.key] = value
-        changed()
 
     def choose() -> Menu | None:
         if len(option.choices) <= _MOST_TO_CYCLE:

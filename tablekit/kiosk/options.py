@@ -1,10 +1,30 @@
 """The settings of the table itself."""
 
+from collections.abc import Iterable
+
+from tablekit.core.game import Game
 from tablekit.core.message import msg
 from tablekit.core.option import Option, switch
 
-VOLUME = Option("volume", msg("Volume"), 70, (20, 40, 70, 100), limits=(0, 100))
-QUIET = switch("quiet", msg("Quiet mode"), False)
-CALM = switch("reduced_motion", msg("Less motion"), False)
+GUEST_OPTIONS = (
+    Option("language", msg("Language"), "en", ("en", "ja"), names=("English", "日本語")),
+    switch("speech", msg("Speech"), True),
+    Option("speech_rate", msg("Speed of speech, %"), 100, (80, 100, 130, 160), limits=(50, 250)),
+    switch("large_text", msg("Large text"), False),
+    switch("high_contrast", msg("High contrast"), False),
+    switch("reduced_motion", msg("Less motion"), False),
+)
+STAFF_OPTIONS = (
+    Option("volume", msg("Volume"), 70, (20, 40, 70, 100), limits=(0, 100)),
+    switch("quiet", msg("Quiet mode"), False),
+    Option("idle_minutes", msg("Minutes before an idle table resets"), 15, (5, 10, 15, 30, 60), limits=(1, 1440)),
+)
+TABLE_OPTIONS = (*GUEST_OPTIONS, *STAFF_OPTIONS)
 
-TABLE_OPTIONS = (VOLUME, QUIET, CALM)
+
+def game_switch(game: Game) -> Option:
+    return switch(game.id.replace("-", "_"), game.name, True)
+
+
+def game_switches(games: Iterable[Game]) -> tuple[Option, ...]:
+    return tuple(map(game_switch, games))

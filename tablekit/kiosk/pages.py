@@ -1,15 +1,18 @@
 """Puts together the page for whatever the kiosk is doing."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
-from tablekit.core import page
+from tablekit.core import page, stage
 from tablekit.core.buttons import Button
 from tablekit.core.drawing import Drawing, Group, Text
-from tablekit.core.game import Game
-from tablekit.core.message import Words, msg
+from tablekit.core.game import View
+from tablekit.core.message import Words, msg, plural
 from tablekit.core.page import Page, Spot
-from tablekit.core.palette import CREAM
+from tablekit.core.palette import GOLD
 from tablekit.kiosk import chrome, diagram
+from tablekit.kiosk.activity import Activity
+from tablekit.kiosk.contrast import GROUND, high_contrast
 from tablekit.kiosk.kiosk import Kiosk
 from tablekit.kiosk.menu_page import menu_body
 from tablekit.kiosk.menus import OpenMenu
@@ -20,56 +23,87 @@ _HOLD_FOR_MENU = msg("hold for menu")
 
 
 def page_of(kiosk: Kiosk, rig: Words, now_s: float) -> Page:
-    trouble = next(iter(kiosk.troubles.values()), None)
-    if kiosk.lesson:
-        return _lesson_page(*kiosk.lesson, rig)
-    if kiosk.menu:
-        return _menu_page(kiosk.menu, kiosk.play, rig, trouble)
-    if kiosk.play:
-        return _play_page(kiosk.play, rig, trouble, now_s)
-    body, spots = title_body(kiosk.games, kiosk.marked_game)
-    drawing = (*chrome.header(None, None, rig), *body, *chrome.advice(trouble, kiosk.games[kiosk.marked_game].blurb))
-    return _with_buttons(drawing, {**chrome.MENU_LABELS, Button.A: msg("Play"), Button.BACK: msg("Settings")}, spots)
+    shown = _Composer(kiosk, rig).page(now_s)
+    if kiosk.settings["table"]["high_contrast"]:
+        return replace(shown, drawing=high_contrast(shown.drawing), ground=GROUND)
+    return shown
 
 
-def _lesson_page(game: Game, index: int, rig: Words) -> Page:
-    lesson = game.lessons[index]
-    caption = msg("How to play · {page} of {pages}", page=index + 1, pages=len(game.lessons))
-    drawing = (
-        *chrome.header(caption, lesson.title, rig),
-        Group(lesson.picture, page.WIDTH / 2, 206),
-        Text(lesson.words, 28, 312, page.WIDTH - 56, 104, 29, CREAM),
-    )
-    onward = msg("Next") if index + 1 < len(game.lessons) else msg("Done")
-    return _with_buttons(drawing, {**chrome.MENU_LABELS, Button.A: onward, Button.B: onward})
+class _Composer:
+    def __init__(self, kiosk: Kiosk, rig: Words) -> None:
+        self._kiosk = kiosk
+        self._rig = rig
+        self._is_large = bool(kiosk.settings["table"]["large_text"])
+        self._trouble = next(reversed(kiosk.troubles.values()), None)
 
+    def page(self, now_s: float) -> Page:
+        kiosk = self._kiosk
+        if kiosk.resets_in_s is not None:
+            return self._idle_warning(kiosk.resets_in_s)
+        if kiosk.activity:
+            return self._activity(kiosk.activity)
+        if kiosk.menu:
+            return self._menu(kiosk.menu)
+        return self._play(kiosk.play, now_s) if kiosk.play else self._title()
 
-def _menu_page(opened: OpenMenu, play: Play | None, rig: Words, trouble: Words | None) -> Page:
-    advice = chrome.advice(trouble, opened.menu.note)
-    body, spots = menu_body(opened, chrome.BODY_BOTTOM - (52 if advice else 0))
-    drawing = (*chrome.header(play.game.name if play else "tablekit", opened.menu.title, rig), *body, *advice)
-    return _with_buttons(drawing, chrome.MENU_LABELS, spots, _HOLD_FOR_MENU if play else None)
+    def _title(self) -> Page:
+        games, marked = self._kiosk.offered, self._kiosk.marked_game
+        body, spots = title_body(games, marked, is_compact=self._is_large)
+        advice = chrome.advice(self._trouble, games[marked].blurb, self._is_large)
+        labels = {**chrome.MENU_LABELS, Button.A: msg("Play"), Button.BACK: msg("Settings")}
+        return self._with_buttons(
+            (*chrome.header(None, None, self._rig), *body, *advice), labels, spots, msg("and language")
+        )
 
+    def _idle_warning(self, left_s: int) -> Page:
+        words = plural("The table resets in {n} second.", "The table resets in {n} seconds.", left_s)
+        drawing = (*chrome.header(None, msg("Is anyone there?"), self._rig), Text(words, 60, 130, 680, 240, 60, GOLD))
+        return self._with_buttons(drawing, dict.fromkeys(Button, msg("Go on")))
 
-def _play_page(play: Play, rig: Words, trouble: Words | None, now_s: float) -> Page:
-    view = play.referee.view(now_s)
-    unread = next((diagram.CAUSES[thing.cause] for row in play.scene.rows for thing in row.unread), None)
-    caption = msg("{game} · {status}", game=play.game.name, status=view.status) if view.status else play.game.name
-    drawing = (
-        *chrome.header(caption, view.headline, rig, diagram.AREA.x + 6),
-        *diagram.diagram(play.scene),
-        Group(view.drawing, 0, chrome.STAGE_TOP, is_loose=True),
-        *chrome.advice(unread or view.trouble or trouble, view.hint),
-    )
-    return _with_buttons(drawing, view.labels, hold_back=_HOLD_FOR_MENU, moving=view.moving)
+    def _activity(self, activity: Activity) -> Page:
+        view = activity.view()
+        trouble = self._kiosk.troubles.get("camera") if activity.viewport else None
+        drawing = (
+            *chrome.header(view.status, view.headline, self._rig),
+            Group(view.drawing, 0, chrome.STAGE_TOP, is_loose=True),
+            *chrome.advice(trouble or view.trouble, view.hint, is_large=False),
+        )
+        viewport = activity.viewport and replace(activity.viewport, y=activity.viewport.y + chrome.STAGE_TOP)
+        return replace(self._with_buttons(drawing, view.labels), viewport=viewport)
 
+    def _menu(self, opened: OpenMenu) -> Page:
+        play = self._kiosk.play
+        advice = chrome.advice(None if opened.menu.live_note else self._trouble, opened.note, self._is_large)
+        bottom = chrome.advice_box(self._is_large).y - 4 if advice else chrome.BODY_BOTTOM
+        body, spots = menu_body(opened, bottom, self._is_large)
+        header = chrome.header(play.game.name if play else "tablekit", opened.menu.title, self._rig)
+        return self._with_buttons(
+            (*header, *body, *advice), chrome.MENU_LABELS, spots, _HOLD_FOR_MENU if play else None
+        )
 
-def _with_buttons(
-    drawing: Drawing,
-    labels: Mapping[Button, Words],
-    spots: tuple[Spot, ...] = (),
-    hold_back: Words | None = None,
-    moving: bool = False,
-) -> Page:
-    bar, bar_spots = chrome.button_bar(labels, hold_back)
-    return Page((*drawing, *bar), (*spots, *bar_spots), moving, frozenset(labels))
+    def _play(self, play: Play, now_s: float) -> Page:
+        view = play.referee.view(now_s)
+        caption = msg("{game} · {status}", game=play.game.name, status=view.status) if view.status else play.game.name
+        # The kit's own trouble takes turns with the game's advice, which players still need.
+        trouble = None if view.hint and now_s % 10 > 5 else self._trouble
+        drawing = (
+            *chrome.header(caption, view.headline, self._rig, diagram.AREA.x + 6),
+            *diagram.diagram(play.scene),
+            self._stage(view),
+            *chrome.advice(play.unread or view.trouble or trouble, view.hint, self._is_large),
+        )
+        return replace(self._with_buttons(drawing, view.labels, back_note=_HOLD_FOR_MENU), moving=view.moving)
+
+    def _stage(self, view: View) -> Group:
+        scale = min(1, (chrome.advice_box(self._is_large).y - 2 - chrome.STAGE_TOP) / stage.HEIGHT)
+        return Group(view.drawing, page.WIDTH * (1 - scale) / 2, chrome.STAGE_TOP, scale, is_loose=True)
+
+    def _with_buttons(
+        self,
+        drawing: Drawing,
+        labels: Mapping[Button, Words],
+        spots: tuple[Spot, ...] = (),
+        back_note: Words | None = None,
+    ) -> Page:
+        bar, bar_spots = chrome.button_bar(labels, back_note, self._is_large)
+        return Page((*drawing, *bar), (*spots, *bar_spots), live_buttons=frozenset(labels))

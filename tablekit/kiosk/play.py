@@ -3,10 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from tablekit.core.event import remark
 from tablekit.core.game import Context, Game
 from tablekit.core.match import Match, SavedMatch
+from tablekit.core.message import Message
 from tablekit.core.row import Scene, survey
 from tablekit.core.table import Table
+from tablekit.kiosk.diagram import CAUSES
 
 
 class Play:
@@ -18,6 +21,7 @@ class Play:
         self.is_resumed = bool(saved.moves)
         self.referee = game.referee(self.match, context)
         self.scene = Scene()
+        self.unread: Message | None = None  # why a card in a row cannot be read
         self._specs = frozenset(spec.id for spec in game.deck.specs)
         self.referee.tick(now_s)
 
@@ -25,3 +29,7 @@ class Play:
         ours = tuple(card for card in table.cards if card.spec.id in self._specs)
         self.scene = survey(replace(table, cards=ours), self.referee.lanes())
         self.referee.see(self.scene, now_s)
+        unread = next((CAUSES[thing.cause] for row in self.scene.rows for thing in row.unread), None)
+        if unread and unread != self.unread:
+            self.match.tell(remark(unread))
+        self.unread = unread

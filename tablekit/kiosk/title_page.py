@@ -18,17 +18,24 @@ _LOGO: Drawing = (
 )
 
 
-def title_body(games: Sequence[Game], marked: int) -> tuple[Drawing, tuple[Spot, ...]]:
+def title_body(games: Sequence[Game], marked: int, is_compact: bool) -> tuple[Drawing, tuple[Spot, ...]]:
     shapes: list[Shape] = [Group(_LOGO, _MIDDLE - 6, 68)]
     spots = []
     for step in (0, 1, -1)[: len(games)]:
         index = (marked + step) % len(games)
-        scale = 0.7 if step else 1
-        x, y, width, height = _MIDDLE + step * 276, 232, 300 * scale, 228 * scale
+        scale = 0.7 if step else 0.86 if is_compact else 1
+        x, y, width, height = _MIDDLE + step * 276, 212 if is_compact else 232, 300 * scale, 228 * scale
         shapes.append(Group(_poster(games[index], is_marked=not step), x, y, scale))
         spots.append(Spot(Rect(x - width / 2, y - height / 2, width, height), index))
     for index in range(len(games)):
-        shapes.append(Circle(_MIDDLE + (index - (len(games) - 1) / 2) * 20, 361, 5, GOLD if index == marked else RULE))
+        shapes.append(
+            Circle(
+                _MIDDLE + (index - (len(games) - 1) / 2) * 20,
+                322 if is_compact else 361,
+                5,
+                GOLD if index == marked else RULE,
+            )
+        )
     return tuple(shapes), tuple(spots)
 
 

@@ -1,15 +1,19 @@
 """The window or the whole screen: shows a drawing, and reports keys and touches."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
 import pygame
 
+from tablekit.chatter import silenced
 from tablekit.core.buttons import Button
-from tablekit.core.drawing import Drawing
+from tablekit.core.drawing import Colour, Drawing, Rect
 from tablekit.core.errors import KitError
+from tablekit.core.frame import Array
 from tablekit.core.geometry import Point
 from tablekit.core.palette import NIGHT, rgb
 from tablekit.screen.painter import Painter
@@ -53,17 +57,28 @@ class NoDisplayError(KitError):
     pass
 
 
-def connect() -> None:
-    """Raises NoDisplayError unless a person could see what is drawn, or an unseen driver was asked for by name."""
-    os.environ.setdefault("XDG_RUNTIME_DIR", "")
-    try:
+def connect() -> str:
+    """Returns the driver's name. It must be one that a person could see, unless another was asked for by name."""
+    with silenced(), suppress(pygame.error):
         pygame.display.init()
         if pygame.display.get_driver() not in _UNSEEN_DRIVERS or os.environ.get("SDL_VIDEODRIVER"):
-            return
-    except pygame.error:
-        pass
+            return pygame.display.get_driver()
     pygame.display.quit()
     raise NoDisplayError("There is no display. Connect a screen, or try `tablekit demo`, which needs none.")
+
+
+def is_connected() -> bool:
+    with suppress(NoDisplayError):
+        return bool(connect())
+    return False
+
+
+@contextmanager
+def _in_use() -> Iterator[None]:
+    try:
+        yield
+    except pygame.error as error:
+        raise NoDisplayError(f"The display has failed: {error}.") from error
 
 
 class Canvas:
@@ -77,23 +92,38 @@ class Canvas:
         scale = max(0.05, min(size_px[0] / self.units[0], size_px[1] / self.units[1]))
         return Point(*size_px).minus(Point(*self.units).times(scale)).times(0.5), scale
 
-    def paint(self, surface: pygame.Surface, drawing: Drawing) -> None:
-        surface.fill(rgb(NIGHT))
-        self.painter.paint(surface, drawing, *self.placing(surface.get_size()))
+    def paint(
+        self,
+        surface: pygame.Surface,
+        drawing: Drawing,
+        ground: Colour = NIGHT,
+        picture: tuple[Array, Rect] | None = None,
+    ) -> None:
+        """`picture` is BGR pixels, and where they go under the drawing."""
+        surface.fill(rgb(ground))
+        origin, scale = self.placing(surface.get_size())
+        if picture:
+            bgr, area = picture
+            pixels = pygame.image.frombuffer(bgr[:, :, ::-1].tobytes(), (bgr.shape[1], bgr.shape[0]), "RGB")
+            fitted = pygame.transform.smoothscale(pixels, (round(area.width * scale), round(area.height * scale)))
+            surface.blit(fitted, Point(area.x, area.y).times(scale).plus(origin))
+        self.painter.paint(surface, drawing, origin, scale)
 
-    def save(self, drawing: Drawing, size_px: tuple[int, int], path: Path) -> None:
+    def save(self, drawing: Drawing, size_px: tuple[int, int], path: Path, ground: Colour = NIGHT) -> None:
         surface = pygame.Surface(size_px)
-        self.paint(surface, drawing)
+        self.paint(surface, drawing, ground)
         pygame.image.save(surface, str(path))
 
 
 class Display:
     def __init__(self, canvas: Canvas, window_px: tuple[int, int] | None) -> None:
         """With no `window_px`, it takes the whole screen."""
-        connect()
-        self.canvas = canvas
-        self._shown: Drawing | None = None
-        try:
+        if connect() == "x11":
+            # X can show a plain surface. Through OpenGL it would cost a hundred megabytes for nothing.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+        self._canvas = canvas
+        self._shown: tuple[Canvas, Drawing, Colour] | None = None
+        with _in_use():
             if window_px is None:
                 pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
                 pygame.mouse.set_visible(False)
@@ -101,19 +131,20 @@ class Display:
                 desk = pygame.display.get_desktop_sizes()[0]
                 fit = min(1, desk[0] / window_px[0], desk[1] / window_px[1])
                 pygame.display.set_mode((round(window_px[0] * fit), round(window_px[1] * fit)), pygame.RESIZABLE)
-        except pygame.error as error:
-            raise NoDisplayError(f"The display cannot be opened: {error}.") from error
-        pygame.display.set_caption("tablekit")
+            pygame.display.set_caption("tablekit")
 
-    def show(self, drawing: Drawing) -> None:
-        if drawing != self._shown:
-            self.canvas.paint(pygame.display.get_surface(), drawing)
-            pygame.display.flip()
-            self._shown = drawing
+    def show(self, canvas: Canvas, drawing: Drawing, ground: Colour, picture: tuple[Array, Rect] | None) -> None:
+        if picture or (canvas, drawing, ground) != self._shown:
+            with _in_use():
+                canvas.paint(_surface(), drawing, ground, picture)
+                pygame.display.flip()
+            self._canvas, self._shown = canvas, (canvas, drawing, ground)
 
     def gestures(self) -> list[Gesture]:
         found: list[Gesture] = []
-        for event in pygame.event.get():
+        with _in_use():
+            events = pygame.event.get()
+        for event in events:
             if event.type == pygame.QUIT:
                 found.append(Quit())
             elif event.type in (pygame.KEYDOWN, pygame.KEYUP) and event.key in _BUTTON_OF_KEY:
@@ -131,5 +162,12 @@ class Display:
         pygame.display.quit()
 
     def _units(self, position_px: tuple[int, int]) -> Point:
-        origin, scale = self.canvas.placing(pygame.display.get_surface().get_size())
+        origin, scale = self._canvas.placing(_surface().get_size())
         return Point(*position_px).minus(origin).times(1 / scale)
+
+
+def _surface() -> pygame.Surface:
+    surface: pygame.Surface | None = pygame.display.get_surface()
+    if surface is None:
+        raise NoDisplayError("The display has gone.")
+    return surface

@@ -14,7 +14,7 @@ from tablekit.core.game import Deck, Host, Print
 from tablekit.core.geometry import Point, clamp
 from tablekit.core.message import msg
 from tablekit.core.page import Page
-from tablekit.core.palette import CREAM, GOLD, HUE_BY_ID, INK, MUTED, NIGHT, PANEL, RULE, WHITE
+from tablekit.core.palette import CREAM, GOLD, HUE_BY_ID, INK, MUTED, PANEL, RULE, WHITE
 from tablekit.core.script import Flip, Piece
 from tablekit.devices.camera import FRAMES_PER_S, frame_of
 from tablekit.devices.speaker import Speaker
@@ -44,6 +44,11 @@ class Desk(Surround):
         self.table = TableTop(seed=seed)
         self._studio = Studio(decks, replace(some_room(seed), surface="wood", turn_deg=1), seed)
         self._crystal_spots = {spec.id: spec.crystal_at for deck in decks for spec in deck.specs}
+        # Something for calibration and the deck check to look at.
+        self._spread = tuple(
+            Piece(spec.id, Point(-380 + 190 * (n % 5), -200 + 200 * (n // 5)), 37 * n)
+            for n, spec in enumerate(decks[0].specs[:15])
+        )
         self._play: Play | None = None
         self._host: Host | None = None
         self._acting: Iterator[Press | None] | None = None
@@ -61,6 +66,8 @@ class Desk(Surround):
         """A drawn camera holds nothing open."""
 
     def follow(self, kiosk: Kiosk, now_s: float) -> list[Press]:
+        if kiosk.activity and not kiosk.play and not self.table.pieces:
+            self.table.pieces = self._spread
         if kiosk.play is not self._play:
             self._play = kiosk.play
             self._host = kiosk.play.game.host(kiosk.play.match.setup) if kiosk.play else None
@@ -98,11 +105,15 @@ class Desk(Surround):
                 self._held = (piece.id, at.minus(piece.at))
         return replace(pointer, at=pointer.at.minus(_SCREEN_AT).times(1 / _SCREEN_SCALE))
 
+    def in_window(self, area: Rect) -> Rect:
+        corner = Point(area.x, area.y).times(_SCREEN_SCALE).plus(_SCREEN_AT)
+        return Rect(corner.x, corner.y, area.width * _SCREEN_SCALE, area.height * _SCREEN_SCALE)
+
     def around(self, shown: Page) -> Drawing:
         bezel = Rect(
             _SCREEN_AT.x - 4, _SCREEN_AT.y - 4, page.WIDTH * _SCREEN_SCALE + 8, page.HEIGHT * _SCREEN_SCALE + 8
         )
-        shapes: list[Shape] = [_TABLE, replace(bezel, fill=NIGHT, radius=8, stroke=RULE, stroke_width=3)]
+        shapes: list[Shape] = [_TABLE, replace(bezel, radius=8, stroke=RULE, stroke_width=3)]
         if not self.table.pieces:
             shapes.append(
                 Text(msg("Start a game, and the cards are dealt here."), _TABLE.x, 0, _TABLE.width, 600, 32, CREAM)

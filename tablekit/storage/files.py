@@ -44,6 +44,10 @@ class Home:
         return self.folder / "pin.json"
 
     @property
+    def voice(self) -> Path:
+        return self.folder / "voice"
+
+    @property
     def packs(self) -> Path:
         return self.folder / "topics"
 

@@ -9,7 +9,6 @@ from typing import Any
 
 from tablekit.core.errors import KitError
 from tablekit.core.match import Match, Move, SavedMatch, Setup, Step
-from tablekit.core.message import Words, msg
 from tablekit.storage.database import connect, is_damage, set_aside
 
 # How much of the hourglass a power cut can give back.
@@ -19,7 +18,7 @@ _RETRY_S = 5.0
 
 class Journal:
     def __init__(self, path: Path) -> None:
-        self.trouble: Words | None = None
+        self.trouble: str | None = None
         self.set_aside: Path | None = None
         self._path = path
         self._connection: sqlite3.Connection | None = None
@@ -69,6 +68,11 @@ class Journal:
                 self.trouble = None
             except (sqlite3.Error, OSError, KitError) as error:
                 self._fail(error)
+
+    def forget(self) -> None:
+        """The file is about to be replaced, so the match in play will be written afresh."""
+        self.close()
+        self._match, self._match_id, self._stored, self._interrupted = None, None, [], None
 
     def close(self) -> None:
         if self._connection:
@@ -128,7 +132,7 @@ class Journal:
         self._match_id, self._stored = match_id, list(steps)
 
     def _fail(self, error: Exception) -> None:
-        self.trouble = msg("The game is not being saved: {cause}", cause=str(error))
+        self.trouble = str(error)
         if isinstance(error, sqlite3.Error) and is_damage(error):
             self.close()
             with suppress(OSError):

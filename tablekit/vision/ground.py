@@ -14,6 +14,7 @@ _FOOTPRINT_MARGIN_MM = 5
 _SMALLEST_HAND_MM2 = 900
 _HAND_POINT_SPACING_MM = 18
 _SETTLE_S = 0.25
+_KNOCK_MM = 25
 # How long something must lie quite still before it is taken for part of the table.
 _SPECK_S, _OBJECT_S, _ARM_S = 1.0, 2.5, 20.0
 _OBJECT_ON_CARD_S, _ARM_ON_CARD_S = 12.0, 120.0
@@ -25,7 +26,7 @@ _TOLERANCE = (9 + 0.07 * np.arange(256)).astype(np.uint8)
 class Ground:
     def __init__(self, motion: Motion) -> None:
         self._motion = motion
-        self._bare = motion.colour.copy()
+        self._bare = motion.colour()
         # What lay there before. A hand that rests for long becomes table, and must not leave a ghost when it goes.
         self._older = self._bare.copy()
         self._seen = self._bare.copy()
@@ -35,6 +36,7 @@ class Ground:
         self._hands = np.zeros_like(motion.grey)
         self._now_s = 0.0
         self._px_per_mm = 1.0
+        self._knock: tuple[float, Array] | None = None  # when, and where hands were then
         self.is_settled = True
 
     def remember(self, track: Track) -> None:
@@ -43,8 +45,13 @@ class Ground:
         inside = self._mask([track.sighting], inner=True)[window] > 0
         self._looks[track.key] = (window, inside, self._motion.grey[window][inside].astype(np.float32))
 
+    def knocked(self, now_s: float) -> None:
+        """The whole picture has jumped. Once it rests, the table is learnt again wherever no hand is."""
+        reach = np.ones((2 * round(_KNOCK_MM / self._cell_mm) + 1,) * 2, np.uint8)
+        self._knock = (now_s, self._knock[1] if self._knock else cv2.dilate(self._hands, reach))
+
     def move(self, change: Array) -> None:
-        """The camera or the table was knocked: `change` is the 2 x 3 map from old pixels to new."""
+        """Carries the memory along with a knock: `change` is the 2 x 3 map from old pixels to new."""
         in_cells = np.hstack([change[:, :2], change[:, 2:] / self._motion.cell_px])
         self._bare = cv2.warpAffine(self._bare, in_cells, self._bare.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
         self._older = self._bare.copy()
@@ -54,13 +61,17 @@ class Ground:
         self._looks = {track.key: self._looks[track.key] for track in tracks if track.key in self._looks}
         self._footprints = {track.sighting: self._footprint(track.sighting) for track in tracks}
         self._seen = self._in_the_old_light()
+        if self._knock and now_s - self._knock[0] >= _SETTLE_S:
+            rested = (self._motion.moved_s <= self._knock[0] + _SETTLE_S / 2).view(np.uint8) * np.uint8(255)
+            self._absorb(cv2.subtract(rested, cv2.max(self._knock[1], self._mask(list(self._footprints)))))
+            self._knock = None
         strange = _unlike(self._seen, self._bare)
         returned = cv2.subtract(strange, _unlike(self._seen, self._older))
         cv2.copyTo(self._older, cv2.erode(returned, _NEIGHBOURS), self._bare)
         in_view = self._mask([track.sighting for track in tracks if not track.is_lost])
         self._strange = cv2.subtract(cv2.subtract(strange, returned), in_view)
         self._hands = np.zeros_like(strange)
-        self.is_settled = not self._strange.any()
+        self.is_settled = not self._strange.any() and not self._knock
         if not self.is_settled:
             self._sort_out(self._mask([track.sighting for track in tracks if track.is_lost]))
 
@@ -155,14 +166,18 @@ class Ground:
 
     def _in_the_old_light(self) -> Array:
         """The thumbnail with changes of exposure, white balance and flicker undone."""
-        colour = self._motion.colour
+        colour = self._motion.colour()
         ratios = (self._bare[:, ::12] + np.float32(1)) / (colour[:, ::12] + np.float32(1))
         ranked = np.sort(ratios[::6].reshape(-1, 3), axis=0)
         overall = ranked[len(ranked) // 2]
         by_row = np.sort(ratios[:, :, 1], axis=1)
         low, middle, high = (by_row[:, by_row.shape[1] * eighths // 8] for eighths in (1, 4, 7))
         # A band of flicker spans the picture. A sleeve that lies along a row does not.
-        bands = np.where(high < 1.15 * low, middle / overall[1], 1).astype(np.float32)
+        even = np.flatnonzero(high < 1.15 * low)
+        levels = (
+            np.interp(np.arange(len(middle)), even, middle[even]) if len(even) else np.full(len(middle), overall[1])
+        )
+        bands = (levels / overall[1]).astype(np.float32)
         gains = cv2.resize((bands[:, None] * overall)[:, None], colour.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         return cv2.multiply(colour, gains, dtype=cv2.CV_8U)
 

@@ -26,7 +26,8 @@ def ink(small: Array, noise: float) -> Array:
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, _WIDEST_LINE)
     depth = cv2.subtract(paper, small)
     deepest, brightness = _cell_maxima(depth), _cell_maxima(paper) + 1
-    white = float(brightness.max())
+    # The brightest printed paper: a lamp or a window in view must not make the cards seem faint.
+    white = float(brightness.max(where=deepest > 0.25 * brightness, initial=np.median(brightness[::4, ::4])))
     some = np.sort(deepest[::3, ::3], axis=None)
     grain = min(1.6 * float(some[len(some) // 4]), max(0.085 * white, _NOISE_SIGMAS * noise))
     # Faint marks count only on bright paper, where glare or faded toner would explain them.

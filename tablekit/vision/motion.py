@@ -48,7 +48,7 @@ class Motion:
             return []
         contrast = cv2.blur(cv2.absdiff(self._pattern, cv2.blur(self._pattern, (3, 3))), (3, 3))
         # A code is a patch of such cells. The edge of a hand is only a line of them.
-        patches = cv2.erode(cv2.compare(contrast, _CODE_CONTRAST * np.ones_like(contrast), cv2.CMP_GT), _NEIGHBOURS)
+        patches = cv2.erode(cv2.threshold(contrast, _CODE_CONTRAST, 255, cv2.THRESH_BINARY)[1], _NEIGHBOURS)
         seeds = cv2.bitwise_and(changed, patches)
         if not seeds.any():
             return []
@@ -61,21 +61,28 @@ class Motion:
         boxes = (cv2.boundingRect(outline) for outline in outlines)
         return [(x * cell, y * cell, (x + wide) * cell, (y + tall) * cell) for x, y, wide, tall in boxes]
 
-    def all_searched(self) -> None:
-        self._searched = self._pattern.copy()
+    def searched(self, window: Window = np.s_[:, :]) -> None:
+        self._searched[window] = self._pattern[window]
 
     def forget(self, window: Window) -> None:
         """Has these cells searched again, whatever comes to lie there."""
         self._searched[window] = 0
 
-    def _look(self, frame: Frame) -> None:
+    def colour(self) -> Array:
+        """Made only when asked for, as a quiet frame has no need of it."""
+        return cv2.blur(self._sampled(self._frame.colour, 1), (3, 3))
+
+    def _sampled(self, picture: Array, per_cell: int) -> Array:
         # Averaging every pixel would cost more than all the rest of a quiet frame; a sample of them does as well.
-        scale = frame.colour.shape[1] / frame.grey.shape[1] * self.cell_px
-        whole_cells = frame.colour[: round(self._size[1] * scale), : round(self._size[0] * scale)]
-        sampled = cv2.resize(whole_cells, (self._size[0] * 2, self._size[1] * 2), interpolation=cv2.INTER_LINEAR)
-        self.colour = cv2.resize(sampled, self._size, interpolation=cv2.INTER_AREA)
-        self.grey = cv2.cvtColor(self.colour, cv2.COLOR_BGR2GRAY)
-        self.white = float(self.grey.max())
+        scale = picture.shape[1] / self._frame.grey.shape[1] * self.cell_px
+        whole_cells = picture[: round(self._size[1] * scale), : round(self._size[0] * scale)]
+        size = (self._size[0] * per_cell, self._size[1] * per_cell)
+        return cv2.resize(whole_cells, size, interpolation=cv2.INTER_LINEAR)
+
+    def _look(self, frame: Frame) -> None:
+        self._frame = frame
+        self.grey = cv2.resize(self._sampled(frame.grey, 2), self._size, interpolation=cv2.INTER_AREA)
+        self.white = cv2.minMaxLoc(self.grey)[1]
         # Divided by its local mean, the picture stays the same when the lights dip or flicker.
         lift = 0.25 * self.white + 6
         lifted = cv2.convertScaleAbs(self.grey, alpha=0.75, beta=0.75 * lift)

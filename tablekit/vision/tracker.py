@@ -14,7 +14,7 @@ from tablekit.vision.sighting import Sighting
 
 _NUDGE_MM = 24  # any further, and a back might be its neighbour
 _IN_PLACE_MM = 6
-_GONE_AFTER_S = 0.25
+_GONE_AFTER_S = 0.19
 
 
 class Fate(Enum):
@@ -56,6 +56,7 @@ class Tracker:
         """Takes one frame's sightings, and returns the cards that they show. Those `sought` in vain are lost."""
         paired = self._pair(sightings)
         for track in sought:
+            track.is_hidden = track.is_hidden or not track.is_lost
             track.is_lost = True
         for track, sighting in paired.items():
             if apart_mm(track.sighting, sighting) > 0.5 or abs(track.sighting.quad - sighting.quad).max() > 2:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from tablekit.core.card import CardSpec
@@ -20,11 +21,13 @@ from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracker import Fate, Track, Tracker
 
 # Searches that no change has asked for: they catch what a shaking camera or a slow change of light would hide.
-_WHOLE_SEARCH_S = 5.0
+_WHOLE_SEARCH_S, _EMPTY_SEARCH_S = 10.0, 1.0
 _RESTLESS_SEARCH_S = 1.0
+_GROUND_EVERY_S = 0.19
 _SEARCH_MARGIN_MM = 34
 _UNREAD_AFTER_S = 1.5
 _DARKNESS = 14
+_JUMP_SHARE = 0.22  # of the picture: more than hands move at once
 _FINGER_REACH_MM = 35
 
 
@@ -37,12 +40,12 @@ class _Doubt:
 
 class Watcher:
     def __init__(self, specs: Sequence[CardSpec]) -> None:
-        self._reader = CardReader(specs)
+        self.reader = CardReader(specs)
         self._view: _View | None = None
 
     def watch(self, frame: Frame) -> Table:
         if self._view is None or self._view.shape != frame.grey.shape:
-            self._view = _View(self._reader, frame)
+            self._view = _View(self.reader, frame)
         return self._view.watch(frame)
 
 
@@ -65,6 +68,9 @@ class _View:
         self._doubts: list[_Doubt] = []
         self._whole_search_s = self._restless_search_s = -np.inf
         self._empty_searches = 0
+        self._ground_s = -np.inf
+        self._is_ground_due = True
+        self._hands: tuple[Array, tuple[Point, ...]] = (np.zeros((0, 2)), ())
 
     def watch(self, frame: Frame) -> Table:
         self._before, self._frame = self._frame, frame
@@ -80,34 +86,53 @@ class _View:
         sightings, sought = self._read(is_moving)
         if sightings or sought or tracker.newcomers:
             self._track(sightings, sought)
-        if is_moving or sightings or not self._ground.is_settled or any(track.is_hidden for track in tracker.tracks):
-            self._ground.update(tracker.tracks, self._plane.px_per_mm, frame.at_s)
-            tracker.judge(self._ground.fate, frame.at_s)
-        hands = self._ground.hands_px()
-        self._read_crystals(hands)
-        return self._table(self._plane.places(hands) if len(hands) else ())
+        self._is_ground_due |= is_moving or bool(sought or sightings)
+        if self._is_ground_due and frame.at_s - self._ground_s >= _GROUND_EVERY_S:
+            self._find_hands()
+        return self._table(self._hands[1])
+
+    def _find_hands(self) -> None:
+        tracker, now_s = self._tracker, self._frame.at_s
+        self._ground.update(tracker.tracks, self._plane.px_per_mm, now_s)
+        tracker.judge(self._ground.fate, now_s)
+        hands_px = self._ground.hands_px()
+        self._hands = (hands_px, self._plane.places(hands_px) if len(hands_px) else ())
+        self._read_crystals(hands_px)
+        self._ground_s = now_s
+        self._is_ground_due = not self._ground.is_settled or any(track.is_hidden for track in tracker.tracks)
 
     def _read(self, is_moving: bool) -> tuple[list[Sighting], set[Track]]:
-        """Searches what has changed, then looks again at each known card that something has passed over."""
-        grey, tracks = self._frame.grey, self._tracker.tracks
+        """Looks again at each known card that something has passed over, then searches what else has changed."""
+        tracks = self._tracker.tracks
+        moving = {track for track in tracks if is_moving and self._moves(track.sighting.quad)}
+        # A card that is already lost is left alone until all is still above it.
+        stirred = [
+            track for track in tracks if track in self._disturbed - moving or (track in moving and not track.is_lost)
+        ]
+        self._crystals_due |= {track for track in tracks if is_moving and self._spot_moves(track)}
+        is_jump = len(moving) >= max(3, 0.8 * len(tracks)) or cv2.mean(self._motion.moving)[0] > 255 * _JUMP_SHARE
+        if is_jump:
+            self._ground.knocked(self._frame.at_s)
         found = Reading()
-        sought: set[Track] = set()
+        self._read_at([track.sighting for track in stirred], found, closely=False)
+        for seen in found.sightings:
+            self._motion.searched(self._motion.window(seen.quad))
+
+        sought = self._disturbed - moving
         for box in self._boxes():
-            reading = self._reader.read(grey, box, self._shrink())
+            reading = self._reader.read(self._frame.grey, box, self._shrink())
             found.sightings += [seen for seen in reading.sightings if found.is_free(seen.quad[None])[0]]
             sought.update(track for track in tracks if _holds(box, track.sighting.quad))
             self._note_doubts(box, reading.doubts)
-
-        moving = {track for track in tracks if is_moving and self._moves(track.sighting.quad)}
-        rested = (self._disturbed | sought) - moving
+        still = [track.sighting for track in tracks if track in sought and track not in moving]
+        self._read_at([*still, *self._tracker.newcomers], found, closely=True)
         self._disturbed = moving
-        self._crystals_due |= {track for track in tracks if is_moving and self._spot_moves(track)}
-        again = [track.sighting.quad for track in tracks if track in rested]
-        again += [sighting.quad for sighting in self._tracker.newcomers]
-        for quads, closely in ((again, True), ([track.sighting.quad for track in tracks if track in moving], False)):
-            if quads and len(unread := np.array(quads)[found.is_free(np.array(quads))]):
-                found.sightings += self._reader.read_at(grey, unread, closely).sightings
-        return found.sightings, moving | rested
+        return found.sightings, moving | sought
+
+    def _read_at(self, expected: list[Sighting], found: Reading, closely: bool) -> None:
+        if expected:
+            quads = np.array([sighting.quad for sighting in expected])
+            found.sightings += self._reader.read_at(self._frame.grey, quads[found.is_free(quads)], closely).sightings
 
     def _track(self, sightings: list[Sighting], sought: set[Track]) -> None:
         tracker = self._tracker
@@ -128,9 +153,9 @@ class _View:
 
     def _boxes(self) -> list[Box]:
         now_s = self._frame.at_s
-        if now_s - self._whole_search_s >= _WHOLE_SEARCH_S:
+        if now_s - self._whole_search_s >= (_WHOLE_SEARCH_S if self._tracker.tracks else _EMPTY_SEARCH_S):
             self._whole_search_s = self._restless_search_s = now_s
-            self._motion.all_searched()
+            self._motion.searched()
             return [(0, 0, *self._size)]
         even_if_moving = now_s - self._restless_search_s >= _RESTLESS_SEARCH_S
         if even_if_moving:

@@ -19,6 +19,7 @@ FLIP_S = 0.6
 _TOPIC_HEIGHT = 62
 _PITCH = pictures.CARD_WIDTH + 6
 _TILE_WIDTH = 42
+_CAPTION_WIDTH, _MOST_BESIDE_CAPTION = 220, 9
 
 
 @dataclass(frozen=True)
@@ -76,14 +77,19 @@ def _topic(topic: Topic | None, width: float) -> Drawing:
 
 def _strip(strip: Strip, longest: int, top: float, height: float, is_alone: bool) -> Drawing:
     shapes: list[Shape] = []
-    if strip.caption:
+    start = 0
+    if strip.caption and longest <= _MOST_BESIDE_CAPTION:
+        start = _CAPTION_WIDTH
+        shapes.append(Text(strip.caption, stage.MARGIN, top, start - 8, height - 4, 27, GOLD, "left"))
+    elif strip.caption:
         shapes.append(Text(strip.caption, stage.MARGIN, top, stage.WIDTH - 2 * stage.MARGIN, 24, 21, GOLD))
         top, height = top + 22, height - 22
     has_names = is_alone and longest <= 9
     room = height - (44 if has_names else 0)
     width = _TILE_WIDTH + max(longest, 1) * _PITCH
-    scale = round(min(2.3, room / (pictures.CARD_HEIGHT + 12), (stage.WIDTH - 2 * stage.MARGIN) / width), 2)
-    left, y = (stage.WIDTH - width * scale) / 2, top + room / 2 + (8 if has_names else -2)
+    scale = round(min(2.3, room / (pictures.CARD_HEIGHT + 10), (stage.WIDTH - 2 * stage.MARGIN - start) / width), 2)
+    left = stage.MARGIN + start if start else (stage.WIDTH - width * scale) / 2
+    y = top + room / 2 + (8 if has_names else -2)
 
     ends = [
         left + (_TILE_WIDTH + (width - _TILE_WIDTH) * step / len(RAINBOW)) * scale for step in range(len(RAINBOW) + 1)

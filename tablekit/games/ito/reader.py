@@ -93,7 +93,7 @@ class Reader:
         self.declared.pop(team.team, None)
         self.ready[team.team].clear()
         self.refusal = None
-        if team.is_clear or missing:
+        if team.is_in_view or missing:
             team.fix_slots(self.state.locked[-1], (), self.now_s)
 
     def next_round(self, must_clear: bool = False) -> None:
@@ -158,10 +158,9 @@ class Reader:
 
     def _weigh_declaration(self, team: TeamRow) -> None:
         due, count = self.state.cards_due, len(team.cards)
-        is_in_view = not any(card.hidden for card in team.cards)
         if self.is_blind and due:
             self.lock(team, due)
-        elif (count == due and is_in_view) or (due is None and count >= 2 and team.is_clear):
+        elif (count == due and team.is_in_view) or (due is None and count >= 2 and team.is_clear):
             self.lock(team, count)
         elif not team.is_clear:
             self.declared[team.team] = self.now_s
@@ -198,9 +197,8 @@ class Reader:
         due = self.state.cards_due or 0
         # Unseen cards are not counted as missing.
         count = len(team.cards) if team.rows else due
-        is_in_view = not any(card.hidden for card in team.cards)
         was_whole = count >= due and all(card.since_s <= self.now_s - late_s + 1e-6 for card in team.cards)
-        if (was_whole and is_in_view) or late_s >= GRACE_S + (0 if team.is_clear else _LATE_HAND_S) - 1e-6:
+        if (was_whole and team.is_in_view) or late_s >= GRACE_S + (0 if team.is_clear else _LATE_HAND_S) - 1e-6:
             self.lock(team, count, max(0, due - count))
 
     def _read_rows(self, scene: Scene) -> None:

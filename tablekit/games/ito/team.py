@@ -40,6 +40,10 @@ class TeamRow:
         return all(row.is_clear for row in self.rows)
 
     @property
+    def is_in_view(self) -> bool:
+        return not any(card.hidden for card in self.cards)
+
+    @property
     def has_slots(self) -> bool:
         return bool(self._lanes)
 
@@ -71,7 +75,7 @@ class TeamRow:
 
     def count_changed(self, now_s: float) -> bool:
         count, since_s = self._count
-        patience_s = _HIDDEN_COUNT_S if any(card.hidden for card in self.cards) else _COUNT_S
+        patience_s = _COUNT_S if self.is_in_view else _HIDDEN_COUNT_S
         if count == self.laid or not self.rows or now_s - since_s < patience_s - 1e-6:
             return False
         self.laid = count
@@ -93,7 +97,7 @@ class TeamRow:
     def follow(self, locked: LockedRow, called: Collection[int], doubled: Collection[int], now_s: float) -> None:
         if len(locked.shown) < self._called_before:
             self.free_slots()
-        if not self._lanes and self.is_clear:
+        if not self._lanes and self.is_in_view:
             self.fix_slots(locked, called, now_s)
         for index, slot in enumerate(self._slots(), start=self._called_before):
             slot.is_called = index < len(locked.shown)

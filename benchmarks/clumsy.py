@@ -1,0 +1,181 @@
+"""Whole games of ito at a clumsy table, seen either as faulty sightings or through the camera path."""
+
+import time
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from benchmarks.scenes import ART, SPECS, seeded
+from tablekit.app.replay import Replay
+from tablekit.core.geometry import Point
+from tablekit.core.script import Flip, Hover, Lay
+from tablekit.core.table import Table
+from tablekit.devices.camera import FRAMES_PER_S, frame_of
+from tablekit.games import GAMES
+from tablekit.sim.optics import Optics
+from tablekit.sim.studio import Studio, blobs_of
+from tablekit.sim.surfaces import SURFACES
+from tablekit.sim.tabletop import TableTop
+from tablekit.vision.plane import Plane
+from tablekit.vision.quads import CORNERS
+from tablekit.vision.sighting import Sighting
+from tablekit.vision.tracker import Fate, Tracker
+from tablekit.vision.watcher import Watcher
+
+MODES = ("kumo", "niji", "kumo", "niji", "level-up")
+
+
+@dataclass
+class Outcome:
+    wanted: list  # the numbers in the order turned, by the script
+    events: list = field(default_factory=list)
+    delays_s: list = field(default_factory=list)  # from the hand leaving a flipped card to its event
+    kit_s: list = field(default_factory=list)  # processor time, a frame
+    peer_s: list = field(default_factory=list)
+
+    @property
+    def warnings(self):
+        return [(round(at_s, 1), event.fields["reason"]) for at_s, event in self.events if event.name == "warning"]
+
+    @property
+    def is_right(self):
+        results = [event.fields["teams"] for _, event in self.events if event.name == "result"]
+        return [{team: score["row"] for team, score in teams.items()} for teams in results] == self.wanted
+
+
+def _script(purpose, seed):
+    rng = seeded(purpose, "game", seed)
+    game = GAMES[MODES[seed % len(MODES)]]
+    values, script = game.script(rng.getrandbits(31))
+    acts = []
+    for act in script.acts:
+        if rng.random() < 0.12:
+            # A sleeve across the zero tile, or a hand that hangs over the row.
+            tile = rng.choice(script.pieces[:-1])
+            place = Point(rng.choice((0, rng.uniform(60, 700))), rng.uniform(-90, 90)).plus(tile.at)
+            acts.append(Hover(place, rng.uniform(0.3, 4)))
+        acts.append(act)
+    return rng, game, values, replace(script, acts=tuple(acts))
+
+
+def _rows(game, script):
+    """What each round's rows hold, from where the script lays its cards."""
+    rounds, lying, is_turning = [], {}, False
+    for act in script.acts:
+        if isinstance(act, Lay):
+            lying, is_turning = ({} if is_turning else lying) | {act.piece.id: act.piece.at}, False
+        elif isinstance(act, Flip) and not is_turning:
+            rows, is_turning = {}, True
+            for key, at in sorted(lying.items(), key=lambda item: item[1].x):
+                rows.setdefault("b" if game.id == "niji" and at.y > 0 else "a", []).append(int(key[4:]))
+            rounds.append(rows)
+    return rounds
+
+
+def _is_under(table, place, margin_mm):
+    for blob in (blob for hand in table.hands for blob in blobs_of(hand)):
+        span = (blob.to or blob.at).minus(blob.at)
+        along = np.dot(place.minus(blob.at), span) / (np.dot(span, span) or 1)
+        if blob.at.plus(span.times(min(1, max(0, along)))).distance(place) < blob.radius_mm + margin_mm:
+            return True
+    return False
+
+
+def play(purpose, seed, eye_kind, **options):
+    rng, game, values, script = _script(purpose, seed)
+    optics = Optics(
+        surface=SURFACES[seed // len(MODES) % len(SURFACES)],
+        turn_deg=rng.choice((0, 180)) + rng.uniform(-3, 3),
+        tilt_deg=rng.uniform(0, 8),
+        tilt_towards_deg=rng.uniform(0, 360),
+        blur_px=rng.uniform(0.7, 1.4),
+        noise=rng.uniform(2, 5),
+        flicker=rng.choice((0, 0, 0.12)),
+    )
+    outcome = Outcome(_rows(game, script))
+    table, referee = TableTop(script.pieces, seed), Replay(game, values)
+    eye = eye_kind(game.deck, replace(optics, **options), rng, outcome)
+    bump_frames = {rng.randrange(20, 300) for _ in range(2)}
+    dip_frame, uncovered_s = rng.randrange(20, 300), {}
+    for count, press in enumerate(table.perform(script.acts)):
+        at_s = count / FRAMES_PER_S
+        referee.expect([(at_s - 0.05, press)] if press else [])
+        for piece in table.pieces:
+            if not piece.face_up or _is_under(table, piece.at, 22):
+                uncovered_s[piece.id] = at_s
+        if count in bump_frames:
+            eye.studio.bump(Point(rng.uniform(-22, 22), rng.uniform(-14, 14)), rng.uniform(-1.5, 1.5))
+        if rng.random() < 0.05:
+            continue  # a dropped frame
+        for event_s, event in referee.see(eye.look(table, at_s, 0.45 if 0 <= count - dip_frame < 12 else 1), at_s):
+            outcome.events.append((event_s, event))
+            if event.name == "revealed":
+                # Counted from the last frame with the hand on the card, which can only overstate the delay.
+                outcome.delays_s.append(event_s - uncovered_s.get(f"ito/{event.fields['number']}", 0))
+    return outcome
+
+
+class CameraEye:
+    peer = None
+
+    def __init__(self, deck, optics, rng, outcome):
+        self.studio = Studio([deck], optics, rng.getrandbits(32), ART)
+        self._watcher = Watcher(list(SPECS.values()))
+        self._outcome = outcome
+
+    def look(self, table, at_s, dimmed):
+        frame = frame_of(self.studio.shoot(table.pieces, table.hands, dimmed=dimmed), at_s)
+        began_s = time.thread_time()
+        seen = self._watcher.watch(frame)
+        self._outcome.kit_s.append(time.thread_time() - began_s)
+        if self.peer and len(self._outcome.kit_s) % 10 == 0:
+            began_s = time.thread_time()
+            self.peer(frame.grey)
+            self._outcome.peer_s.append(time.thread_time() - began_s)
+        return seen
+
+
+class FaultyEye:
+    """Misses one sighting in ten, misreads one in a hundred, invents cards, and may take a hand for the table."""
+
+    def __init__(self, deck, optics, rng, outcome):
+        self.studio = Studio([deck], replace(optics, size=(96, 54), surface="white"))
+        self._specs = deck.specs
+        self._rng = rng
+        self._tracker = Tracker()
+
+    def look(self, table, at_s, dimmed):
+        rng, optics, tracker = self._rng, self.studio.optics, self._tracker
+        sightings = []
+        for piece in table.pieces:
+            spec = SPECS[self.studio.side_shown(piece).id]
+            is_covered = _is_under(table, spec.code_at.turned(piece.angle_deg).plus(piece.at), 10)
+            if not is_covered and rng.random() > (0.1 if dimmed == 1 else 0.5):
+                sightings.append(self._sighting(rng.choice(self._specs) if rng.random() < 0.01 else spec, spec, piece))
+        if rng.random() < 0.03:
+            phantom = replace(table.pieces[0], at=Point(rng.uniform(-400, 400), rng.uniform(-150, 150)))
+            sightings.append(self._sighting(*[rng.choice(self._specs)] * 2, phantom))
+        tracker.follow_knock(sightings)
+        tracker.see(sightings, tracker.tracks, at_s)
+        tracker.judge(lambda track: self._fate(table, track), at_s)
+
+        plane = Plane([track.sighting for track in tracker.tracks], optics.size)
+        blobs = [blob for hand in table.hands for blob in blobs_of(hand)[:-1]]
+        hands = [blob.at.towards(blob.to, step / 4) for blob in blobs for step in range(5)]
+        return Table(
+            plane.placed(tracker.tracks),
+            plane.places(optics.project(np.array(hands))) if hands else (),
+            (),
+            plane.outline,
+        )
+
+    def _sighting(self, read_as, spec, piece):
+        corners = [Point(*corner * spec.module_mm).plus(spec.code_at).turned(piece.angle_deg) for corner in CORNERS]
+        jitter = np.reshape([self._rng.gauss(0, 0.25) for _ in range(8)], (4, 2))
+        return Sighting(read_as, (self.studio.optics.project(np.array(corners) + piece.at) + jitter).astype(np.float32))
+
+    def _fate(self, table, track):
+        to_table = np.linalg.inv(self.studio.optics.table_to_picture) @ (*track.sighting.centre, 1)
+        place = Point(*(to_table[:2] / to_table[2]).tolist())
+        is_there = any(piece.at.distance(place) < 30 for piece in table.pieces)
+        return Fate.HIDDEN if (is_there or _is_under(table, place, 20)) and self._rng.random() > 0.03 else Fate.GONE

@@ -1,0 +1,145 @@
+"""The vision path beside general QR readers: python -m benchmarks.vision --help"""
+
+import argparse
+import time
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import clumsy, foreign, scenes
+from benchmarks.ledger import measured, table
+from benchmarks.plot import plot
+from benchmarks.readers import READERS
+
+SLOW_PEERS = ("pyzbar", "OpenCV")
+CONDITIONS = {condition.name: condition for condition in scenes.CONDITIONS}
+
+
+def reading(options):
+    def measure(name, index):
+        shown = scenes.scene(CONDITIONS[name], options.purpose, index)
+        readers = {key: read for key, read in READERS.items() if index < options.sample or key not in SLOW_PEERS}
+        return {
+            "cards": len(shown.wanted),
+            **{key: scenes.tally(shown, read(shown.grey)) for key, read in readers.items()},
+        }
+
+    jobs = [(name, index) for index in range(options.scenes) for name in CONDITIONS]
+    results = measured(options.folder / "reading.jsonl", "Reading", jobs, measure)
+    shares, rows, behind = {}, [], []
+    for name in CONDITIONS:
+        own = [result for (condition, _), result in results if condition == name]
+        shares[name] = {}
+        for key in READERS:
+            tried = [result for result in own if key in result]
+            read = sum(result[key][0] for result in tried)
+            shares[name][key] = 100 * read / sum(result["cards"] for result in tried)
+            if read > sum(result["tablekit"][0] for result in tried):
+                behind.append(f"{name} ({key})")
+        percents = (f"{share:.{2 if key == 'tablekit' else 1}f}" for key, share in shares[name].items())
+        rows.append([name, sum(result["cards"] for result in own), *percents])
+    plot(shares, options.folder / "vision.png")
+    wrong = sum(result["tablekit"][1] for _, result in results)
+    print(table(["condition", "cards", *(f"{key} %" for key in READERS)], rows))
+    print(f"Wrong or phantom: {wrong} in {sum(row[1] for row in rows)} cards. Behind a peer in: {behind or 'none'}.\n")
+
+
+def phantoms(options):
+    def measure(index):
+        shown, things = foreign.scene(options.purpose, index)
+        return things, len(READERS["tablekit"](shown.grey))
+
+    jobs = [(index,) for index in range(options.scenes)]
+    things, found = np.sum(
+        [result for _, result in measured(options.folder / "foreign.jsonl", "Foreign", jobs, measure)], 0
+    )
+    print(f"Phantoms: {found} among {things} foreign codes, notices and playing cards.\n")
+
+
+def _least_ms(read, grey, repeats):
+    """Processor time. The least of several tries is the one that other programs disturbed least."""
+    times = []
+    for _ in range(repeats):
+        began_s = time.thread_time()
+        read(grey)
+        times.append(time.thread_time() - began_s)
+    return 1000 * min(times)
+
+
+def speed(options):
+    rows = []
+    for name in (name for name in CONDITIONS if name.endswith(" table")):
+        frames = [scenes.scene(CONDITIONS[name], options.purpose, index).grey for index in range(6)]
+        times = [
+            [_least_ms(read, grey, 1 if key in SLOW_PEERS else 7) for key, read in READERS.items()] for grey in frames
+        ]
+        rows.append([name, *np.mean(times, axis=0)])
+    rows.append(["mean", *np.mean([row[1:] for row in rows], axis=0)])
+    cells = [[name, *(f"{ms:.1f}" for ms in times), f"{times[0] / times[1]:.2f}"] for name, *times in rows]
+    print(table(["cold frame, ms", *READERS, "tablekit / zxing-cpp"], cells))
+
+    rows = []
+    for name, size, px_per_mm, cards in (
+        ("3 megapixels, 24 cards", [2304, 1296], 2.2, 24),
+        ("30 megapixels, 24 cards", [7286, 4098], 2.2, 24),
+        ("30 megapixels, 240 cards", [7286, 4098], 2.2, 240),
+    ):
+        condition = scenes.Condition(name, {"size": size, "px_per_mm": px_per_mm, "surface": "wood", "tilt_deg": 0})
+        shown = scenes.scene(condition, options.purpose, 0, cards)
+        tracemalloc.start()
+        read, _ = scenes.tally(shown, READERS["tablekit"](shown.grey))
+        peak_mb = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        rows.append([name, read, f"{_least_ms(READERS['tablekit'], shown.grey, 5):.0f}", f"{peak_mb:.1f}"])
+    print(table(["scaling", "read", "ms", "peak MB"], rows))
+
+
+def games(options):
+    clumsy.CameraEye.peer = staticmethod(READERS["zxing-cpp"])
+
+    def measure(eye, seed):
+        outcome = clumsy.play(options.purpose, seed, eye)
+        times = {"kit_s": outcome.kit_s, "peer_s": outcome.peer_s, "delays_s": outcome.delays_s}
+        return {"right": outcome.is_right, "warnings": outcome.warnings, **times}
+
+    for name, eye, count in (
+        ("sightings", clumsy.FaultyEye, options.sighted),
+        ("rendered", clumsy.CameraEye, options.rendered),
+    ):
+        jobs = [(seed,) for seed in range(count)]
+        results = measured(options.folder / f"{name}.jsonl", f"Games, {name}", jobs, partial(measure, eye))
+        wrong = [seed for (seed,), result in results if not result["right"]]
+        warned = [seed for (seed,), result in results if result["warnings"]]
+        print(f"{count} games, {name}. Wrong or unfinished: {wrong or 'none'}. With a warning: {warned or 'none'}.")
+    kit_s, peer_s, delays_s = (
+        np.concatenate([result[key] for _, result in results]) for key in ("kit_s", "peer_s", "delays_s")
+    )
+    print(
+        "Hand gone to `revealed`: median {:.2f} s, 95th percentile {:.2f} s.".format(*np.percentile(delays_s, (50, 95)))
+    )
+    kit_ms, peer_ms = 1000 * kit_s.mean(), 1000 * peer_s.mean()
+    print(f"Mean a frame: {kit_ms:.2f} ms, beside zxing-cpp's {peer_ms:.2f} ms ({kit_ms / peer_ms:.2f} of it).")
+
+
+PARTS = {part.__name__: part for part in (reading, phantoms, speed, games)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=PARTS, action="append", help="one part; may be given again")
+    parser.add_argument("--purpose", choices=("figures", "tuning"), default="figures", help="they share no scene")
+    parser.add_argument("--scenes", type=int, default=165, help="for each condition")
+    parser.add_argument("--sample", type=int, default=4, help="how many of those the slow peers read")
+    parser.add_argument("--sighted", type=int, default=500, help="games fed to the tracker as faulty sightings")
+    parser.add_argument("--rendered", type=int, default=40, help="games through the whole camera path")
+    parser.add_argument("--out", type=Path, default=Path("benchmarks/runs"), help="delete it to start afresh")
+    options = parser.parse_args()
+    options.folder = options.out / options.purpose
+    for name in options.only or PARTS:
+        PARTS[name](options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,171 @@
+"""Checks each part of a kit, and says how to mend what fails."""
+
+import importlib
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from tablekit.core.errors import KitError
+from tablekit.core.game import Game
+from tablekit.storage.files import Home
+
+if TYPE_CHECKING:
+    from tablekit.app.rigs import Rig
+
+_LIBRARIES = {
+    "numpy": "python3-numpy",
+    "cv2": "python3-opencv",
+    "pygame": "python3-pygame",
+    "pyzbar.pyzbar": "libzbar0",
+}
+_LEAST_FREE_MB = 100
+_UNDER_VOLTAGE, _THROTTLED = 0x10001, 0xE000E
+
+
+class Status(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    status: Status
+    detail: str
+    fix: str | None = None
+
+
+def attempt(check: str, probe: Callable[[], str], fix: str, otherwise: Status = Status.FAILED) -> Finding:
+    try:
+        return Finding(check, Status.OK, probe())
+    except (KitError, OSError) as error:
+        return Finding(check, otherwise, str(error), fix)
+
+
+def libraries() -> Finding:
+    for module, package in _LIBRARIES.items():
+        try:
+            importlib.import_module(module)
+        except (ImportError, OSError, ValueError) as error:
+            return Finding(
+                "libraries", Status.FAILED, f"{module} cannot be loaded: {error}", f"sudo apt install {package}"
+            )
+    versions = (f"{name} {importlib.import_module(name).__version__}" for name in ("numpy", "cv2", "pygame"))
+    return Finding("libraries", Status.OK, ", ".join((*versions, "zbar")))
+
+
+def devices(rig: "Rig", is_pi: bool) -> Iterator[Finding]:
+    from tablekit.devices.speaker import open_mixer
+    from tablekit.devices.voices import Espeak
+    from tablekit.screen import display
+    from tablekit.words.fonts import JAPANESE_PACKAGE, font_for
+
+    def camera() -> str:
+        with closing(rig.open_camera()) as opened:
+            height, width = opened.read().grey.shape
+        return f"{width} x {height} pixels"
+
+    def pins() -> str:
+        assert rig.open_buttons
+        down = []
+        with closing(rig.open_buttons(lambda contact, is_down: down.append(contact.button.value))):
+            if down:
+                raise KitError(f"Button {down[0]} reads as held down.")
+        return "every button is up"
+
+    def buzzer() -> str:
+        rig.open_sounder().close()
+        return "its pin is free"
+
+    def sound() -> str:
+        open_mixer()
+        return "a sound device is open"
+
+    def font() -> str:
+        if font_for("あ").lacks("あ"):
+            raise KitError("There is no Japanese font.")
+        return "English and Japanese"
+
+    stop = "If the kiosk is running, it holds this: sudo systemctl stop tablekit."
+    yield attempt(
+        "camera",
+        camera,
+        f"Switch off, and reseat both ends of the ribbon cable. {stop}"
+        if is_pi
+        else "Plug in a webcam, and close any program that uses it.",
+    )
+    if is_pi:
+        yield attempt(
+            "pins", pins, f"Compare the wiring with [pins] in settings.toml, and add the user to the group gpio. {stop}"
+        )
+        yield attempt("buzzer", buzzer, f"Check `buzzer` under [pins] in settings.toml. {stop}")
+    else:
+        yield Finding("pins", Status.SKIPPED, "Keys stand in for buttons on this rig.")
+        yield Finding("buzzer", Status.SKIPPED, "The speaker stands in for it on this rig.")
+    yield attempt(
+        "display",
+        display.connect,
+        "Connect a screen before switching on. On a Pi, add the user to the groups video, render and input.",
+    )
+    yield attempt("sound", sound, "Connect an HDMI or USB speaker. The kit plays on without speech.", Status.WARNING)
+    yield attempt(
+        "speech",
+        lambda: f"espeak-ng made {len(Espeak().wav('Ready', 1))} bytes",
+        "sudo apt install espeak-ng",
+        Status.WARNING,
+    )
+    yield attempt("fonts", font, f"sudo apt install {JAPANESE_PACKAGE}", Status.WARNING)
+
+
+def files(home: Home, games: Sequence[Game]) -> Iterator[Finding]:
+    from tablekit.app.setup import settings_file
+    from tablekit.storage.history import open_history
+    from tablekit.storage.packs import load_packs
+
+    def storage() -> str:
+        home.folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=home.folder).close()
+        if (free_mb := shutil.disk_usage(home.folder).free // 10**6) < _LEAST_FREE_MB:
+            raise KitError(f"Only {free_mb} MB is free in {home.folder}.")
+        with open_history(home.history) as history:
+            return f"{home.folder}, {free_mb} MB free, {sum(row['played'] for row in history.statistics())} games"
+
+    def settings() -> str:
+        topics, faults = load_packs(home)
+        if fault := settings_file(home, games).load()[1] or next(iter(faults), None):
+            raise KitError(fault)
+        return f"{home.settings}, and {len(topics)} topics from packs"
+
+    yield attempt("storage", storage, "Free some space, or set TABLEKIT_HOME to a folder that this user can write.")
+    yield attempt("settings", settings, "Mend that line. Until then the kit uses the last good file.")
+
+
+def power() -> Finding:
+    if not shutil.which("vcgencmd"):
+        return Finding("power", Status.SKIPPED, "Only a Pi, with vcgencmd, reports its power.")
+    try:
+        answer = subprocess.run(
+            ["vcgencmd", "get_throttled"], capture_output=True, text=True, timeout=5, check=True
+        ).stdout
+        flags = int(answer.partition("=")[2], 16)
+    except (subprocess.SubprocessError, OSError, ValueError):
+        return Finding("power", Status.WARNING, "vcgencmd gave no answer.", "Add the user to the group video.")
+    if flags & _UNDER_VOLTAGE:
+        return Finding(
+            "power",
+            Status.FAILED,
+            "The voltage has dropped too low.",
+            "Use the official supply: 3 A for a Pi 4, 5 A for a Pi 5.",
+        )
+    if flags & _THROTTLED:
+        return Finding(
+            "power", Status.WARNING, "The Pi has slowed down to keep cool.", "Fit a heat sink, or open the case."
+        )
+    return Finding("power", Status.OK, "no low voltage and no throttling since it was switched on")

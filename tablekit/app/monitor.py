@@ -1,0 +1,50 @@
+"""The display, kept going: one that is lost is opened again, and meanwhile the game goes on by buttons and speech."""
+
+import logging
+
+from tablekit.core.drawing import Drawing, Rect
+from tablekit.core.frame import Array
+from tablekit.screen.display import Canvas, Display, Gesture, NoDisplayError
+from tablekit.words.language import language
+
+_RETRY_S = 5.0
+_log = logging.getLogger(__name__)
+
+
+class Monitor:
+    def __init__(self, units: tuple[int, int], window_px: tuple[int, int] | None, may_wait: bool) -> None:
+        self._canvas = Canvas(units, language())
+        self._window_px = window_px
+        self._display = None if may_wait else Display(self._canvas, window_px)
+        self._retry_s = 0.0
+        self._has_complained = False
+
+    def show(self, drawing: Drawing, ground: str, code: str, picture: tuple[Array, Rect] | None, now_s: float) -> None:
+        if self._canvas.painter.language.code != code:
+            self._canvas = Canvas(self._canvas.units, language(code))
+        try:
+            if self._display is None and now_s >= self._retry_s:
+                self._retry_s = now_s + _RETRY_S
+                self._display, self._has_complained = Display(self._canvas, self._window_px), False
+            if self._display:
+                self._display.show(self._canvas, drawing, ground, picture)
+        except NoDisplayError as error:
+            self._lose(error)
+
+    def gestures(self) -> list[Gesture]:
+        try:
+            return self._display.gestures() if self._display else []
+        except NoDisplayError as error:
+            self._lose(error)
+            return []
+
+    def close(self) -> None:
+        if self._display:
+            self._display.close()
+        self._display = None
+
+    def _lose(self, error: NoDisplayError) -> None:
+        self.close()
+        if not self._has_complained:
+            self._has_complained = True
+            _log.warning("%s", error)

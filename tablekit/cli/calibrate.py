@@ -1,0 +1,58 @@
+"""`tablekit calibrate`"""
+
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tablekit.cli.common import RigName
+from tablekit.cli.run import keep_running, open_station, rig_named
+from tablekit.core.errors import KitError
+
+if TYPE_CHECKING:
+    from tablekit.app.rigs import Rig
+    from tablekit.app.station import Station
+
+
+def calibrate(
+    rig: Annotated[RigName | None, typer.Option(help="[default: pi on a Raspberry Pi, else laptop]")] = None,
+    as_text: Annotated[
+        bool, typer.Option("--text", help="Set the camera and advise once, as with no display.")
+    ] = False,
+) -> None:
+    """Set the camera up. Spread some cards face up under it first, out to the corners."""
+    from tablekit.app.loop import Loop
+    from tablekit.app.rigs import is_raspberry_pi
+    from tablekit.kiosk.calibration import Calibration
+    from tablekit.screen.display import is_connected
+
+    with closing(open_station()) as station:
+        chosen = rig_named(rig or (RigName.PI if is_raspberry_pi() else RigName.LAPTOP), station.kiosk.settings)
+        if as_text or not is_connected():
+            _in_words(station, chosen)
+            return
+        station.kiosk.begin(Calibration())
+        keep_running(Loop(station, chosen), while_so=lambda: station.kiosk.activity is not None)
+
+
+def _in_words(station: "Station", rig: "Rig") -> None:
+    from tablekit.app.calibrator import Calibrator
+    from tablekit.app.setup import specs_of
+    from tablekit.devices.camera import Adjustable
+    from tablekit.kiosk.calibration import STATES, Tuning, advice_on, figures_of
+    from tablekit.vision.inspection import findings_in
+    from tablekit.vision.reader import CardReader
+    from tablekit.words.language import language
+
+    reader, settings = CardReader(specs_of(station.kiosk.games)), station.kiosk.settings["camera"]
+    with closing(rig.open_camera()) as camera:
+        if isinstance(camera, Adjustable):
+            settings.update(Calibrator(reader, settings, lambda news: None).tune(camera))
+            station.save_settings()
+        print(language().say(STATES[Tuning.SAVED if isinstance(camera, Adjustable) else Tuning.NOT_POSSIBLE]))
+        found = findings_in(reader, camera.read().grey, camera.read().grey)
+    if found.usable:
+        print(language().say(figures_of(found)))
+    if advice := advice_on(found):
+        raise KitError(language().say(advice))
+    print("The view is good.")

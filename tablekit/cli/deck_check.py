@@ -1,0 +1,41 @@
+"""`tablekit deck-check`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tablekit.cli.common import AsJson, print_json
+from tablekit.core.errors import KitError
+
+
+def deck_check(
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="A photo of each batch, face up.")],
+    as_json: AsJson = False,
+) -> None:
+    """Name the missing and the doubled cards of each set that shows in the photos."""
+    from tablekit.games import DECKS
+    from tablekit.kiosk.deck_check import Tally
+    from tablekit.vision.photo import open_photo, read_photo
+    from tablekit.vision.reader import CardReader
+
+    reader = CardReader([spec for deck in DECKS for spec in deck.specs])
+    found = [seen.spec.id for image in images for seen in read_photo(reader, open_photo(image, str(image))).sightings]
+    faulty = []
+    for deck in DECKS:
+        for booklet in deck.booklets:
+            tally, name = Tally(deck, booklet), f"{deck.id} {booklet.name}"
+            tally.add(found)
+            if not tally.counts:
+                continue
+            faulty += [name] if tally.missing or tally.doubled else []
+            if as_json:
+                print_json(
+                    {"set": name, "cards": len(tally.wanted), "missing": tally.missing, "doubled": tally.doubled}
+                )
+            else:
+                print(
+                    f"{name}: missing {' '.join(tally.missing) or 'none'}; doubled {' '.join(tally.doubled) or 'none'}"
+                )
+    if faulty or not found:
+        raise KitError(f"Not whole: {', '.join(faulty)}." if faulty else "There is no card in the photos.")

@@ -1,0 +1,26 @@
+"""Something that takes over the screen and the buttons for a while, and is not a game."""
+
+from abc import ABC, abstractmethod
+
+from tablekit.core.buttons import Button
+from tablekit.core.drawing import Rect
+from tablekit.core.game import View
+from tablekit.core.message import Words, msg, sentences
+from tablekit.core.table import Table
+
+
+class Activity(ABC):
+    is_open = True
+    viewport: Rect | None = None  # where on the stage the camera's own picture is shown
+    table = Table()
+
+    def press(self, button: Button) -> None:
+        self.is_open = False
+
+    @abstractmethod
+    def view(self) -> View: ...
+
+    def spoken(self) -> Words:
+        """Said whenever it changes."""
+        view = self.view()
+        return sentences(msg("{words}.", words=view.headline), view.trouble or view.hint)

@@ -1,0 +1,40 @@
+"""The high-contrast theme: the same pages, with the grounds made black and the soft colours bright."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from tablekit.core import palette
+from tablekit.core.drawing import Circle, Colour, Drawing, Group, Line, Rect, Shape, Text
+
+GROUND = palette.BLACK
+_SWAPS = {
+    palette.NIGHT: GROUND,
+    palette.PANEL: GROUND,
+    palette.INK: GROUND,
+    palette.RULE: palette.WHITE,
+    palette.MUTED: palette.WHITE,
+    palette.CREAM: palette.WHITE,
+    palette.GOLD: "#ffff00",
+}
+
+
+def high_contrast(drawing: Drawing) -> Drawing:
+    return tuple(map(_recoloured, drawing))
+
+
+def _swapped(colour: Colour) -> Colour:
+    return _SWAPS.get(colour, colour)
+
+
+@lru_cache(maxsize=600)
+def _recoloured(shape: Shape) -> Shape:
+    if isinstance(shape, Group):
+        return replace(shape, shapes=tuple(map(_recoloured, shape.shapes)))
+    if isinstance(shape, Text | Line):
+        return replace(shape, colour=_swapped(shape.colour))
+    if not isinstance(shape, Rect | Circle):
+        return replace(shape, fill=_swapped(shape.fill))
+    if shape.fill == palette.PANEL and not shape.stroke:
+        # A panel that is as black as the ground needs an edge.
+        return replace(shape, fill=GROUND, stroke=palette.WHITE, stroke_width=1.5)
+    return replace(shape, fill=shape.fill and _swapped(shape.fill), stroke=shape.stroke and _swapped(shape.stroke))
