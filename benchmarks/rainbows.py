@@ -17,7 +17,7 @@ from tablekit.core.match import Setup
 from tablekit.games import GAMES
 from tablekit.games.rainbows import cards, rules, staging
 from tablekit.games.rainbows.dealer import Dealer
-from tablekit.games.rainbows.state import CLASSIC, RACE, Variant
+from tablekit.games.rainbows.state import CLASSIC, RACE, Ask, Topic, Variant
 from tablekit.sim.film import film, some_room
 from tablekit.vision.watcher import Watcher
 
@@ -41,10 +41,16 @@ def setup_for(seed):
     return Setup(*SETUPS[seed % len(SETUPS)], seed)
 
 
+def dealer_for(setup):
+    """In every fourth round of set-ups the players are careless, so that the draw pile runs out."""
+    is_careless = setup.seed // len(SETUPS) % 4 == 3
+    return Dealer(Variant.of(setup), setup.seed, whim=0.7 * is_careless)
+
+
 def check_game(seed):
     """Tells the rules only what is public, and compares them with the dealer after each move."""
     setup = setup_for(seed)
-    match, dealer = rules.start(setup), Dealer(Variant.of(setup), seed)
+    match, dealer = rules.start(setup), dealer_for(setup)
     boxed = (cards.name_of(card) for number in range(dealer.variant.sets) for card in cards.in_set(number + 1))
     deck = sorted(card for card in boxed if cards.KIND[card] in dealer.variant.kinds)
     for deed in dealer.game():
@@ -79,7 +85,7 @@ def _all_cards(dealer):
 
 def play_game(setup):
     match = rules.start(setup)
-    for deed in Dealer(Variant.of(setup), setup.seed).game():
+    for deed in dealer_for(setup).game():
         match.play(deed.move, 0)
     return match
 
@@ -102,7 +108,7 @@ class Filmed:
 def film_game(setup):
     """Renders a whole game with hands, and referees the frames."""
     game, seed = GAMES[setup.game_id], setup.seed
-    script = staging.staged(Dealer(Variant.of(setup), seed), seed)
+    script = staging.staged(dealer_for(setup), seed)
     watcher, referee, events = Watcher(game.deck.specs), Replay(game, setup.values), []
     for frame, press in film(game.deck, script, some_room(seed), seed):
         referee.expect([(frame.at_s - _BEFORE_FRAME_S, press)] if press else [])
@@ -116,12 +122,16 @@ def main():
     parser.add_argument("--films", type=int, default=10, help="rendered and replayed")
     options = parser.parse_args()
 
-    moves, draws = Counter(), 0
+    moves, draws, reshuffles = Counter(), 0, 0
     for seed in track(range(options.games), "Against the dealer"):
         match = check_game(seed)
         moves.update(step.move.kind for step in match.steps)
+        reshuffles += sum(
+            step.state.asks[:1] == (Ask(Topic.RESHUFFLE),) for step in match.steps if step.move.kind != "spend"
+        )
         draws += match.state.winner is None
-    print(f"{options.games} games agree with the dealer at all {moves.total()} moves; {draws} ended in a draw.")
+    print(f"{options.games} games agree with the dealer at all {moves.total()} moves.")
+    print(f"{reshuffles} reshuffles, {draws} draws.")
     print(", ".join(f"{kind} {count}" for kind, count in moves.most_common()))
 
     began_s = time.process_time()
@@ -131,8 +141,8 @@ def main():
 
     right = 0
     for index in track(range(options.films), "Through the camera"):
-        # This stride takes in every variant and every number of players.
-        setup = setup_for(index * (len(VARIANTS) + 1))
+        # This stride takes in every variant, every number of players and every kind of table.
+        setup = setup_for(index * 17)
         filmed = film_game(setup)
         right += filmed.names_the_winner
         print(

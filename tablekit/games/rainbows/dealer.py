@@ -30,9 +30,12 @@ def _deed(kind: str, *args: object, choice: int | None = None) -> Deed:
 
 
 class Dealer:
-    """Each deed is yielded just after it is done. Seats from `first_bot` on are simulated."""
+    """Each deed is yielded just after it is done. Seats from `first_bot` on are simulated.
 
-    def __init__(self, variant: Variant, seed: int, first_bot: int = 1) -> None:
+    `whim` is the share of discards that are chosen at random, as by a small child. It makes for long games.
+    """
+
+    def __init__(self, variant: Variant, seed: int, first_bot: int = 1, whim: float = 0) -> None:
         self.variant = variant
         self.rng = random.Random(seed)
         boxed = (name_of(card) for number in range(1, variant.sets + 1) for card in in_set(number))
@@ -49,6 +52,7 @@ class Dealer:
         self.player = 1
         self.winner: int | None = None
         self._first_bot = first_bot
+        self._whim = whim
         self._turns = 1
         self._just_taken: str | None = None
 
@@ -188,7 +192,7 @@ class Dealer:
             yield _deed("discard", self.pile[-1])
             self.winner = self.player
             yield _deed("night", choice=0)
-        while card := strategy.to_discard(self.hand, laid, len(self.hand) > HAND_LIMIT, self._just_taken, self.rng):
+        while card := self._spare_card():
             self.hand.remove(card)
             self.pile.append(card)
             self._look_for_winner()
@@ -200,6 +204,13 @@ class Dealer:
                 return
         self._next_turn()
         yield _deed("end")
+
+    def _spare_card(self) -> str | None:
+        must = len(self.hand) > HAND_LIMIT
+        allowed = strategy.discardable(self.hand, must, self._just_taken)
+        if allowed and self._whim and self.rng.random() < self._whim:
+            return self.rng.choice(allowed)
+        return strategy.to_discard(allowed, self.hand, self.combos[self.player], must, self.rng)
 
     def _pay(self) -> None:
         while self.owed and self.stock:

@@ -2,12 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tablekit.core.geometry import Point
 from tablekit.core.row import Row, Scene
 from tablekit.games.rainbows.cards import name_of
 
-HAND_REACH_MM = 65  # from a card's centre: fingers that hold its edge are nearer than this
+_FINGERS_MM = 65  # from a card's centre: fingers that hold its edge are nearer than this
+_WRIST_MM = (105, 150)
+_EDGE_MM = 25
 LET_GO_S = 0.25
 _TOUCHED_S = 2.5  # a card that stays this long beside a hand is lying there
 _LONGEST_FRAME_S = 0.5
@@ -32,6 +35,7 @@ class Glimpses:
         self.tracked: dict[str, Glimpse] = {}
         self.dropped: list[Glimpse] = []  # in the latest frame
         self._hands: tuple[Point, ...] = ()
+        self._outline: tuple[Point, ...] = ()
         self._seen_s = -math.inf
 
     @property
@@ -43,11 +47,20 @@ class Glimpses:
         return card in self.tracked and self.tracked[card].is_visible
 
     def is_touched(self, place: Point) -> bool:
-        return any(hand.distance(place) < HAND_REACH_MM for hand in self._hands)
+        """The edges of covered cards can look like a hand to the camera, but they have no wrist."""
+        distances_mm = {hand: hand.distance(place) for hand in self._hands}
+        if min(distances_mm.values(), default=math.inf) >= _FINGERS_MM:
+            return False
+        nearest_mm, furthest_mm = _WRIST_MM
+        return any(
+            distance_mm >= nearest_mm or self._is_at_edge_of_view(hand)
+            for hand, distance_mm in distances_mm.items()
+            if distance_mm < furthest_mm
+        )
 
     def see(self, scene: Scene, row: Row, now_s: float) -> None:
         frame_s, self._seen_s = min(_LONGEST_FRAME_S, now_s - self._seen_s), now_s
-        self._hands = scene.hands
+        self._hands, self._outline = scene.hands, scene.outline
         # A card that has moved may be followed in two places for a moment. The readable one is true.
         placed = {name_of(card.spec.id): card for card in sorted(row.cards, key=lambda c: (not c.hidden, c.since_s))}
         self.dropped = [self.tracked.pop(card) for card in list(self.tracked) if card not in placed]
@@ -70,3 +83,10 @@ class Glimpses:
         """Play has moved on elsewhere, so cards that have lain here since before then are down, hand or no hand."""
         for glimpse in self.visible:
             glimpse.is_down |= glimpse.first_s < until_s and glimpse.shown_s >= 2 * LET_GO_S
+
+    def _is_at_edge_of_view(self, place: Point) -> bool:
+        for start, end in pairwise((*self._outline, *self._outline[:1])):
+            along, aside = end.minus(start), place.minus(start)
+            if abs(along.x * aside.y - along.y * aside.x) < _EDGE_MM * start.distance(end):
+                return True
+        return False

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tablekit.core.geometry import Point
 from tablekit.core.match import Move, Setup
-from tablekit.core.script import Act, Flip, Lay, Piece, Take
+from tablekit.core.script import Act, Flip, Lay, Piece, Take, Wait
 from tablekit.games.rainbows.cards import BLOCK, FACES, KIND, WIND, id_of, name_of
 from tablekit.games.rainbows.dealer import Dealer, Deed
 from tablekit.games.rainbows.staging import PILE_AT, STOCK_AT, TILES, Staging
@@ -14,6 +14,7 @@ from tablekit.games.rainbows.state import State, Topic, Variant, fresh
 PERSON = 1
 HAND_PLACES = tuple(Point(-385 + 70 * place, 205) for place in range(12))
 _HAND_EDGE_Y = 130  # a card nearer than this is in the person's hand
+_PILE_REACH_MM = 100
 _BLOCK_CALLS = 30  # the desk asks ten times a second
 _Acts = Iterator[Sequence[Act]]
 
@@ -36,14 +37,18 @@ class Host:
         ]
 
     def respond(self, state: State, pieces: Sequence[Piece]) -> Sequence[Act] | None:
-        is_new_round, self._state = state.round > self._state.round, state
-        if is_new_round:
+        self._state = state
+        self._cards = {name_of(piece.id): piece for piece in pieces if piece.id in FACES}
+        if state.round != self._round:
+            # The referee waits to see the old pile go before it takes a card there for the first discard.
+            if pile := [card for card, piece in self._cards.items() if piece.at.distance(PILE_AT) < _PILE_REACH_MM]:
+                return [*self._take(pile[::-1]), Wait(1.5)]
             self._start()
             return None
-        self._cards = {name_of(piece.id): piece for piece in pieces if piece.id in FACES}
         return () if state.is_over else next(self._play)
 
     def _start(self) -> None:
+        self._round = self._state.round
         self._dealer = Dealer(self._variant, self._rng.getrandbits(31), first_bot=PERSON + 1)
         self._staging = Staging(self._dealer, self._rng)
         self._play = self._turns()
@@ -123,6 +128,7 @@ class Host:
         self._read_table()
         if self._state.turn != turn:
             return
+        self._staging.is_habit_time = True
         yield from self._perform(dealer.draw())
         yield from self._perform(dealer.lay_action())
         while dealer.row:

@@ -43,7 +43,7 @@ def _drawing(other: Drawing) -> Drawing:
 
 _TABLE = Lesson(
     msg("Set out the two tiles"),
-    msg("Deal 7 cards each. The discard pile lies at one arrow. Whatever you play goes in a row at the other."),
+    msg("Deal 7 cards each. Discards go at one arrow, and what you play goes at the other."),
     (
         *_tile(TILE_NAMES[PLAY_TILE.id], -50),
         *_tile(TILE_NAMES[DISCARD_TILE.id], 50),
@@ -61,11 +61,11 @@ _DRAW = Lesson(
 _RACE_DRAW = Lesson(
     msg("First, get one card"),
     msg("Draw a card, or take one from another player's hand. That player draws to make up for it."),
-    _drawing((*HAND, Group(player_token(2), 0, 22, 0.6))),
+    _drawing((Group(HAND, 0, -3, 0.8), Group(player_token(2), 0, 18, 0.55))),
 )
 _RAINBOW = Lesson(
     msg("Collect a Rainbow"),
-    msg("Lay all seven colours in the play row at once. A Wild stands in for any colour."),
+    msg("Lay all seven colours in the play row, in any order. A Wild stands in for any colour."),
     fan(*COLOURS[:4], WILD, *COLOURS[5:], scale=2.2),
 )
 _CORE = Lesson(
@@ -75,7 +75,7 @@ _CORE = Lesson(
 )
 _ACTIONS = Lesson(
     msg("One action a turn"),
-    msg("Lay it in the play row, where anyone may Block it. Then move it to the discard pile and do what it says."),
+    msg("Lay it in the play row. If nobody Blocks it, move it to the discard pile and do it."),
     tuple(
         shape
         for kind, x in zip(ACTIONS, range(-280, 281, 140), strict=True)

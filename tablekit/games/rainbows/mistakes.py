@@ -63,7 +63,7 @@ def too_long() -> MistakeError:
 
 def misplaced_wild(combo: Combo) -> MistakeError:
     words = msg(
-        "A Wild only stands in for a colour. A {combo} is {cards}, so take the Wild back.",
+        "Wilds are only colours. A {combo} is {cards}, so take the Wild back.",
         combo=COMBO_NAMES[combo],
         cards=card_names(PARTS[combo]),
     )

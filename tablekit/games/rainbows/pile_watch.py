@@ -13,6 +13,8 @@ from tablekit.games.rainbows.glimpses import LET_GO_S, Glimpse, Glimpses
 
 _GONE_S = 0.4
 _DOUBTFUL_S = 1.5  # the top may only be covered, or the card that shows is not the one that should
+_UNREADABLE_S = 4.0  # and what cannot be read there may be the top
+_BARE_S = 0.5
 _USUAL_PLACE = Point(85, 0)
 
 
@@ -23,9 +25,9 @@ class PileWatch:
         self.stack = dict.fromkeys(cards, -math.inf)  # each with the time when it arrived; the top is last
         self.seen_s: dict[str, float] = {}  # when each card was last readable
         self.is_touched = False
-        self.quiet_s = 0.0  # how long no hand has been near and nothing has been unreadable
+        self.quiet_s = 0.0  # how long no hand has been near and no card has been coming down
         self._places: dict[str, Point] = {}
-        self._stirred_s = -math.inf
+        self._stirred_s = self._occupied_s = -math.inf
         self._is_uncovered = False  # what lay under the top has shown, though too briefly to act on
         self._now_s = 0.0
 
@@ -51,10 +53,12 @@ class PileWatch:
         for glimpse in glimpses.visible:
             self.seen_s[glimpse.card], self._places[glimpse.card] = now_s, glimpse.at
         place = self._places.get(self.top or "", row.on_table(_USUAL_PLACE))
-        self.is_touched = bool(row.hands) or glimpses.is_touched(place)
+        self.is_touched = any(map(glimpses.is_touched, (place, *(each.at for each in glimpses.tracked.values()))))
         newcomers = self._newcomers()
-        if self.is_touched or row.unread or newcomers:
+        if self.is_touched or newcomers:
             self._stirred_s = now_s
+        if row.cards or row.unread:
+            self._occupied_s = now_s
         self.quiet_s = now_s - self._stirred_s
         if any(glimpse.first_s == now_s for glimpse in newcomers):
             # Two cards laid without the hand leaving: the first never lay free.
@@ -64,7 +68,7 @@ class PileWatch:
         if newcomers:
             self.admit()
         elif self.top:
-            self._check_top(self.top)
+            self._check_top(self.top, _UNREADABLE_S if row.unread else _DOUBTFUL_S)
 
     def admit(self) -> None:
         for glimpse in self._newcomers():
@@ -88,7 +92,7 @@ class PileWatch:
             self.remove(self.top)
         self.stack[glimpse.card] = glimpse.first_s
 
-    def _check_top(self, top: str) -> None:
+    def _check_top(self, top: str, patience_s: float) -> None:
         glimpses = self.glimpses
         if glimpses.is_visible(top):
             self._is_uncovered = False
@@ -98,14 +102,15 @@ class PileWatch:
         is_dropped, seen_s = top not in glimpses.tracked, self.seen_s.get(top, -math.inf)
         lost_s = min(self.quiet_s, self._now_s - seen_s)
         if showing is None:
-            self._is_uncovered |= not under and is_dropped and top in self.seen_s
-            has_gone = not under and self._is_uncovered and lost_s >= _GONE_S
+            is_bare = not under and top in self.seen_s and self._now_s - self._occupied_s >= _BARE_S
+            self._is_uncovered |= is_bare
+            has_gone = is_bare and lost_s >= _GONE_S
         elif showing == under[0] and is_dropped:
             glimpse = glimpses.tracked[showing]
             is_new = glimpse.first_s >= seen_s
             self._is_uncovered |= is_new and glimpse.shown_s >= LET_GO_S / 2
             has_gone = (is_new and glimpse.is_down) or lost_s >= _GONE_S
         else:
-            has_gone = lost_s >= _DOUBTFUL_S
+            has_gone = lost_s >= patience_s
         while has_gone and self.top and self.top != showing:
             self.remove(self.top)

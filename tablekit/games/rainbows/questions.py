@@ -79,4 +79,5 @@ def _for_rules(reader: Reader, ask: Ask) -> Menu:
             return Menu(name, msg("Pile ready?"), lambda: choices, note)
         case Topic.NIGHT:
             choices = [Choice(msg("Night, Night!"), partial(play, "night"), picture=pictures.kind_token(NIGHT))]
-            return Menu(name, msg("Player {player}, say the words!", player=state.player), lambda: choices)
+            title = msg("Player {player}, say the words!", player=state.player)
+            return Menu(name, title, lambda: choices, msg("Say them out loud, then press A to win."))

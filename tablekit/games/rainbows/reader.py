@@ -137,6 +137,7 @@ class Reader:
         """Takes the next thing that happened, and says whether there was one."""
         state = self.state
         if state.is_over:
+            self.clerk.query, self._end_press, self.is_pile_ready = None, None, False
             return False
         if not state.player:
             return self._start()

@@ -7,9 +7,9 @@ from tablekit.core.drawing import Circle, Drawing, Group, Line, Polygon, Rect, S
 from tablekit.core.motifs import arc, rainbow, star
 from tablekit.core.palette import GOLD, HUES, INK, PANEL, mix
 from tablekit.games.rainbows import pictures
-from tablekit.games.rainbows.cards import COLOURS, DAY, FOG, NIGHT, RAIN, SUN
+from tablekit.games.rainbows.cards import COLOURS, FOG, RAIN, SUN
 from tablekit.games.rainbows.icons import icon, outlines
-from tablekit.games.rainbows.state import PARTS, State
+from tablekit.games.rainbows.state import PARTS, Combo, State
 
 TOP, HEIGHT = 4, 154
 _GAP = 10
@@ -37,26 +37,30 @@ def _sky(state: State, player: int, width: float, is_lit: bool, begun: Collectio
         pointer = Polygon(points((-14, HEIGHT), (14, HEIGHT), (0, HEIGHT + 12)), GOLD)
         shapes = [Rect(-half + 1, 1, width - 2, HEIGHT - 2, pictures.SKY, 16, GOLD, 6), pointer]
 
-    scale = 1.12 if is_wide else min(0.74, (half - 9) / _RADIUS)
+    scale = 1.06 if is_wide else min(0.74, (half - 9) / _RADIUS)
     shapes.append(Group(_arch(shown, growth), 0, 134 if is_wide else 104, scale))
     if state.variant.has_core:
         x, y, size = (half - 42, 40, 1.45) if is_wide else (half - 27, 26, min(0.95, width / 150))
         shapes += [_weather(SUN, shown, -x, y, size), _weather(RAIN, shown, x, y, size)]
-    if DAY in shown or NIGHT in shown:
-        x, y, size = (21, 116, 0.85) if is_wide else (min(14, width / 11), 92 if width > 170 else 96, width / 420)
-        shapes += [_weather(DAY, shown, -x, y, size), _weather(NIGHT, shown, x, y, size)]
+    if Combo.LEGEND in seat.combos:
+        shapes.append(Group(pictures.combo_token(Combo.LEGEND), 0, 122 if is_wide else 93, 1.15 if is_wide else 0.8))
 
     foot = HEIGHT - 25
     shapes.append(Group(pictures.player_token(player), -half + (36 if is_wide else 25), foot, 1 if is_wide else 0.92))
     if seat.skips:
-        y = 56 if is_wide else 64
+        y = 56
         shapes.append(Group(pictures.kind_token(FOG), 0, y, 1.4 if is_wide else 1.1))
         if seat.skips > 1:
             shapes += [Circle(26, y + 16, 13, INK), Text(str(seat.skips), 15, y + 5, 22, 22, 20, GOLD)]
     if player == state.winner:
         shapes += [star(0, 22, 21, INK), star(0, 22, 16, GOLD)]
-    shapes.append(Group(pictures.BACK, half - 57, foot, 0.52))
-    shapes.append(Text(str(seat.hand), half - 45, foot - 17, 36, 34, 32, INK))
+    # The draw is unseen, so it is shown apart until the turn's first public move.
+    is_undrawn = not state.is_over and state.holding(player) > seat.hand
+    room = 52 if is_undrawn and width > 140 else 40
+    shapes.append(Group(pictures.BACK, half - 20 - room, foot, 0.48))
+    shapes.append(
+        Text(f"{seat.hand}+1" if is_undrawn else str(seat.hand), half - 8 - room, foot - 17, room, 34, 32, INK)
+    )
     return tuple(shapes)
 
 

@@ -27,7 +27,7 @@ class Staging:
         self.in_row = 0
         self._dealer = dealer
         self._rng = rng
-        self._is_habit_time = False
+        self.is_habit_time = False
 
     def acts(self, deed: Deed) -> list[Act]:
         kind, args = deed.move.kind, deed.move.args
@@ -50,8 +50,8 @@ class Staging:
             acts = self.clear_pile()
         elif kind == "end":
             # Straight after a discard, the press would be taken for the last player's habit.
-            acts = [Wait(HABIT_S if self._is_habit_time else _PAUSE_S), Push(Button.A)]
-        self._is_habit_time = kind == "discard" or (self._is_habit_time and kind != "end")
+            acts = [Wait(HABIT_S if self.is_habit_time else _PAUSE_S), Push(Button.A)]
+        self.is_habit_time = kind == "discard" or (self.is_habit_time and kind != "end")
         if acts:
             acts.append(Wait(_PAUSE_S))
         if deed.choice is not None:

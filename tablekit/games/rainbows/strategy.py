@@ -54,13 +54,17 @@ def to_give(hand: Sequence[str], laid: Collection[Combo]) -> str:
     return min(hand, key=lambda card: (KIND[card] != DAY, KIND[card] != NIGHT, worth(card, hand, laid)))
 
 
-def to_discard(
-    hand: Sequence[str], laid: Collection[Combo], must: bool, just_taken: str | None, rng: random.Random
-) -> str | None:
+def discardable(hand: Sequence[str], must: bool, just_taken: str | None) -> list[str]:
     allowed = [card for card in hand if KIND[card] not in LEGENDS]
     # Putting back the card just taken would be no move at all.
-    allowed = [card for card in allowed if card != just_taken] or (allowed if must else [])
+    return [card for card in allowed if card != just_taken] or (allowed if must else [])
+
+
+def to_discard(
+    allowed: Sequence[str], hand: Sequence[str], laid: Collection[Combo], must: bool, rng: random.Random
+) -> str | None:
     card = min(allowed, key=lambda card: worth(card, hand, laid) + rng.random(), default=None)
     if card is None or must:
         return card
-    return card if worth(card, hand, laid) <= (Combo.RAINBOW in laid and Combo.CORE in laid) else None
+    is_going_out = Combo.RAINBOW in laid and Combo.CORE in laid
+    return card if is_going_out or not worth(card, hand, laid) else None

@@ -19,6 +19,7 @@ from tablekit.games.rainbows.turns import outcome
 
 _GROW_S = 0.9
 _GROW_STEPS = 12
+_CARRYING_OUT = ("resolve", "spend", "target")
 
 
 def view(reader: Reader, context: Context, now_s: float) -> View:
@@ -27,7 +28,11 @@ def view(reader: Reader, context: Context, now_s: float) -> View:
     is_growing = age_s < _GROW_S and steps[-1].move.kind == "combo" and steps[-1].move.args[0] == Combo.RAINBOW
     growth = round(ease(age_s / _GROW_S) * _GROW_STEPS) / _GROW_STEPS if is_growing else 1
     begun = _begun(reader)
-    drawing = (*skies(state, _stand_ins(begun), growth), *_now(reader, begun), *strip.piles(state))
+    drawing = (
+        *skies(state, () if reader.trouble else _stand_ins(begun), growth),
+        *_now(reader, begun),
+        *strip.piles(state),
+    )
     is_cheering = state.winner is not None and age_s < stage.CONFETTI_S
     return View(
         headline=_headline(reader),
@@ -93,7 +98,10 @@ def _now(reader: Reader, begun: list[str]) -> Drawing:
         return strip.note(pictures.combo_token(Combo.RAINBOW), msg("Thank you for playing, everyone!"))
     if begun:
         return strip.row(sorted(begun, key=KINDS.index))
-    return strip.action(state.pending) if state.pending else strip.steps(state)
+    # Players do what an action says after it has left the row, so its meaning stays up until they play on.
+    if state.action and (state.is_pending or reader.clerk.match.steps[-1].move.kind in _CARRYING_OUT):
+        return strip.action(state.action)
+    return strip.steps(state)
 
 
 def _set_up(state: State) -> Words:
@@ -157,12 +165,12 @@ def _turn_hint(reader: Reader) -> Words:
         return msg("That combo counts! Move it out of the row, and keep it by its player.")
     if not state.has_drawn:
         if state.variant.is_race:
-            return msg("Draw a card, or take one from a player, who then draws another.")
+            return msg("Draw, or take a card from a player. Then play or discard.")
         if state.is_frozen:
-            return msg("The pile is frozen, so draw from the draw pile.")
+            return msg("The pile is frozen, so draw a card. Then play or discard.")
         if state.pile:
-            return msg("Draw a card, or take {card} from the discard pile.", card=card_name(state.pile[-1]))
-        return msg("Draw a card.")
+            return msg("Draw a card, or take {card}. Then play or discard.", card=card_name(state.pile[-1]))
+        return msg("Draw a card. Then play or discard.")
     if (spare := state.seat(state.player).hand - HAND_LIMIT) > 0:
         return plural("Play if you can, or discard {n} card.", "Play if you can, or discard {n} cards.", spare)
     return msg("Play if you can. Then discard a card, or end your turn.")

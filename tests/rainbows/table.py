@@ -1,0 +1,127 @@
+"""The things that players of Chasing Rainbows do."""
+
+from tablekit.core.geometry import Point
+from tablekit.games.rainbows.cards import COLOURS, KIND
+from tablekit.words.language import language
+from tests.story import Story
+
+TILE_X, ROW_Y, PILE_Y = -400, -100, 80
+PILE_AT = Point(TILE_X + 95, PILE_Y)
+PITCH_MM = 68
+RAINBOW = tuple(f"{colour}-1" for colour in COLOURS)
+CORE = ("sun-1", "rain-1")
+SETTLE_S = 0.7
+
+
+class RainbowsTable(Story):
+    """The camera here reads only the top of the pile, and any card that a test lets peep out."""
+
+    def __init__(self, game="rainbows", first="green-3", recorded=True, kiosk=None, **values):
+        super().__init__(kiosk)
+        self.pile, self.row = [], []
+        self.put("play", "rainbows/play", TILE_X, ROW_Y).put("discard", "rainbows/discard", TILE_X, PILE_Y).wait(0.1)
+        if game:
+            self.start(game, recorded, **values)
+        if first:
+            self.discard(first)
+
+    def show(self, card, dx=0):
+        return self.put(card, f"rainbows/{card}", PILE_AT.x + dx, PILE_AT.y)
+
+    def rest_hand(self, at):
+        """Beside a card, with its arm going off to the right."""
+        self.hands = tuple(at.plus(Point(x, 0)) for x in range(40, 400, 20))
+        return self
+
+    def cover(self, *names):
+        super().cover(*names)
+        return self.rest_hand(self.cards[names[0]].at) if names else self
+
+    def discard(self, *cards, wait_s=SETTLE_S):
+        for card in cards:
+            if card in self.row:
+                self.row.remove(card)
+            if self.pile:
+                self.cards.pop(self.pile[-1], None)
+            self.pile.append(card)
+            self.show(card).wait(wait_s)
+        return self
+
+    def lift(self, wait_s=SETTLE_S):
+        """The top discard."""
+        self.take(self.pile.pop())
+        if self.pile and self.pile[-1] not in self.cards:
+            self.show(self.pile[-1])
+        return self.wait(wait_s)
+
+    def lay(self, *cards, wait_s=0.4):
+        for card in cards:
+            last_x = max((self.cards[each].at.x for each in self.row), default=TILE_X)
+            self.row.append(card)
+            self.put(card, f"rainbows/{card}", last_x + PITCH_MM, ROW_Y).wait(wait_s)
+        return self
+
+    def clear(self, *cards):
+        """From the play row: these cards, or all."""
+        for card in cards or list(self.row):
+            self.row.remove(card)
+            self.take(card)
+        return self.wait(SETTLE_S)
+
+    def combo(self, *cards):
+        return self.lay(*cards).clear(*cards)
+
+    def play(self, action):
+        return self.lay(action).discard(action)
+
+    def end_turn(self):
+        """Long enough after any discard not to be a habit."""
+        return self.wait(3).press("a")
+
+    def holds(self, player, cards):
+        """Corrects a hand to this size, the turn's draw included."""
+        return self.table_menu("Correct a hand size", f"Player {player}", f"{cards} card")
+
+    def nearly_won(self, cards):
+        """Player 1, on turn, has laid Rainbow and Core and holds this many cards."""
+        return self.holds(1, 9 + cards).combo(*RAINBOW).combo(*CORE)
+
+    @property
+    def state(self):
+        return self.kiosk.play.match.state
+
+    @property
+    def moves(self):
+        return [str(step.move) for step in self.kiosk.play.match.steps]
+
+    @property
+    def hands_held(self):
+        return [seat.hand for seat in self.state.seats]
+
+    @property
+    def kinds_in_pile(self):
+        return [KIND[card] for card in self.state.pile]
+
+    @property
+    def turns(self):
+        return [fields["player"] for fields in self.events("turn")]
+
+    @property
+    def combos(self):
+        return [(fields["player"], fields["combo"]) for fields in self.events("combo")]
+
+    @property
+    def actions(self):
+        return [(fields["player"], fields["card"]) for fields in self.events("action")]
+
+    @property
+    def winners(self):
+        return [fields["winner"] for fields in self.events("result")]
+
+    @property
+    def question(self):
+        return self.kiosk.menu and language().say(self.kiosk.menu.menu.title)
+
+    @property
+    def offered(self):
+        return [language().say(choice.label) for choice in self.kiosk.menu.choices()]

@@ -1,0 +1,125 @@
+"""Fast hands, slow hands and messy piles."""
+
+from tablekit.core.geometry import Point
+from tests.rainbows.table import CORE, PILE_AT, RainbowsTable
+
+
+def hold_over_pile(table, card, seconds):
+    table.rest_hand(PILE_AT)
+    table.take(table.pile[-1]).show(card).wait(seconds).take(card).show(table.pile[-1]).wait(0.3)
+    return table.uncover().wait(2)
+
+
+def test_a_card_paused_over_the_pile_is_no_discard():
+    table = hold_over_pile(RainbowsTable(), "day-1", 2)
+    assert (table.moves, table.warnings) == (["start green-3"], [])
+
+
+def test_an_action_paused_over_the_play_row_is_not_played_or_spoken():
+    table = RainbowsTable().lay("fog-skip-1", wait_s=0)
+    table.rest_hand(table.cards["fog-skip-1"].at)
+    table.wait(2)
+    assert "Fog" not in table.screen
+    assert (table.clear().uncover().wait().actions, table.warnings) == ([], [])
+
+
+def test_a_hand_resting_on_the_pile_is_no_take():
+    table = RainbowsTable().discard("red-1").show("green-3", dx=-50).cover("red-1").wait(20).uncover().wait(2)
+    assert (table.events("take"), table.turns) == ([], [1, 2])
+
+
+def test_a_hand_resting_on_the_row_does_not_carry_out_an_action():
+    table = RainbowsTable().lay("double-draw-1").cover("double-draw-1").wait(20).uncover().lay("cloud-block-1")
+    assert (table.clear().hands_held, table.warnings) == ([7, 6], [])
+
+
+def test_a_discard_counts_though_the_hand_stays_beside_it():
+    table = RainbowsTable()
+    table.rest_hand(PILE_AT)
+    assert table.discard("red-1", wait_s=3).turns == [1, 2]
+
+
+def test_a_press_made_before_the_discard_is_seen_ends_only_that_turn():
+    table = RainbowsTable().combo(*CORE).cover("green-3").wait(0.3).press("a").wait(1)
+    table.uncover().discard("red-1").wait(4)
+    assert (table.turns, table.hands_held) == ([1, 2], [5, 7])
+
+
+def test_a_press_counts_though_a_hand_stays_on_the_pile():
+    assert RainbowsTable().combo(*CORE).cover("green-3").press("a").wait(3.2).turns == [1, 2]
+
+
+def test_the_next_player_may_play_while_a_press_waits_for_the_pile():
+    table = RainbowsTable().play("wind-trade-1").cover("wind-trade-1").press("a").wait(0.6).lay("fog-skip-1")
+    assert (table.actions[-1], table.warnings) == ((2, "fog-skip"), [])
+
+
+def test_the_next_players_action_is_theirs_though_the_discarding_hand_lingers():
+    table = RainbowsTable()
+    table.rest_hand(PILE_AT)
+    assert table.discard("red-1", wait_s=0.6).lay("fog-skip-1").actions == [(2, "fog-skip")]
+
+
+def test_a_take_and_a_discard_with_the_hand_never_leaving():
+    table = RainbowsTable().discard("red-1")
+    table.rest_hand(PILE_AT)
+    table.lift(wait_s=0.3).discard("blue-1", wait_s=0.2).uncover().wait()
+    assert table.kinds_in_pile == ["green", "blue"]
+
+
+def test_two_discards_with_the_hand_never_leaving():
+    table = RainbowsTable().play("double-draw-1")
+    table.rest_hand(PILE_AT)
+    table.discard("red-1", "red-2", wait_s=0.5).uncover().wait()
+    assert (table.turns, table.hands_held) == ([1, 2], [7, 7])
+
+
+def test_older_cards_that_peep_out_mean_nothing():
+    table = RainbowsTable().discard("red-1", "red-2").show("green-3", dx=50).wait(3).show("red-1", dx=-50).wait(3)
+    assert (table.take("green-3").wait(3).turns, table.events("take")) == ([1, 2, 1], [])
+
+
+def test_a_take_is_seen_when_the_card_below_was_readable_all_along():
+    table = RainbowsTable().discard("red-1").show("green-3", dx=50).wait().lift()
+    assert (table.events("take"), table.state.pile) == ([{"player": 2, "card": "red"}], ("green-3",))
+
+
+def test_a_whole_pile_picked_up_to_tidy_it_is_nothing():
+    table = RainbowsTable().discard("red-1").take("red-1").wait(5).show("red-1", dx=20).wait(2)
+    assert (table.moves, table.warnings) == (["start green-3", "discard red-1"], [])
+
+
+def test_a_take_that_was_never_seen_is_made_good_when_the_pile_shows_it():
+    table = RainbowsTable().discard("red-1").lift(wait_s=0).discard("blue-1").lift(wait_s=2)
+    assert (table.state.pile, table.warnings) == (("green-3",), [])
+
+
+def test_an_action_and_its_block_swept_to_the_pile_as_one():
+    table = RainbowsTable().lay("fog-skip-1", "cloud-block-1").discard("cloud-block-1", "fog-skip-1", wait_s=0).wait(1)
+    table.discard("red-1").show("cloud-block-1", dx=50).wait(2)
+    assert (table.state.played, table.state.pile[-1], table.question) == ((), "red-1", None)
+
+
+def test_a_block_laid_on_top_of_its_action_counts():
+    table = RainbowsTable().lay("double-draw-1")
+    at = table.cards["double-draw-1"].at
+    table.take("double-draw-1").put("block", "rainbows/cloud-block-1", *at).wait(2)
+    assert (table.hands_held, table.warnings) == ([7, 6], [])
+
+
+def test_a_card_outside_the_lanes_is_never_read():
+    table = RainbowsTable().put("own", "rainbows/fog-skip-1", 200, 230).wait(3)
+    assert table.moves == ["start green-3"]
+
+
+def test_the_edge_of_a_covered_card_that_looks_like_a_hand_delays_nothing():
+    table = RainbowsTable()
+    table.hands = tuple(PILE_AT.plus(Point(50, y)) for y in (-20, 0, 20))
+    assert table.discard("red-1", wait_s=0.5).turns == [1, 2]
+
+
+def test_fingers_at_the_edge_of_the_view_are_a_hand_though_no_wrist_shows():
+    table = RainbowsTable().change("play", at=Point(-400, -235)).put("fog", "rainbows/fog-skip-1", -320, -235)
+    table.hands = (Point(-320, -280),)
+    assert table.wait(1.5).actions == []
+    assert table.uncover().wait().actions == [(1, "fog-skip")]

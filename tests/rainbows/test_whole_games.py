@@ -1,0 +1,29 @@
+"""Samples of what benchmarks/rainbows.py checks at length."""
+
+import pytest
+
+from benchmarks.rainbows import SETUPS, check_game, dealer_for, film_game, play_game, setup_for, told
+from tablekit.games.rainbows import staging
+from tablekit.sim.tabletop import TableTop
+from tests.rainbows.plain_camera import perform
+from tests.story import Story
+
+
+def test_the_rules_agree_with_a_dealer_that_sees_every_hand():
+    moves = {step.move.kind for seed in range(4 * len(SETUPS)) for step in check_game(seed).steps}
+    assert moves >= {"take", "combo", "block", "target", "storm", "hand", "ready", "night", "end"}
+
+
+@pytest.mark.parametrize("seed", [0, 1, 6, 9, 19, 39, 126])
+def test_a_game_played_with_hands_is_read_move_for_move(seed):
+    setup = setup_for(seed)
+    script = staging.staged(dealer_for(setup), seed)
+    story = Story().start(setup.game_id, **setup.values)
+    perform(story, TableTop(script.pieces, seed), script.acts)
+    assert told(event for _, event in story.log) == told(play_game(setup).take_news())
+
+
+def test_a_rendered_game_is_refereed_through_the_camera_path():
+    filmed = film_game(setup_for(44))
+    assert filmed.seen == filmed.expected
+    assert {name for name, _ in filmed.seen} >= {"turn", "take", "discard", "combo", "result"}
