@@ -66,6 +66,7 @@ class Story:
             self.now_s = round(self.now_s + FRAME_S, 6)
             seen = Table(tuple(self.cards.values()), self.hands, (), VIEW) if self.has_camera else Table()
             self.kiosk.see(seen, self.now_s)
+            self.kiosk.tick(self.now_s)
             self._listen()
         return self
 

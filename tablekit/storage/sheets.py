@@ -86,7 +86,7 @@ def _under(header: Sequence[str], rows: Rows, name: str) -> list[Record]:
 
 
 def _plain(heading: str) -> str:
-    return re.sub(r"\(.*\)|[\W_]+", "", unicodedata.normalize("NFKC", heading).casefold())
+    return re.sub(r"\(.*\)|[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
 def as_text_cell(text: str) -> str:

@@ -44,7 +44,7 @@ class Reading:
         if self.doubts:
             doubts = np.array(self.doubts)
             doubts = doubts[self.is_free(doubts)]
-            self.doubts = [doubts[index] for index in _one_each(doubts, range(len(doubts)))]
+            self.doubts = [doubts[index] for index in _one_each(doubts, np.argsort(-sides_px(doubts)).tolist())]
 
 
 class CardReader:

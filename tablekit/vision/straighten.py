@@ -31,7 +31,7 @@ def busy_inside(grey: Array, quads: Array) -> Array:
     inside = sample(grey, homographies(quads), _INSIDE).reshape(-1, 6, 6)
     # Stripes change along one axis only, so their mixed difference is nil.
     detail = np.abs(np.diff(np.diff(inside, axis=1), axis=2)).reshape(len(quads), -1)
-    return np.asarray(np.sort(detail, axis=1)[:, 10] > 0.015 * inside.mean((1, 2)) + 1.5)
+    return np.asarray(np.sort(detail, axis=1)[:, -5] > 0.015 * inside.mean((1, 2)) + 1.5)
 
 
 def fit_frames(grey: Array, quads: Array) -> tuple[Array, Array]:

@@ -14,6 +14,7 @@ from tablekit.vision.sighting import Sighting
 
 _NUDGE_MM = 24  # any further, and a back might be its neighbour
 _IN_PLACE_MM = 6
+_PASSING_MM = 110
 _GONE_AFTER_S = 0.19
 
 
@@ -32,6 +33,9 @@ class Track:
     is_hidden: bool = False
     gone_s: float | None = None
     crystal: str | None = None
+    # Since it was lost: its place has looked bare, and a card like it has been seen on the move nearby.
+    was_bare: bool = False
+    was_passed: bool = False
 
 
 def apart_mm(first: Sighting, second: Sighting) -> float:
@@ -61,8 +65,14 @@ class Tracker:
         for track, sighting in paired.items():
             if apart_mm(track.sighting, sighting) > 0.5 or abs(track.sighting.quad - sighting.quad).max() > 2:
                 track.sighting = sighting
-            track.is_lost, track.is_hidden, track.gone_s = False, False, None
+            if track.was_bare and track.was_passed:
+                # It left and a back came, too quickly to count as gone. It may be another card.
+                track.key, track.since_s = next(self._keys), now_s
+            track.is_lost = track.is_hidden = track.was_bare = track.was_passed = False
+            track.gone_s = None
         strangers = [sighting for sighting in sightings if sighting not in paired.values()]
+        for track in (track for track in self.tracks if track.is_lost):
+            track.was_passed |= any(_is_same(track.sighting, sighting, _PASSING_MM) for sighting in strangers)
         steady = [sighting for sighting in strangers if any(_is_same(sighting, once) for once in self.newcomers)]
         self.newcomers = [sighting for sighting in strangers if sighting not in steady]
         return [*paired, *(self._admit(sighting, now_s) for sighting in steady if self._confirm(sighting))]
@@ -71,6 +81,7 @@ class Tracker:
         for track in [track for track in self.tracks if track.is_lost]:
             fate = fate_of(track)
             track.is_hidden = fate is not Fate.IN_PLACE
+            track.was_bare |= fate is Fate.GONE
             if fate is not Fate.GONE:
                 track.gone_s = None
             elif track.gone_s is None:

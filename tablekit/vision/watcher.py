@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tablekit.core.card import CardSpec
+from tablekit.core.card import CardSpec, Role
 from tablekit.core.frame import Array, Frame
 from tablekit.core.geometry import Point
 from tablekit.core.table import Cause, Placed, Table, Unread
@@ -16,6 +16,7 @@ from tablekit.vision.crystal import crystal_on
 from tablekit.vision.ground import Ground
 from tablekit.vision.motion import Motion
 from tablekit.vision.plane import Plane
+from tablekit.vision.quads import sides_px
 from tablekit.vision.reader import Box, CardReader, Reading
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracker import Fate, Track, Tracker
@@ -157,7 +158,9 @@ class _View:
             self._whole_search_s = self._restless_search_s = now_s
             self._motion.searched()
             return [(0, 0, *self._size)]
-        even_if_moving = now_s - self._restless_search_s >= _RESTLESS_SEARCH_S
+        # Two backs that are away at once may be changing places, which shows only while they move.
+        away = sum(track.is_lost and track.sighting.spec.role is Role.BACK for track in self._tracker.tracks)
+        even_if_moving = away >= 2 or now_s - self._restless_search_s >= _RESTLESS_SEARCH_S
         if even_if_moving:
             self._restless_search_s = now_s
         return self._motion.worth_searching(_SEARCH_MARGIN_MM * self._plane.px_per_mm, even_if_moving)
@@ -191,7 +194,9 @@ class _View:
     def _note_doubts(self, box: Box, quads: list[Array]) -> None:
         earlier = self._doubts
         self._doubts = [doubt for doubt in earlier if not _holds(box, np.array([doubt.at_px]))]
-        for quad in quads:
+        # A mark far smaller than the cards is a part of something else.
+        least_px = 20 * self._plane.px_per_mm if self._tracker.tracks else 0
+        for quad in (quad for quad in quads if sides_px(quad[None])[0] > least_px):
             at_px = Point(*quad.mean(0).tolist())
             near = (doubt.since_s for doubt in earlier if doubt.at_px.distance(at_px) < 10 * self._plane.px_per_mm)
             self._doubts.append(_Doubt(at_px, cause_of(self._frame.grey, quad), min(near, default=self._frame.at_s)))

@@ -172,11 +172,14 @@ def is_cheerful(state: State) -> bool:
 
 def _next(state: State, at_s: float) -> Outcome:
     streak, winners = state.streak, state.winners
+    best = max(state.best_streak, streak + state.is_success)
     if state.phase is Phase.OVER and state.mode is Mode.NIJI:
         winners = (*winners, state.winner)
     elif state.phase is Phase.OVER:
         streak = streak + 1 if state.is_success and not state.is_last_level else 0
-    fresh = State(state.setup, state.first_cards, state.round + 1, streak, winners, has_chosen=state.setup.recorded)
+    fresh = State(
+        state.setup, state.first_cards, state.round + 1, streak, best, winners, has_chosen=state.setup.recorded
+    )
     return fresh, [_sand_ended()] if state.sand_started_s is not None else []
 
 

@@ -43,6 +43,7 @@ class State:
     first_cards: int | None  # in each row at the first level; None until a recording's first "complete" tells
     round: int = 1
     streak: int = 0  # rounds won in a row before this one
+    best_streak: int = 0
     winners: tuple[str | None, ...] = ()  # of Niji's earlier rounds
     topic: Topic | None = None
     has_chosen: bool = False  # a topic, or to do without

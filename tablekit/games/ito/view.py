@@ -161,7 +161,7 @@ def _laying_hint(reader: Reader, now_s: float) -> Words | None:
 
 def _status(state: State, record: int) -> Words:
     if state.mode is Mode.LEVEL_UP:
-        best = max(record, state.streak + state.is_success)
+        best = max(record, state.best_streak, state.streak + state.is_success)
         return msg("Level {level} · record {record}", level=state.streak + 1, record=best)
     if state.mode is Mode.NIJI:
         winners = (*state.winners, state.winner) if state.phase is Phase.OVER else state.winners

@@ -1,0 +1,67 @@
+from dataclasses import replace
+
+import pytest
+
+from tablekit.app.calibrator import Calibrator
+from tablekit.core.geometry import Point
+from tablekit.core.option import defaults
+from tablekit.core.script import Piece
+from tablekit.devices.camera import CAMERA_OPTIONS, frame_of
+from tablekit.games import DECKS
+from tablekit.kiosk.calibration import advice_on
+from tablekit.sim.optics import Optics
+from tablekit.sim.studio import Studio
+from tablekit.vision.inspection import findings_in
+from tablekit.vision.reader import CardReader
+
+READER = CardReader(DECKS[0].specs)
+CARDS = [Piece(f"ito/{n + 1}", Point(-280 + 80 * (n % 8), -120 + 120 * (n // 8)), 5 * n) for n in range(24)]
+ROOM = Optics(size=(1280, 720), px_per_mm=1.7, surface="felt")
+
+
+def findings(cards=CARDS, **optics):
+    studio = Studio(DECKS, replace(ROOM, **optics), seed=3)
+    return findings_in(READER, *(frame_of(studio.shoot(cards), 0).grey for _ in range(2)))
+
+
+def test_a_good_view_and_its_usable_area():
+    found = findings()
+    assert (advice_on(found), found.cards) == (None, 24)
+    assert found.usable_mm == pytest.approx((1280 / 1.7 - 64, 720 / 1.7 - 64), abs=8)
+
+
+@pytest.mark.parametrize(
+    ("optics", "advice"),
+    [
+        ({"px_per_mm": 1.0}, "Lower the camera"),
+        ({"px_per_mm": 3}, "Raise the camera"),
+        ({"blur_px": 1.6}, "out of focus"),
+        ({"glare": 0.85}, "Glare here"),
+        ({"brightness": 0.2}, "too dark"),
+        ({"flicker": 0.4}, "flickers"),
+        ({"cards": []}, "Spread some cards"),
+    ],
+)
+def test_advice_in_plain_words(optics, advice):
+    assert advice in advice_on(findings(**optics)).id
+
+
+class DimRoomAt60Hz:
+    def adjust(self, settings):
+        light = {
+            "flicker": 0 if settings["mains_hz"] == 60 else 0.4,
+            "brightness": 0.5 * 2 ** (settings["exposure_stops"] / 2.2),
+        }
+        self.studio = Studio(DECKS, replace(ROOM, size=(480, 320), **light))
+
+    def find_focus(self):
+        return 1.3333
+
+    def read(self):
+        return frame_of(self.studio.shoot(CARDS), 0)
+
+
+def test_focus_flicker_and_exposure_are_found():
+    found = Calibrator(READER, defaults(CAMERA_OPTIONS), print).tune(DimRoomAt60Hz())
+    assert (found["focus_dioptres"], found["mains_hz"]) == (1.33, 60)
+    assert found["exposure_stops"] == pytest.approx(2, abs=0.4)

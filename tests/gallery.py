@@ -1,0 +1,135 @@
+"""Every screen of the kiosk. To look at them: python -m tests.gallery DIR"""
+
+import argparse
+from pathlib import Path
+
+from tablekit.core import page
+from tablekit.core.findings import Findings
+from tablekit.core.geometry import Point
+from tablekit.core.message import msg
+from tablekit.games import GAMES
+from tablekit.kiosk.services import Services
+from tablekit.screen.display import Canvas
+from tablekit.words.language import language
+from tests.ito.table import ItoTable
+from tests.scripted import acted
+from tests.story import Story
+
+
+def _menus(styled):
+    table = styled(ItoTable(None))
+    table.kiosk.services = Services(
+        check_pin=lambda typed: typed == "1", shut_down=print, web_address="http://192.168.100.100:8080"
+    )
+    for game in GAMES.values():
+        yield f"title {game.id}", table
+        yield f"setup {game.id}", table.press("a")
+        table.choose("How to play")
+        for index in range(len(game.lessons)):
+            if game.id != "kumo" and game.lessons[index] in GAMES["kumo"].lessons:
+                table.press("a")
+                continue
+            yield f"lesson {game.id} {index}", table
+            table.press("a")
+        if game.id in ("kumo", "rainbows"):
+            yield f"house rules {game.id}", table.choose("House rules")
+            table.press("back")
+        table.press("back", "b")
+    yield "players", table.press("a").choose("Players")
+    yield "too many cards", table.choose("14", "Cards each", "Cards each")
+    yield "settings", table.press("back", "back")
+    yield "companion", table.choose("Join with a phone")
+    table.kiosk.services.has_pin = lambda: True
+    yield "pin", table.press("a").choose("Staff", "1")
+    yield "staff", table.choose("Enter")
+    yield "games on", table.choose("Which games")
+    table.press("back").choose("Calibration")
+    yield "calibration with no cards", table
+    corners = tuple(Point(*corner) for corner in ((0.05, 0.1), (0.95, 0.1), (0.95, 0.9), (0.05, 0.9)))
+    table.kiosk.activity.findings = Findings(9, 2.2, 0.3, 200, 0, (Point(0.3, 0.4),), corners, Point(980, 530))
+    yield "calibration with glare", table
+    yield "decks", table.press("back").choose("Deck check")
+    yield "deck check", table.choose("ito: number").lay(1).flip(1).press("a")
+    yield "shut down", table.press("back", "back").choose("Shut down")
+
+
+def _ito(styled):
+    table = styled(ItoTable("kumo", recorded=False, players=5))
+    yield "topics", table.wait()
+    yield "oath", table.put("oath", "ito/oath", 0, 250).wait()
+    yield "topic card", table.press("b").put("topic", "ito/topic-4", 200, 250).wait(11)
+    yield "no tile", table.press("a").take("zero-a").wait(3)
+    table.put("zero-a", "ito/zero-a", -400, -80).press("hourglass")
+    for number, hue in ((10, "red"), (55, "blue"), (56, "green"), (40, "yellow")):
+        table.lay(number, crystal=hue)
+    yield "laying", table
+    yield "refused", table.press("a").wait()
+    yield "locked", table.lay(70, crystal="violet").press("a")
+    yield "moved", table.take(10).put(10, "ito/back", 200, -80).wait(2)
+    yield "out", table.put(10, "ito/back", -336, -80).wait().flip(10).flip(55).flip(56).flip(40).wait()
+    yield "table menu", table.press("back", held=True)
+    yield "description", table.choose("Describe")
+    yield "entry", table.table_menu("Enter the next")
+    yield "failure", table.choose("61 to 70", "70").wait(1)
+    table.kiosk.report("camera", msg("The camera is missing or has stopped. Check its cable."))
+    table.has_camera, table.now_s = False, 1000.0 * (table.now_s // 1000 + 1)
+    yield "idle", table.wait()
+    yield "no camera", table.press("a")
+
+    table = styled(ItoTable("level-up", recorded=False, players=14, hand=2)).press("a")
+    yield "long row", table.lay(*range(1, 16)).lay(*range(16, 29), team="b").press("a").flip_all().flip(16).wait()
+    yield "level cleared", table.flip(*range(17, 29)).wait(1)
+
+    table = styled(ItoTable("niji", recorded=False, players=9)).press("a")
+    yield "uneven teams", table
+    yield "sand", table.lay(10, 55, 56, 40, 70).press("a").lay(3, 9, team="b").wait(20)
+    yield "grace", table.lay(20, 21, team="b").wait(40)
+    yield "draw", table.wait(5).flip_all().flip_all("b").wait(5)
+    table = styled(ItoTable("niji", recorded=False, players=10, hand=3)).press("a")
+    yield (
+        "long teams",
+        table.lay(*range(15, 0, -1)).lay(*range(86, 101), team="b").press("a", "b").flip_all().flip(86, 87).wait(),
+    )
+
+
+def _other_games(styled):
+    """The first screen with each kind of news or question, in a game by simulated players."""
+    for game in (game for game in GAMES.values() if game.deck.id != "ito"):
+        values, script = game.script(1)
+        seen = set()
+        for table in acted(styled(Story()).start(game.id, **values), script):
+            headline = (
+                table.kiosk.menu.menu.title if table.kiosk.menu else table.kiosk.play.referee.view(table.now_s).headline
+            )
+            if (kind := getattr(headline, "id", "")) not in seen:
+                seen.add(kind)
+                yield f"{game.id} {len(seen)}", table
+
+
+def screens(**settings):
+    def styled(table):
+        table.kiosk.settings["table"].update(settings)
+        return table
+
+    for part in (_menus, _ito, _other_games):
+        for name, table in part(styled):
+            yield name, table.page
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--language", default="en")
+    parser.add_argument("--size", default="800x480")
+    parser.add_argument("--large", action="store_true")
+    parser.add_argument("--contrast", action="store_true")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    canvas = Canvas((page.WIDTH, page.HEIGHT), language(options.language))
+    for count, (name, shown) in enumerate(screens(large_text=options.large, high_contrast=options.contrast)):
+        path = options.folder / f"{count:03}-{name.replace(' ', '-')}.png"
+        canvas.save(shown.drawing, tuple(map(int, options.size.split("x"))), path, shown.ground)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,210 @@
+import pytest
+
+from tablekit.core.geometry import Point
+from tests.ito.table import ItoTable
+
+
+def laid(*numbers, **values):
+    return ItoTable(cards=len(numbers), **values).lay(*numbers)
+
+
+def test_a_row_in_order_succeeds():
+    table = laid(10, 55, 56).press("a").flip_all()
+    assert table.names == ["laid"] * 3 + ["locked"] + ["revealed"] * 3 + ["result"]
+    assert table.result["success"] is True
+    assert table.result["teams"] == {"a": {"row": [10, 55, 56], "outs": 0, "bonus": 0, "score": 0}}
+
+
+def test_one_out_fails_with_no_bonus_and_the_reveal_goes_on():
+    table = laid(10, 55, 56, 40, 70).press("a").flip_all()
+    assert table.revealed == [(10, False), (55, False), (56, False), (40, True), (70, False)]
+    assert table.result["success"] is False
+    assert table.result["teams"]["a"] == {"row": [10, 55, 56, 40, 70], "outs": 1, "bonus": 0, "score": 1}
+    assert "40 is below 56" in table.screen
+
+
+def test_the_count_follows_cards_taken_back_and_reordered():
+    table = laid(30, 10).take(30).wait()
+    assert "1 of 2 laid" in table.screen
+    table.put(30, "ito/back", 200, -80).wait().press("a").flip(10).flip(30)
+    assert [fields["cards"] for fields in table.events("laid")] == [1, 2, 1, 2]
+    assert table.result["success"]
+
+
+def test_complete_too_early_is_refused_with_the_count():
+    table = ItoTable(cards=6).lay(1, 2, 3, 4, 5).press("a").wait(1)
+    assert (table.warnings, table.events("locked")) == (["missing-cards"], [])
+    assert "Not yet: 5 of 6 laid." in table.screen
+    assert table.lay(6).events("locked") == []
+    assert table.press("a").events("locked") == [{"team": "a", "cards": 6}]
+
+
+def test_too_many_cards_are_refused():
+    assert ItoTable(cards=2).lay(1, 2, 3).press("a").wait(1).warnings == ["extra-cards"]
+
+
+def test_players_may_overrule_a_refusal():
+    table = ItoTable(cards=3).lay(5, 9).press("a").wait(1).table_menu("Lock the row", "2 cards").flip_all()
+    assert table.result["teams"]["a"] == {"row": [5, 9], "outs": 0, "bonus": 0, "score": 0}
+
+
+def test_pressing_again_does_nothing():
+    table = laid(5, 9).press("a", "a", "b").flip(5).press("a").flip(9).press("a")
+    assert table.names == ["laid", "laid", "locked", "revealed", "revealed", "result"]
+    assert "You did it" in table.screen
+
+
+def test_a_press_under_a_hand_takes_effect_when_the_row_is_clear():
+    table = laid(5, 9).cover(9).wait(0.2).press("a").wait(3)
+    assert table.events("locked") == []
+    assert len(table.uncover().wait(0.1).events("locked")) == 1
+    assert table.warnings == []
+
+
+def test_with_no_count_given_the_first_complete_row_sets_it():
+    table = ItoTable().play_round(1, 2, 3).clear().lay(4, 5).press("a").wait(1)
+    assert "2 of 3 laid" in table.screen
+
+
+def test_back_takes_complete_back_until_the_first_flip():
+    table = laid(5, 9).press("a", "back")
+    assert "2 of 2 laid" in table.screen
+    table.press("a").flip(9).press("back")
+    assert len(table.events("undone")) == 1
+
+
+@pytest.mark.parametrize(("dx", "dy", "angle_deg"), [(4, -3, 180), (40, 0, 0), (0, 80, 90), (-25, 60, 0)])
+def test_a_face_within_90_mm_of_its_vacated_slot_belongs_to_it(dx, dy, angle_deg):
+    table = laid(5, 9, 20).press("a").flip(5).flip(9, dx=dx, dy=dy, angle_deg=angle_deg).wait(3).flip(20)
+    assert (table.result["teams"]["a"]["row"], table.warnings) == ([5, 9, 20], [])
+
+
+def test_a_face_further_off_does_not():
+    table = laid(5, 9).press("a").flip(5, dy=-100).wait(3)
+    assert (table.revealed, table.warnings) == ([], ["removed"])
+
+
+def test_a_revealed_card_keeps_its_slot_wherever_it_goes():
+    table = laid(50, 9, 70).press("a").flip(50).flip(9).put(9, "ito/9", -240, -20).take(50).wait(4)
+    table.take(70).wait(1).put(70, "ito/70", -228, -80).wait()
+    assert (table.result["teams"]["a"]["row"], table.warnings) == ([50, 9, 70], [])
+
+
+def test_piles_and_spare_cards_are_no_part_of_the_row():
+    table = (
+        ItoTable(cards=2).put("pile", "ito/back", -300, -200).put("spare", "ito/77", -336, -150).lay(5, 9).press("a")
+    )
+    table.take(5).wait(1).put(5, "ito/5", -336, -80).wait().flip(9)
+    assert (table.result["teams"]["a"]["row"], table.warnings) == ([5, 9], [])
+
+
+def test_verdicts_go_by_place_and_wait_for_the_cards_before():
+    table = laid(50, 9, 70).press("a").flip(70).flip(9)
+    assert (table.revealed, table.warnings) == ([], [])
+    assert table.flip(50).revealed == [(50, False), (9, True), (70, False)]
+    assert table.warnings == []
+
+
+def test_an_earlier_card_left_face_down_in_plain_view_gets_a_warning():
+    table = laid(5, 9).press("a").cover(5).flip(9).wait(4)
+    assert table.warnings == []
+    assert table.uncover().wait(1.9).warnings == []
+    assert table.wait(0.3).warnings == ["out-of-order"]
+
+
+def test_a_face_before_complete_is_warned_of_without_its_number():
+    table = laid(57, 9).flip(57).wait(1)
+    assert table.warnings == ["face-up"]
+    assert "57" not in table.screen + " ".join(table.said)
+    assert "face up" not in table.flip(57).screen
+
+
+def test_a_card_added_after_the_lock():
+    table = laid(5, 9).press("a").put("late", "ito/back", 0, -80).wait(2)
+    assert table.warnings == ["added"]
+    assert table.take("late").flip_all().result["success"]
+
+
+def test_a_card_removed_after_the_lock():
+    table = laid(5, 9).press("a").take(9).wait(3)
+    assert table.warnings == ["removed"]
+    assert table.put(9, "ito/back", -280, -80).wait().flip_all().result["success"]
+
+
+def test_a_card_moved_past_another_after_the_lock():
+    table = laid(9, 5).press("a").take(9).wait().put(9, "ito/back", -200, -80).wait(2)
+    assert table.warnings == ["moved"]
+
+
+def swap(table, first, second):
+    places = table.cards[first].at, table.cards[second].at
+    table.take(first, second).wait().put(first, "ito/back", *places[1]).put(second, "ito/back", *places[0]).wait(1.5)
+
+
+def test_cards_seen_to_change_places_hold_the_reveal_until_put_right():
+    table = laid(9, 5).press("a")
+    swap(table, 9, 5)
+    assert table.warnings == ["moved"]
+    assert table.flip(5).revealed == []
+    swap(table.flip(5), 9, 5)
+    assert table.flip_all().result["teams"]["a"]["row"] == [9, 5]
+
+
+def test_players_may_vouch_for_cards_that_seemed_to_change_places():
+    table = laid(9, 5).press("a")
+    swap(table, 9, 5)
+    assert table.press("a").flip(5).flip(9).result["success"]
+
+
+def test_nudging_is_ordinary_play():
+    table = laid(5, 9).press("a").change(5, at=Point(-345, -70)).wait(1).take(9).wait().put(9, "ito/back", -250, -90)
+    assert (table.wait(3).flip_all().result["success"], table.warnings) == (True, [])
+
+
+def test_the_same_number_twice_gives_no_result():
+    table = laid(5, 9).press("a").flip(5).put(9, "ito/5", -282, -80).wait(4)
+    assert (table.warnings, table.events("result")) == (["mixed-decks"], [])
+
+
+def test_a_new_round_waits_until_the_cards_are_cleared():
+    table = laid(5, 9).press("a").flip_all().take(5).put("next", "ito/back", 100, -80).wait(3)
+    assert table.names[-1] == "result"
+    assert table.take(9).wait(1).names[-1] == "laid"
+    assert "Round 2" in table.screen
+    assert table.warnings == []
+
+
+def test_no_zero_tile():
+    table = ItoTable(cards=2).take("zero-a").wait(10)
+    assert table.warnings == ["no-tile"]
+    assert "Lay zero tile A" in table.screen
+
+
+def test_the_hourglass_is_a_timer_that_locks_nothing():
+    table = laid(5, 9, hourglass_s=30).press("hourglass").wait(31)
+    started_s, ended_s = table.times("hourglass")
+    assert ended_s - started_s == pytest.approx(30, abs=0.1)
+    assert table.events("locked") == []
+    states = [fields["state"] for fields in table.press("hourglass", "hourglass", "hourglass", "a").events("hourglass")]
+    assert states == ["started", "ended"] * 3
+
+
+def test_where_every_player_must_press():
+    table = laid(1, 2, 3, players=3, all_must_press=True).press("a", "a", player=1).press("a", player=3)
+    assert "2 of 3 have pressed" in table.screen
+    assert len(table.press("a", player=2).events("locked")) == 1
+
+
+def test_crystals_name_the_cards_and_a_forgotten_one_gets_a_hint():
+    table = (
+        ItoTable(recorded=False, players=3).press("a").lay(5, crystal="red").lay(9).lay(20, crystal="unknown").wait(4)
+    )
+    assert "Red" in table.screen
+    assert "?" in table.screen.split(" | ")
+    assert "Whose is card 2?" in table.screen
+    assert (table.press("a").flip_all().result["success"], table.warnings) == (True, [])
+
+
+def test_no_hint_when_crystals_run_short():
+    table = ItoTable(recorded=False, players=2, cards=7).press("a").lay(5, crystal="red").lay(9).wait(4)
+    assert "Whose" not in table.screen

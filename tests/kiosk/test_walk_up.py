@@ -1,0 +1,93 @@
+from tablekit.core.event import REPEAT
+from tablekit.core.geometry import Point
+from tablekit.kiosk.services import Services
+from tablekit.storage.pin import Pin
+from tests.ito.table import ItoTable
+
+
+def test_from_the_title_to_play_in_three_presses():
+    assert "0 of 4 laid" in ItoTable(None).press("a", "a", "a").screen
+
+
+def test_the_idle_title_shows_each_game_in_turn_and_says_nothing():
+    table = ItoTable(None).wait(19)
+    marked = {table.wait(6).kiosk.marked_game for _ in table.kiosk.games}
+    assert (len(marked), table.said) == (len(table.kiosk.games), [])
+
+
+def test_an_idle_table_resets_after_a_warning_that_any_press_answers():
+    table = ItoTable(recorded=False).press("a")
+    table.kiosk.settings["table"]["idle_minutes"] = 1
+    assert "Is anyone there?" in table.wait(35).screen
+    assert "0 of 4 laid" in table.press("back").screen
+    assert table.wait(25).lay(5).wait(55).kiosk.play
+    assert table.wait(6).kiosk.play is None
+
+
+def test_a_jump_of_the_clock_gives_the_whole_warning():
+    table = ItoTable(recorded=False).press("a")
+    table.now_s += 86_400
+    assert "resets in 29 seconds" in table.wait(1.5).screen
+
+
+def test_touch_works_choices_and_buttons():
+    table = ItoTable(None)
+    for at in (Point(680, 230), Point(400, 130)):
+        table.kiosk.pick(table.page.target_at(at), table.now_s)
+    assert table.kiosk.play.game.id == "level-up"
+    assert [table.page.target_at(Point(x, 450)) for x in (100, 300, 500, 700)] == ["back", "hourglass", "b", "a"]
+
+
+def test_a_held_hourglass_repeats_the_last_line():
+    table = ItoTable(cards=2).lay(5).press("hourglass", held=True)
+    assert (table.names[-1], table.said[-1]) == (REPEAT, "1 of 2 laid")
+
+
+def test_the_table_menu_describes_the_table():
+    table = ItoTable(cards=3).lay(50, 9, 70).press("a").flip(50, 9).table_menu("Describe")
+    assert "Turned over: 50 and 9. 1 out." in table.said[-1]
+
+
+def at_the_pin_pad(home):
+    table = ItoTable(None)
+    pin = Pin(home.pin, lambda: table.now_s)
+    pin.set("2468")
+    table.kiosk.services = Services(has_pin=lambda: True, check_pin=pin.check, pin_wait_s=pin.wait_s)
+    return table.press("back").choose("Staff")
+
+
+def test_the_staff_menu_needs_the_pin_and_guessing_is_slowed(home):
+    table = at_the_pin_pad(home)
+    assert "That is not the PIN." in table.choose(*"1111", "Enter").screen
+    assert "Too many tries" in table.choose("Enter", "Enter").screen
+    assert "Quiet mode" not in table.choose(*"2468", "Enter").screen
+    assert "Quiet mode" in table.wait(6).choose(*"2468", "Enter").screen
+    assert "2468" not in home.pin.read_text()
+
+
+def test_an_open_staff_menu_is_not_left_for_the_next_guest(home):
+    assert at_the_pin_pad(home).choose(*"2468", "Enter").wait(125).kiosk.menu is None
+
+
+def test_a_public_kit_with_no_pin_keeps_the_staff_menu_shut():
+    table = ItoTable(None)
+    table.kiosk.services.is_public = True
+    assert "No PIN is set" in table.press("back").choose("Staff").screen
+
+
+def test_staff_switch_games_off_and_shut_down():
+    table, calls = ItoTable(None), []
+    table.kiosk.services.shut_down = lambda: calls.append("off")
+    table.press("back").choose("Staff", "Which games", "Kumo no Ito").press("back").choose("Shut down", "Yes")
+    assert (calls, "Kumo no Ito" in table.screen) == (["off"], False)
+
+
+def test_the_deck_check_names_the_missing_and_the_doubled():
+    table = ItoTable(None).press("back").choose("Staff", "Deck check", "ito: number")
+    for batch in ([*range(1, 51)], [*range(53, 101), 7]):
+        table.cards.clear()
+        for place, number in enumerate(batch):
+            table.put(place, f"ito/{number}", 50 * (place % 10), 70 * (place // 10))
+        table.wait().press("a", "a")
+    assert "98 of 100 found" in table.screen
+    assert "Missing: 51 and 52. Doubled: 7." in table.screen

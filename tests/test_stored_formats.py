@@ -1,0 +1,45 @@
+"""What users keep must open in every later release. A failure here is a broken promise, not a stale test."""
+
+import hashlib
+
+import pytest
+
+from tablekit.core.card import code_modules
+from tablekit.core.match import Move, Setup
+from tablekit.games import DECKS, GAMES
+from tablekit.games.ito.topics import TOPICS
+
+PRINTED = {"ito": "cb9b10186961c230", "rainbows": "635b7035340aad53"}
+
+
+@pytest.mark.parametrize("deck", DECKS, ids=lambda deck: deck.id)
+def test_printed_codes_and_their_places_never_change(deck):
+    facts = [
+        (
+            spec.id,
+            code_modules(spec.code_text),
+            *map(float, (spec.width_mm, spec.height_mm, *spec.code_at, spec.module_mm)),
+        )
+        for spec in sorted(deck.specs, key=lambda spec: spec.id)
+    ]
+    assert hashlib.sha256(repr(facts).encode()).hexdigest()[:16] == PRINTED[deck.id]
+
+
+def test_codes_are_plain_and_far_apart():
+    specs = [spec for deck in DECKS for spec in deck.specs]
+    assert all(len(spec.code_text) <= 10 and spec.module_mm >= 1.2 for spec in specs)
+    bits = [int("".join("01"[dark] for row in code_modules(spec.code_text) for dark in row), 2) for spec in specs]
+    assert min((first ^ second).bit_count() for n, first in enumerate(bits) for second in bits[:n]) >= 50
+
+
+def test_topics_keep_their_places():
+    assert hashlib.sha256(repr([topic.title.id for topic in TOPICS]).encode()).hexdigest()[:16] == "063cfee92e3bce6b"
+
+
+def test_a_saved_game_of_ito():
+    values = {"players": 4, "hand": 1, "hourglass_s": 60, "score_below_zero": False, "outs_may_pair": True}
+    match = GAMES["niji"].start(Setup("niji", values, seed=7))
+    moves = 'topic 21; topic ["Soups", "thin", "thick"]; lock b 2; sand out; lock a 1 1; '
+    moves += "reveal b 55; reveal b 9; correct b 2 56; reveal a 3"
+    match.restore((Move.parse(move), at_s) for at_s, move in enumerate(moves.split("; ")))
+    assert (match.state.topic.title, match.state.winner) == ("Soups", "b")

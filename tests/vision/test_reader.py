@@ -1,0 +1,84 @@
+import random
+
+import numpy as np
+import pytest
+
+from benchmarks import foreign, scenes
+from tablekit.core.table import Cause
+from tablekit.vision import second_opinion
+from tablekit.vision.cause import cause_of
+from tablekit.vision.photo import read_photo
+from tablekit.vision.reader import CardReader
+from tests.story import SPECS
+from tests.vision.paste import pasted
+
+READER = CardReader(list(SPECS.values()))
+
+
+def grey(picture):
+    return np.asarray(picture.convert("L"))
+
+
+@pytest.mark.parametrize("condition", scenes.CONDITIONS, ids=lambda condition: condition.name)
+def test_every_card_of_a_scene_in_each_condition(condition):
+    shown = scenes.scene(condition, "tests", 0, cards=8)
+    found = [(seen.spec.id, seen.code_centre) for seen in READER.read(shown.grey).sightings]
+    assert scenes.tally(shown, found) == (len(shown.wanted), 0)
+
+
+@pytest.mark.parametrize("index", [4, 25])
+def test_foreign_codes_in_our_own_frame_match_nothing(index):
+    shown, things = foreign.scene("tests", index)
+    reading = READER.read(shown.grey)
+    assert reading.sightings == []
+    assert len(reading.doubts) > things / 4
+
+
+@pytest.mark.parametrize("px_per_mm", [1.0, 2.2, 5.5, 9])
+def test_a_photo_at_any_scale_gives_each_cards_centre(px_per_mm):
+    rng = random.Random(px_per_mm)
+    cards = [
+        (name, 60 + 115 * place, 60, rng.randrange(360)) for place, name in enumerate(rng.sample(sorted(SPECS), 4))
+    ]
+    found = read_photo(READER, grey(pasted(cards, px_per_mm, (470, 120)))).sightings
+    assert sorted(seen.spec.id for seen in found) == sorted(card[0] for card in cards)
+    for name, x, y, _ in cards:
+        (seen,) = (seen for seen in found if seen.spec.id == name)
+        assert np.array(seen.centre) / px_per_mm == pytest.approx((x, y), abs=1.5)
+
+
+def test_a_lamp_in_view_does_not_hide_dim_cards():
+    picture = grey(pasted([("ito/57", 100, 100, 20)], 2.2, (300, 200))) // 7
+    picture[:60, :200] = 255
+    assert [seen.spec.id for seen in READER.read(picture).sightings] == ["ito/57"]
+
+
+@pytest.mark.parametrize("place", [(0, -9.5), (8, -2), (-14, -22), (17, -9)])
+def test_a_back_is_read_with_a_crystal_on_its_code(place):
+    picture = pasted(
+        [("ito/back", 60, 60, 0)], 2.2, (120, 120), discs=[(60 + place[0], 60 + place[1], 6, (40, 60, 200))]
+    )
+    assert [seen.spec.id for seen in READER.read(grey(picture)).sightings] == ["ito/back"]
+
+
+def test_the_second_opinion_reads_a_straightened_code():
+    picture = grey(pasted([("ito/57", 60, 60, 33)], 2.2, (120, 120)))
+    (seen,) = READER.read(picture).sightings
+    assert second_opinion.decoded(picture, seen.quad) == "ITO 57"
+
+
+@pytest.mark.parametrize(
+    ("spoilt", "cause"),
+    [
+        ({"discs": [(62, 71, 13, (255, 255, 255))]}, Cause.GLARE),
+        ({"discs": [(62, 71, 13, (150, 90, 60))]}, Cause.COVERED),
+        ({"px_per_mm": 4, "blur_px": 7}, Cause.OUT_OF_FOCUS),
+        ({"px_per_mm": 0.6, "blur_px": 0.9, "discs": [(62, 71, 7, (90, 90, 90))]}, Cause.TOO_FAR),
+    ],
+)
+def test_an_unreadable_card_has_a_likely_cause(spoilt, cause):
+    picture = grey(
+        pasted([("ito/57", 60, 60, 0)], **{"px_per_mm": 2.2, "size_mm": (120, 120), "table": (230,) * 3} | spoilt)
+    )
+    reading = read_photo(READER, picture)
+    assert (reading.sightings, [cause_of(picture, quad) for quad in reading.doubts]) == ([], [cause])
