@@ -62,11 +62,16 @@ class FakePicamera2:
         self._focusing, self._on_opening, self._on_starting = focusing, on_opening, on_starting
         self._is_started = self._has_stuck_job = False
 
-    def open(self, camera_num):
+    def __call__(self, camera_num):
+        """It stands for the class too."""
+        assert self.is_connected, "the real library would leak a file"
         if self._on_opening:
             raise self._on_opening
         self.is_open = True
         return self
+
+    def global_camera_info(self):
+        return [{"Num": 0}] * self.is_connected
 
     def create_video_configuration(self, main, *, colour_space, buffer_count, queue, sensor):
         return {"main": main, "sensor": sensor, "colour_space": colour_space}

@@ -24,7 +24,7 @@ def plug_in(monkeypatch):
         controls = SimpleNamespace(AfModeEnum=AfMode, AeFlickerModeEnum=Flicker)
         libcamera = SimpleNamespace(ColorSpace=SimpleNamespace(Sycc=lambda: "sYCC"), controls=controls)
         monkeypatch.setitem(sys.modules, "libcamera", libcamera)
-        monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=fake.open))
+        monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=fake))
         return fake
 
     return plug
@@ -91,15 +91,21 @@ def test_a_dropped_cable_is_named_and_the_camera_still_closes(plug_in):
     assert not fake.is_open
 
 
-@pytest.mark.parametrize("error", [IndexError("list index out of range"), RuntimeError("No camera number 0 found")])
-def test_a_missing_camera_is_named(plug_in, error):
-    plug_in(on_opening=error)
+def test_a_missing_camera_is_named_without_trying_to_open_it(plug_in):
+    plug_in().is_connected = False
     with pytest.raises(CameraError, match="no camera"):
         camera_with()
 
 
-def test_a_camera_that_will_not_start_is_let_go(plug_in):
-    fake = plug_in(on_starting=RuntimeError("Failed to start camera"))
+def test_a_camera_in_use_is_named(plug_in):
+    plug_in(on_opening=RuntimeError("Camera __init__ sequence did not complete."))
+    with pytest.raises(CameraError, match="in use"):
+        camera_with()
+
+
+@pytest.mark.parametrize("error", [RuntimeError("Failed to start camera"), AttributeError("no attribute 'at'")])
+def test_a_camera_that_will_not_start_is_let_go(plug_in, error):
+    fake = plug_in(on_starting=error)
     with pytest.raises(CameraError, match="would not start"):
         camera_with()
     assert not fake.is_open

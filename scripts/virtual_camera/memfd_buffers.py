@@ -60,3 +60,5 @@ def install(size: tuple[int, int]) -> None:
 
     picamera2.DmaAllocator = MemfdAllocator
     picamera2.Picamera2._get_raw_modes = lambda self: [{"format": "NV12", "size": size}]
+    # What the library lists for any camera that is not a raw sensor.
+    picamera2.Picamera2.sensor_modes = [{"format": "NV12"}]

@@ -3,6 +3,7 @@
 The game must come out as it does when the same frames go straight to the referee.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -24,7 +25,7 @@ from tablekit.app.rigs import pi_rig
 from tablekit.app.station import Station
 from tablekit.core.event import REMARK
 from tablekit.core.option import defaults
-from tablekit.devices.camera import CAMERA_OPTIONS, FRAMES_PER_S, CameraError
+from tablekit.devices.camera import CAMERA_OPTIONS, CameraError
 from tablekit.devices.picamera import PiCamera
 from tablekit.games import GAMES
 from tablekit.sim.film import film, some_room
@@ -35,10 +36,10 @@ from tests.fake_picamera2 import FakePicamera2
 CAMERA_FILE = Path("/usr/share/libcamera/pipeline/virtual/virtual.yaml")
 SEED = 1
 CAMERA_FRAMES_PER_S = 30
-REPEATS = CAMERA_FRAMES_PER_S // FRAMES_PER_S
+REPEATS = 4  # the virtual camera shows each picture for this many frames, so the film runs a little slow
 STILL_FRAMES = 30  # before the game, while the kit starts, and after it, before the film begins again
 PRESS_S, HOLD_S = 0.08, 1.2
-REOPENINGS = 10
+RETRIES = 10
 
 
 def check(what, is_so, detail=""):
@@ -61,8 +62,8 @@ def shoot(game, folder):
         events += [event for _, event in replay.see(watcher.watch(frame), frame.at_s)]
     (folder / "frames").mkdir()
     shown = [pictures[0]] * STILL_FRAMES + pictures + [pictures[-1]] * STILL_FRAMES
-    for count in range(len(shown) * REPEATS):
-        (folder / "frames" / f"{count}.jpg").hardlink_to(shown[count // REPEATS])
+    for count, picture in enumerate(shown):
+        (folder / "frames" / f"{count}.jpg").hardlink_to(picture)
     return values, presses, events, len(shown) * REPEATS
 
 
@@ -86,12 +87,12 @@ def refusal():
 def check_stand_in():
     from picamera2 import Picamera2
 
-    own = [name for name in vars(FakePicamera2) if not name.startswith("_") and name != "open"]
+    own = [name for name in vars(FakePicamera2) if not name.startswith("_")]
     unreal = [
         f"{name}({parameter})"
         for name in own
         for parameter in signature(getattr(FakePicamera2, name)).parameters
-        if parameter not in signature(getattr(Picamera2, name)).parameters
+        if parameter not in signature(getattr(Picamera2, name)).parameters and parameter != "self"
     ]
     check(f"the tests' stand-in has the real parameters in its {len(own)} methods", not unreal, " ".join(unreal))
 
@@ -100,6 +101,7 @@ def check_device():
     """In a process of its own, since libcamera looks for cameras only once."""
     if not CAMERA_FILE.exists():
         check("no camera is named:", "no camera" in (cause := refusal()), cause)
+        check_retries(f"it is sought {RETRIES} times more,", cause)
         return
     truth = cv2.imread(sys.argv[2])
     with closing(PiCamera(defaults(CAMERA_OPTIONS))) as camera:
@@ -110,16 +112,25 @@ def check_device():
     colour_error = np.max(cv2.absdiff(frame.colour, small).mean((0, 1)))
     levels = f"to {grey_error:.1f} and {colour_error:.1f} levels"
     check("grey and colour are the film's,", grey_error < 2 and colour_error < 3, levels)
-    before = len(list(Path("/proc/self/fd").iterdir()))
-    causes = {refusal() for _ in range(REOPENINGS)}
-    leaked = len(list(Path("/proc/self/fd").iterdir())) - before
-    check(f"it opens {REOPENINGS} times more,", causes == {""} and leaked <= 0, f"leaking {leaked} files")
+    check_retries(f"it opens {RETRIES} times more,", "")
+
+
+def check_retries(what, cause):
+    def open_files():
+        # The library leaves its selectors to the collector.
+        gc.collect()
+        return len(list(Path("/proc/self/fd").iterdir()))
+
+    before = open_files()
+    causes = {refusal() for _ in range(RETRIES)}
+    leaked = open_files() - before
+    check(what, causes == {cause} and leaked <= 0, f"leaking {leaked} files")
 
 
 def play(game, values, presses, frame_count, home):
     pins, cameras, events = MockFactory(pin_class=MockPWMPin), [], []
     with closing(Station([game], home, SEED)) as station:
-        rig = pi_rig(station.kiosk.settings, pins)
+        rig = pi_rig(station.kiosk.settings, lambda: pins)
 
         def open_camera():
             cameras.append(rig.open_camera())

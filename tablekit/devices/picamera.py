@@ -25,13 +25,17 @@ class PiCamera:
             raise CameraError(
                 f"picamera2 cannot be loaded ({error}). On a Pi, install it with: sudo apt install python3-picamera2"
             ) from error
+        index = int(settings["index"])
         try:
-            self._camera = Picamera2(int(settings["index"]))
+            # Asked first: each failed opening leaks a file, and a night of retries would use them all.
+            if index >= len(Picamera2.global_camera_info()):
+                raise CameraError("There is no camera. Check the ribbon cable.")
+            self._camera = Picamera2(index)
         except (IndexError, RuntimeError) as error:
-            raise CameraError(f"There is no camera, or it is in use ({error}). Check the ribbon cable.") from error
+            raise CameraError(f"The camera cannot be opened, and may be in use ({error}).") from error
         try:
             self._start(settings)
-        except (RuntimeError, TimeoutError, OSError) as error:
+        except Exception as error:  # the library raises many kinds, and a camera left open can never be opened again
             self.close()
             raise CameraError(f"The camera would not start ({error}). Check the ribbon cable.") from error
 
