@@ -1,0 +1,1 @@
+"""Makes the wiring diagram and the tables in hardware/. `scripts/hardware` runs it."""

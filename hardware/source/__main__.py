@@ -1,0 +1,4 @@
+from hardware.source.files import generated
+
+for path, text in generated().items():
+    path.write_text(text, encoding="utf-8")
