@@ -80,6 +80,7 @@ class Host:
                 dealer.trade(self._rng.choice(dealer.opponents))
                 yield self._show_hand()
             yield self._chores()
+        # A discard or a press may have carried it out, and ended the turn with the same move.
         action = state.action
         if action and action.kind == WIND and not (action.is_blocked or has_traded):
             self._read_table()

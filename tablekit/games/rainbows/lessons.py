@@ -31,6 +31,10 @@ def _tile(name: Message, y: float) -> Drawing:
     return Rect(-330, y - 40, 130, 80, WHITE, 8), Text(name, -324, y - 34, 88, 68, 22, INK), arrow(-218, y, 26, INK)
 
 
+def _pair(first: str, second: str) -> Drawing:
+    return Group(face(first), -110, 0, 2.8), _word("+", 0), Group(face(second), 110, 0, 2.8)
+
+
 def _drawing(other: Drawing) -> Drawing:
     return (
         Group(BACK, -260, 0, 2.4),
@@ -71,7 +75,7 @@ _RAINBOW = Lesson(
 _CORE = Lesson(
     msg("Sun and Rain make a Core"),
     msg("You need a Core as well. Only a real Sun and a real Rain will do, never a Wild."),
-    (Group(face(SUN), -110, 0, 2.8), _word("+", 0), Group(face(RAIN), 110, 0, 2.8)),
+    _pair(SUN, RAIN),
 )
 _ACTIONS = Lesson(
     msg("One action a turn"),
@@ -100,7 +104,7 @@ _DISCARD = Lesson(
 _LEGEND = Lesson(
     msg("Day and Night are Legends"),
     msg("Lay them as a pair, or pass them on with an action. Only Night is ever discarded, as your winning card."),
-    (Group(face(DAY), -110, 0, 2.8), _word("+", 0), Group(face(NIGHT), 110, 0, 2.8)),
+    _pair(DAY, NIGHT),
 )
 _WIN = Lesson(
     msg("Empty your hand to win"),
