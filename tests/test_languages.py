@@ -78,6 +78,6 @@ def test_topics_stay_apart(code):
 
 def test_japanese_joins_and_counts_in_its_own_way():
     say = language("ja").say
-    assert say(listed(msg("Red"), msg("Green"), msg("Blue"))) == "赤、緑と青"
+    assert say(listed(msg("Red"), msg("Green"), msg("Blue"))) == "赤、緑、青"
     assert say(sentences(msg("Time is up!"), msg("Complete!"))) == "時間切れ！完成！"
     assert [say(plural("{n} card", "{n} cards", n)) for n in (1, 2)] == ["1枚", "2枚"]
