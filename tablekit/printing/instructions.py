@@ -14,7 +14,8 @@ from tablekit.printing.paper import sheets_pdf
 from tablekit.words.language import Language
 
 _GAP_MM = 4
-_HEADER_MM, _INTRODUCTION_MM, _BUTTONS_MM, _LESSON_WORDS_MM = 20, 35, 17, 17
+_HEADER_MM, _INTRODUCTION_MM, _BUTTONS_MM, _LESSON_WORDS_MM = 20, 38, 17, 17
+_MOST_ROWS = 4
 _PICTURE = (720, 200)
 _ACCENT = RAINBOW[5]
 _BUTTONS = (
@@ -36,13 +37,7 @@ def instructions_pdf(deck: Deck, games: Sequence[Game], style: Style, language: 
         Group(_entries(msg("Games"), _blurbs(games), column), column + _GAP_MM, _HEADER_MM + 2),
         Group(tuple(_buttons(width)), 0, height - _BUTTONS_MM),
     ]
-    lessons = _lessons(games)
-    row_mm = (height - top - _BUTTONS_MM) / math.ceil(len(lessons) / 2)
-    for index, (lesson, title) in enumerate(lessons.items()):
-        row, side = divmod(index, 2)
-        is_alone = index == len(lessons) - 1 and not side
-        x = (column + _GAP_MM) * (0.5 if is_alone else side)
-        shapes.append(Group(_lesson(lesson, index + 1, title, column, row_mm - 2), x, top + row * row_mm))
+    shapes.append(Group(tuple(_grid(_lessons(games), width, height - top - _BUTTONS_MM)), 0, top))
     page = style.inked((Group(tuple(shapes), room.x + _GAP_MM, room.y + _GAP_MM),))
     return sheets_pdf(msg("{deck}: how to play", deck=deck.name), style.paper, [page], language)
 
@@ -56,11 +51,24 @@ def _lessons(games: Sequence[Game]) -> dict[Lesson, Words]:
     return titles
 
 
+def _grid(lessons: dict[Lesson, Words], width: float, height: float) -> Iterator[Shape]:
+    """A short last row is centred."""
+    columns = max(2, math.ceil(len(lessons) / _MOST_ROWS))
+    across, down = (width + _GAP_MM) / columns, height / math.ceil(len(lessons) / columns)
+    for index, (lesson, title) in enumerate(lessons.items()):
+        row, place = divmod(index, columns)
+        unfilled = max(0, (row + 1) * columns - len(lessons))
+        cell = _lesson(lesson, index + 1, title, across - _GAP_MM, down - 2)
+        yield Group(cell, (place + unfilled / 2) * across, row * down)
+
+
 def _set_up(deck: Deck) -> list[Words]:
     tiles = (deck.captions[spec.id] for spec in deck.specs if spec.role is Role.TILE and spec.id in deck.captions)
+    has_notices = any(spec.role is Role.NOTICE for spec in deck.specs)
     return [
         msg("Choose a game on the screen. It shows where the tiles go. Shuffle the cards, and keep hands hidden."),
         *(msg("“{name}” tile: {words}", name=tile.name, words=tile.meaning) for tile in tiles),
+        *([msg("Lay a card marked “Show me to the camera” in view, and the kit reads it out.")] * has_notices),
     ]
 
 
@@ -86,7 +94,7 @@ def _entries(heading: Words, entries: Sequence[Words], width: float) -> Drawing:
         y = 7 + index * step
         shapes += (
             Circle(1.3, y + step / 2, 1.1, RAINBOW[index * 2 % 7]),
-            Text(words, 4.5, y, width - 6, step, 3.2, INK, "left"),
+            Text(words, 4.5, y, width - 6, step, 3, INK, "left"),
         )
     return tuple(shapes)
 
@@ -107,5 +115,5 @@ def _buttons(width: float) -> Iterator[Shape]:
     step = width / len(_BUTTONS)
     yield Rect(0, 0, width, _BUTTONS_MM, mix(_ACCENT, WHITE, 0.88), radius=3)
     for index, (name, use) in enumerate(_BUTTONS):
-        yield Text(msg("Button: {name}", name=name), index * step + 3, 1.5, step - 5, 5, 3.8, _ACCENT, "left")
+        yield Text(msg("{name} button", name=name), index * step + 3, 1.5, step - 5, 5, 3.8, _ACCENT, "left")
         yield Text(use, index * step + 3, 6.5, step - 5, 9, 3, INK, "left")

@@ -18,6 +18,8 @@ from tablekit.printing.touch.slate_guide import slate_guide_pdf
 from tablekit.printing.tuckbox import tuckbox_pdf
 from tablekit.words.language import Language
 
+_PICTURES_DRAWN_AT_DPI = 254  # or finer: an edge is then within a tenth of a millimetre
+
 
 @dataclass(frozen=True)
 class File:
@@ -68,9 +70,8 @@ class Edition:
     def picture(self, item: Print, dpi: int) -> File:
         def png() -> bytes:
             buffer = BytesIO()
-            picture_of(self.style.styled(item), dpi, self.language).save(
-                buffer, "png", dpi=(dpi, dpi), compress_level=1
-            )
+            picture = picture_of(self.style.styled(item), dpi, self.language, _PICTURES_DRAWN_AT_DPI)
+            picture.save(buffer, "png", dpi=(dpi, dpi), compress_level=1)
             return buffer.getvalue()
 
         return File(f"{item.id}.png", png)

@@ -53,5 +53,5 @@ def _scale(name: Words, is_level: bool) -> Iterator[Shape]:
         yield Line((at(step / 2, along_mm - 1.7), at(step / 2, along_mm + 1.7)), BLACK, 0.2)
         label = at(step / 2 + (-3 if is_level else 4.5), along_mm)
         yield Text(f"{step / 2:g}", label.x - 3, label.y - 1.5, 6, 3, 2.4, INK)
-    label = at(-10, -40) if is_level else at(22, 56)
+    label = at(-14, 0) if is_level else at(22, 56)
     yield Text(name, label.x - 12, label.y - 4, 24, 8, 6, INK)

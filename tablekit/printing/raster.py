@@ -16,14 +16,14 @@ _PDFIUM = threading.Lock()
 _FINEST_DPI = 600
 
 
-def picture_of(card: Print, dpi: float, language: Language) -> Image.Image:
+def picture_of(card: Print, dpi: float, language: Language, finest_dpi: float = _FINEST_DPI) -> Image.Image:
     """Upright, cut to size, in RGB."""
     size = (round(card.width_mm * dpi / MM_PER_INCH), round(card.height_mm * dpi / MM_PER_INCH))
     with _PDFIUM:
         page = (Group(card.art(), card.width_mm / 2, card.height_mm / 2),)
         pdf = pypdfium2.PdfDocument(pages_pdf(card.id, (card.width_mm, card.height_mm), [page], language))
         try:
-            drawn: Image.Image = pdf[0].render(scale=max(dpi, _FINEST_DPI) / 72).to_pil().convert("RGB")
+            drawn: Image.Image = pdf[0].render(scale=max(dpi, finest_dpi) / 72).to_pil().convert("RGB")
         finally:
             pdf.close()
     return drawn.resize(size, Image.Resampling.BOX)

@@ -88,7 +88,7 @@ def marks_round(grid: Sequence[Placing], xs: set[float], ys: set[float], colour:
     first, last = grid[0].box(BLEED_MM), grid[-1].box(BLEED_MM)
     right = max(box.x + box.width for box in (placing.box(BLEED_MM) for placing in grid))
     for edge_x, edge_y, outward in ((first.x, first.y, -1), (right, last.y + last.height, 1)):
-        near, far = outward * 0.4, outward * (_MARK_MM - 0.1)
+        near, far = outward * 0.7, outward * (_MARK_MM - 0.1)
         yield from (Line(points((x, edge_y + near), (x, edge_y + far)), colour, 0.18) for x in sorted(xs))
         yield from (Line(points((edge_x + near, y), (edge_x + far, y)), colour, 0.18) for y in sorted(ys))
 

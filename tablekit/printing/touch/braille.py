@@ -49,6 +49,6 @@ def brf(groups: Iterable[Sequence[str]]) -> bytes:
                 lines[-1] += _LABEL_GAP + label
             else:
                 lines.append(label)
-        step = (PAGE_LINES + 1) // 2
+        step = PAGE_LINES // 2
         pages += ["\r\n\r\n".join(lines[start : start + step]) + "\r\n\f" for start in range(0, len(lines), step)]
     return "".join(pages).encode("ascii")

@@ -13,7 +13,7 @@ from tablekit.words.language import language
 CELL_PITCH_MM, DOT_PITCH_MM, DOT_MM = 6.2, 2.5, 1.5
 LABEL_HEIGHT_MM = 8
 _SIDE_MARGIN_MM = 1
-_FROM_EDGE_MM = 6.6
+_FROM_EDGE_MM = 5.8
 _CLEAR_MM = 3  # the white round a code's frame, which the camera needs
 
 

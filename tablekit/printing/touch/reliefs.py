@@ -13,7 +13,7 @@ from tablekit.words.language import language
 
 # Only black takes up the fuser's heat, so what is drawn in this stays flat.
 FLAT = "#1f9fe0"
-_MARGIN_MM = 1.3
+_MARGIN_MM = 1
 _NAME_MM = 3.6
 _NARROWEST_MM = 20
 
