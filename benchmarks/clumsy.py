@@ -1,7 +1,9 @@
 """Whole games of ito at a clumsy table, seen either as faulty sightings or through the camera path."""
 
+import math
 import time
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -72,11 +74,16 @@ def _rows(game, script):
     return rounds
 
 
+@lru_cache(maxsize=2)
+def _blobs(hands):
+    return [blob for hand in hands for blob in blobs_of(hand)]
+
+
 def _is_under(table, place, margin_mm):
-    for blob in (blob for hand in table.hands for blob in blobs_of(hand)):
-        span = (blob.to or blob.at).minus(blob.at)
-        along = np.dot(place.minus(blob.at), span) / (np.dot(span, span) or 1)
-        if blob.at.plus(span.times(min(1, max(0, along)))).distance(place) < blob.radius_mm + margin_mm:
+    for blob in _blobs(table.hands):
+        (x, y), (wide, tall) = place.minus(blob.at), blob.to.minus(blob.at)
+        along = min(1, max(0, (x * wide + y * tall) / (wide * wide + tall * tall)))
+        if math.hypot(x - along * wide, y - along * tall) < blob.radius_mm + margin_mm:
             return True
     return False
 

@@ -71,9 +71,10 @@ def _ito(styled):
     yield "description", table.choose("Describe")
     yield "entry", table.table_menu("Enter the next")
     yield "failure", table.choose("61 to 70", "70").wait(1)
-    table.kiosk.report("camera", msg("The camera is missing or has stopped. Check its cable."))
-    table.has_camera, table.now_s = False, 1000.0 * (table.now_s // 1000 + 1)
+    table.now_s += 1000
     yield "idle", table.wait()
+    table.kiosk.report("camera", msg("The camera is missing or has stopped. Check its cable."))
+    table.has_camera, table.now_s = False, 10.0 * (table.now_s // 10 + 1)
     yield "no camera", table.press("a")
 
     table = styled(ItoTable("level-up", recorded=False, players=14, hand=2)).press("a")

@@ -2,7 +2,7 @@ import pytest
 
 from tablekit.core.geometry import Point
 from tablekit.core.row import Lane, survey
-from tablekit.core.table import Placed, Table
+from tablekit.core.table import Cause, Placed, Table, Unread
 from tests.story import SPECS
 
 
@@ -32,6 +32,17 @@ def test_with_three_the_line_follows_them_up_to_10_degrees():
     slanted = [(x, round(x * 0.16)) for x in (80, 200, 330, 520, 750)]
     assert row(slanted) == slanted
     assert (800, 215) not in row([(x, round(x * 0.27)) for x in (60, 110, 160)] + [(800, 215)])
+
+
+def test_three_ragged_cards_do_not_swing_the_lane_onto_a_far_pile():
+    near = [(60, 0), (115, -14), (170, -20)]
+    assert row([*near, (710, -105)]) == near
+
+
+def test_half_covered_cards_are_marked_in_a_row_but_not_on_a_pile():
+    table = Table((Placed(1, SPECS["ito/zero-a"], Point(0, 0)),), unread=(Unread(Point(80, 10), Cause.COVERED),))
+    plain, pile = (survey(table, [Lane("ito/zero-a", is_pile=is_pile)]) for is_pile in (False, True))
+    assert (len(plain.unread), len(plain.rows[0].unread), pile.unread, pile.rows[0].unread) == (1, 1, (), ())
 
 
 def test_a_lane_ends_at_another_tile():

@@ -49,20 +49,19 @@ def test_no_text_is_clipped_or_off_the_screen_in_either_language(is_styled):
     assert faults == set()
 
 
-def up_to(drawing, last):
-    """What is painted under a text, less any other text."""
+def painted_before(drawing, texts_left):
+    """What is painted up to a text, less the texts before it. `texts_left` counts those down."""
     under = []
     for shape in drawing:
-        if shape is last:
-            return tuple(under), True
-        if isinstance(shape, Group):
-            inner, is_found = up_to(shape.shapes, last)
-            under.append(replace(shape, shapes=inner))
-            if is_found:
-                return tuple(under), True
-        elif not isinstance(shape, Text):
-            under.append(shape)
-    return tuple(under), False
+        if texts_left[0] < 0:
+            break
+        if isinstance(shape, Text):
+            texts_left[0] -= 1
+        else:
+            under.append(
+                replace(shape, shapes=painted_before(shape.shapes, texts_left)) if isinstance(shape, Group) else shape
+            )
+    return tuple(under)
 
 
 def contrast(*colours):
@@ -89,10 +88,10 @@ def test_all_text_meets_wcag_aa_against_the_pixels_under_it(is_styled):
         set(),
     )
     for name, shown in screens(is_styled):
-        for box, middle in placed_texts(shown.drawing):
+        for index, (box, middle) in enumerate(placed_texts(shown.drawing)):
             if (key := (box.colour, box.words, middle)) not in tried:
                 tried.add(key)
-                canvas.paint(surface, up_to(shown.drawing, box)[0], shown.ground)
+                canvas.paint(surface, painted_before(shown.drawing, [index]), shown.ground)
                 if contrast(rgb(box.colour), surface.get_at((int(middle.x / 2), int(middle.y / 2)))) < WCAG_AA:
                     faults.add((name, language().say(box.words)))
     assert faults == set()

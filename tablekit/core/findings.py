@@ -16,7 +16,7 @@ class Findings:
     cards: int = 0
     px_per_mm: float = 0
     blur_mm: float = 0
-    paper: float = 0  # the cards' white, from 0 to 255
+    paper: float = 128  # the cards' white, from 0 to 255
     flicker: float = 0  # the share by which bands of the picture change from frame to frame
     glare: tuple[Point, ...] = ()
     usable: tuple[Point, ...] = ()  # the outline of where cards are large enough to read

@@ -17,6 +17,8 @@ ARROW_SLACK_DEG = 4
 FIT_LIMIT_DEG = 10
 CARDS_TO_FIT = 3
 SLOT_REACH_MM = 90
+# A line fitted to a few cards may point anywhere. Further than this past them, the arrow must agree with it.
+_TRUSTED_PAST_MM = 300
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Lane:
     tile_id: str
     length_mm: float = math.inf  # past the tile's edge
     max_gap_mm: float = math.inf
+    is_pile: bool = False  # half-covered cards are usual here, and are not worth a word
     slots: tuple[Point, ...] = ()  # fixed places, near which a card counts even outside the lane
 
 
@@ -92,13 +95,19 @@ class _Line:
     slack_deg: float
     start_mm: float
     end_mm: float
+    trusted_mm: float = math.inf
 
     def off_mm(self, place: Point) -> float:
         return abs(place.y - self.offset_mm - place.x * math.tan(math.radians(self.angle_deg)))
 
     def holds(self, place: Point) -> bool:
-        half_width_mm = LANE_HALF_WIDTH_MM + place.x * math.tan(math.radians(self.slack_deg))
-        return self.start_mm < place.x <= self.end_mm and self.off_mm(place) <= half_width_mm
+        if place.x > self.trusted_mm and abs(place.y) > _half_width_mm(place, ARROW_SLACK_DEG):
+            return False
+        return self.start_mm < place.x <= self.end_mm and self.off_mm(place) <= _half_width_mm(place, self.slack_deg)
+
+
+def _half_width_mm(place: Point, slack_deg: float) -> float:
+    return LANE_HALF_WIDTH_MM + place.x * math.tan(math.radians(slack_deg))
 
 
 def survey(table: Table, lanes: Sequence[Lane]) -> Scene:
@@ -129,7 +138,14 @@ def survey(table: Table, lanes: Sequence[Lane]) -> Scene:
         for card in table.cards
     )
     notices = tuple(card for card in table.cards if card.spec.role is Role.NOTICE and not card.hidden)
-    return Scene(rows, notices, marks, table.hands, table.unread, table.outline)
+    piles = [(tile, line) for (lane, tile), line in zip(watched, lines, strict=True) if lane.is_pile]
+    unread = tuple(thing for thing in table.unread if not any(_is_by_pile(thing.at, *pile) for pile in piles))
+    return Scene(rows, notices, marks, table.hands, unread, table.outline)
+
+
+def _is_by_pile(place: Point, tile: Placed, line: _Line) -> bool:
+    along, across = _in_terms_of(tile, place)
+    return 0 < along < line.end_mm + LANE_HALF_WIDTH_MM and abs(across) < 2 * LANE_HALF_WIDTH_MM
 
 
 def _in_terms_of(tile: Placed, place: Point) -> Point:
@@ -164,7 +180,7 @@ def _fit(arrow: _Line, places: list[Point]) -> _Line:
     xs, ys = zip(ORIGIN, *places, strict=True)
     angle_deg = clamp(math.degrees(math.atan(linear_regression(xs, ys).slope)), -FIT_LIMIT_DEG, FIT_LIMIT_DEG)
     offset_mm = fmean(ys) - fmean(xs) * math.tan(math.radians(angle_deg))
-    return replace(arrow, angle_deg=angle_deg, offset_mm=offset_mm, slack_deg=0)
+    return replace(arrow, angle_deg=angle_deg, offset_mm=offset_mm, slack_deg=0, trusted_mm=max(xs) + _TRUSTED_PAST_MM)
 
 
 def _build_row(lane: Lane, tile: Placed, line: _Line, members: list[Placed], loose: list[Placed], table: Table) -> Row:
@@ -182,7 +198,7 @@ def _build_row(lane: Lane, tile: Placed, line: _Line, members: list[Placed], loo
 
     others = (_from_tile(tile, card) for card in loose if lane.slots)
     hands = (_in_terms_of(tile, hand) for hand in table.hands)
-    unread = (replace(thing, at=_in_terms_of(tile, thing.at)) for thing in table.unread)
+    unread = (replace(thing, at=_in_terms_of(tile, thing.at)) for thing in table.unread if not lane.is_pile)
     return Row(
         tile=tile,
         cards=tuple(cards),

@@ -1,5 +1,6 @@
 """Setting the camera up: a live view with advice in plain words."""
 
+from dataclasses import replace
 from enum import Enum, auto
 
 from tablekit.core.buttons import Button
@@ -8,7 +9,7 @@ from tablekit.core.findings import FEWEST_PX_PER_MM, MOST_BLUR_MM, Findings
 from tablekit.core.game import View
 from tablekit.core.geometry import Point
 from tablekit.core.message import Message, Words, msg
-from tablekit.core.palette import BAD, CREAM, GOOD, MUTED
+from tablekit.core.palette import BAD, CREAM, GOOD, MUTED, RULE
 from tablekit.kiosk.activity import Activity
 
 _VIEWPORT = Rect(16, 2, 456, 256)
@@ -77,7 +78,8 @@ class Calibration(Activity):
                 round(_VIEWPORT.x + share.x * _VIEWPORT.width), round(_VIEWPORT.y + share.y * _VIEWPORT.height)
             )
 
-        shapes: list[Shape] = [Circle(*in_view(spot), 20, stroke=BAD, stroke_width=4) for spot in found.glare]
+        shapes: list[Shape] = [replace(_VIEWPORT, stroke=RULE, stroke_width=2)]
+        shapes += (Circle(*in_view(spot), 20, stroke=BAD, stroke_width=4) for spot in found.glare)
         if found.usable:
             shapes.append(Line(tuple(map(in_view, (*found.usable, found.usable[0]))), GOOD, 4))
             shapes.append(Text(figures_of(found), 492, 4, 292, 124, 26, CREAM, "left"))

@@ -50,7 +50,7 @@ class _PinPad:
         return (
             msg("That is not the PIN.")
             if self._is_refused
-            else " ".join("•" * len(self._typed)) or msg("Enter the PIN.")
+            else " ".join("*" * len(self._typed)) or msg("Enter the PIN.")
         )
 
     def _type(self, digit: str) -> None:

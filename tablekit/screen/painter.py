@@ -16,7 +16,7 @@ from tablekit.core.palette import rgb
 from tablekit.words.language import Language
 from tablekit.words.layout import lay_out
 
-_KEPT_PIXELS = 6_000_000
+_KEPT_PIXELS = 3_000_000
 # A picture, and where its top left lies from the shape's anchor.
 Sprite = tuple[pygame.Surface, Point]
 

@@ -32,6 +32,7 @@ class Ground:
         self._seen = self._bare.copy()
         self._looks: dict[int, tuple[Window, Array, Array]] = {}
         self._footprints: dict[Sighting, Array] = {}
+        self._buried: list[tuple[float, Array]] = []  # cards lately dropped, whose edges may show under others
         self._strange = np.zeros_like(motion.grey)
         self._hands = np.zeros_like(motion.grey)
         self._now_s = 0.0
@@ -43,7 +44,7 @@ class Ground:
         """Keeps the look of a card that was just read."""
         window = self._motion.window(track.sighting.corners)
         inside = self._mask([track.sighting], inner=True)[window] > 0
-        self._looks[track.key] = (window, inside, self._motion.grey[window][inside].astype(np.float32))
+        self._looks[track.key] = (window, inside, self._motion.pattern[window][inside].astype(np.float32))
 
     def knocked(self, now_s: float) -> None:
         """The whole picture has jumped. Once it rests, the table is learnt again wherever no hand is."""
@@ -59,7 +60,10 @@ class Ground:
     def update(self, tracks: Sequence[Track], px_per_mm: float, now_s: float) -> None:
         self._now_s, self._px_per_mm = now_s, px_per_mm
         self._looks = {track.key: self._looks[track.key] for track in tracks if track.key in self._looks}
-        self._footprints = {track.sighting: self._footprint(track.sighting) for track in tracks}
+        footprints = {track.sighting: self._footprint(track.sighting) for track in tracks}
+        self._buried = [pair for pair in self._buried if now_s - pair[0] < _OBJECT_S]
+        self._buried += [(now_s, outlines[0]) for seen, outlines in self._footprints.items() if seen not in footprints]
+        self._footprints = footprints
         self._seen = self._in_the_old_light()
         if self._knock and now_s - self._knock[0] >= _SETTLE_S:
             rested = (self._motion.moved_s <= self._knock[0] + _SETTLE_S / 2).view(np.uint8) * np.uint8(255)
@@ -112,6 +116,9 @@ class Ground:
         outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         least_cells = _SMALLEST_HAND_MM2 / self._cell_mm**2
         rows, columns = solid.shape
+        buried = np.zeros_like(lost)
+        for _, footprint in self._buried:
+            cv2.fillConvexPoly(buried, footprint, (255,), shift=4)
         for outline in outlines:
             x, y, wide, tall = cv2.boundingRect(outline)
             if wide * tall < least_cells:
@@ -121,7 +128,7 @@ class Ground:
             cv2.drawContours(blob, [outline], 0, (255,), cv2.FILLED, offset=(-x, -y))
             cv2.bitwise_and(blob, solid[window], blob)
             beyond_cards = cv2.countNonZero(cv2.subtract(blob, lost[window]))
-            if beyond_cards < least_cells:
+            if cv2.countNonZero(cv2.subtract(blob, cv2.max(lost[window], buried[window]))) < least_cells:
                 continue
             still_s = self._now_s - self._motion.moved_s[window][blob > 0].max()
             is_arm = x == 0 or y == 0 or x + wide == columns or y + tall == rows
@@ -158,7 +165,7 @@ class Ground:
         if track.key not in self._looks:
             return 0
         window, inside, before = self._looks[track.key]
-        now = self._motion.grey[window][inside].astype(np.float32)
+        now = self._motion.pattern[window][inside].astype(np.float32)
         if len(now) < 4:
             return 0
         now, before = now - now.mean(), before - before.mean()

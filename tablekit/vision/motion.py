@@ -24,13 +24,13 @@ class Motion:
         self._size = (max(1, width // self.cell_px), max(1, height // self.cell_px))
         self.moved_s = np.full(self._size[::-1], -np.inf)
         self._look(frame)
-        self.moving = np.zeros_like(self._pattern)
-        self._searched = self._pattern.copy()
+        self.moving = np.zeros_like(self.pattern)
+        self._searched = self.pattern.copy()
 
     def update(self, frame: Frame) -> None:
-        before = self._pattern
+        before = self.pattern
         self._look(frame)
-        self.moving = _differs(self._pattern, before)
+        self.moving = _differs(self.pattern, before)
         if self.moving.any():
             self.moved_s[self.moving > 0] = frame.at_s
 
@@ -41,12 +41,12 @@ class Motion:
 
     def worth_searching(self, margin_px: float, even_if_moving: bool) -> list[Box]:
         """Boxes round what has changed, has come to rest, and has the fine contrast of a code."""
-        changed = _differs(self._pattern, self._searched)
+        changed = _differs(self.pattern, self._searched)
         if not even_if_moving:
             changed = cv2.subtract(changed, cv2.dilate(self.moving, _NEIGHBOURS))
         if not changed.any():
             return []
-        contrast = cv2.blur(cv2.absdiff(self._pattern, cv2.blur(self._pattern, (3, 3))), (3, 3))
+        contrast = cv2.blur(cv2.absdiff(self.pattern, cv2.blur(self.pattern, (3, 3))), (3, 3))
         # A code is a patch of such cells. The edge of a hand is only a line of them.
         patches = cv2.erode(cv2.threshold(contrast, _CODE_CONTRAST, 255, cv2.THRESH_BINARY)[1], _NEIGHBOURS)
         seeds = cv2.bitwise_and(changed, patches)
@@ -56,13 +56,13 @@ class Motion:
         outlines, _ = cv2.findContours(
             cv2.dilate(seeds, np.ones((2 * reach + 1,) * 2, np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
         )
-        np.copyto(self._searched, self._pattern, where=cv2.dilate(seeds, _NEIGHBOURS) > 0)
+        np.copyto(self._searched, self.pattern, where=cv2.dilate(seeds, _NEIGHBOURS) > 0)
         cell = self.cell_px
         boxes = (cv2.boundingRect(outline) for outline in outlines)
         return [(x * cell, y * cell, (x + wide) * cell, (y + tall) * cell) for x, y, wide, tall in boxes]
 
     def searched(self, window: Window = np.s_[:, :]) -> None:
-        self._searched[window] = self._pattern[window]
+        self._searched[window] = self.pattern[window]
 
     def forget(self, window: Window) -> None:
         """Has these cells searched again, whatever comes to lie there."""
@@ -86,7 +86,7 @@ class Motion:
         # Divided by its local mean, the picture stays the same when the lights dip or flicker.
         lift = 0.25 * self.white + 6
         lifted = cv2.convertScaleAbs(self.grey, alpha=0.75, beta=0.75 * lift)
-        self._pattern = cv2.divide(lifted, cv2.blur(lifted, (9, 9)), scale=128)
+        self.pattern = cv2.divide(lifted, cv2.blur(lifted, (9, 9)), scale=128)
 
 
 def _differs(first: Array, second: Array) -> Array:

@@ -1,6 +1,7 @@
 """Steadies sightings into cards that last: through hands, missed frames and a knock to the camera."""
 
 import itertools
+import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -15,7 +16,9 @@ from tablekit.vision.sighting import Sighting
 _NUDGE_MM = 24  # any further, and a back might be its neighbour
 _IN_PLACE_MM = 6
 _PASSING_MM = 110
+_BURIED_WITHIN_MM = 32  # nearer than this, one card hides most of the code of another
 _GONE_AFTER_S = 0.19
+_TILE_GONE_AFTER_S = 1.0  # tiles are seldom taken away, and a whole row hangs on each
 
 
 class Fate(Enum):
@@ -86,7 +89,9 @@ class Tracker:
                 track.gone_s = None
             elif track.gone_s is None:
                 track.gone_s = now_s
-            elif now_s - track.gone_s >= _GONE_AFTER_S:
+            elif now_s - track.gone_s >= (
+                _TILE_GONE_AFTER_S if track.sighting.spec.role is Role.TILE else _GONE_AFTER_S
+            ):
                 self.tracks.remove(track)
 
     def follow_knock(self, sightings: Sequence[Sighting]) -> Array | None:
@@ -97,8 +102,9 @@ class Tracker:
             (track, seen)
             for track in others
             for seen in sightings
-            if seen.spec is track.sighting.spec and seen.spec.role is not Role.BACK
+            if _is_same(track.sighting, seen, _BURIED_WITHIN_MM if seen.spec.role is Role.BACK else math.inf)
         ]
+        landmarks.sort(key=lambda pair: pair[1].spec.role is Role.BACK)
         for landmark in landmarks[:4]:
             change = _map_between([landmark])
             moved = {track: _moved(track.sighting, change) for track in others}
@@ -143,7 +149,7 @@ def _displaces(new: Sighting, old: Sighting) -> bool:
     if new.spec is old.spec and new.spec.role is not Role.BACK:
         return True
     is_held_above = new.spec.role is Role.NOTICE or new.px_per_mm > 1.15 * old.px_per_mm
-    return not is_held_above and old.spec.role is not Role.TILE and apart_mm(old, new) < 0.55 * old.spec.width_mm
+    return not is_held_above and old.spec.role is not Role.TILE and apart_mm(old, new) < _BURIED_WITHIN_MM
 
 
 def _map_between(pairs: Sequence[tuple[Track, Sighting]]) -> Array:

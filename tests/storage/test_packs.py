@@ -17,7 +17,7 @@ TOPICS = (Topic("Café cakes", "dry", "rich, moist"), Topic("Soups", "thin", "th
         CLEAN.encode("utf-16"),
         CLEAN.replace("é", "e\u0301").encode(),
         "sep=;\nTopic;Low;High\nCafé cakes;dry;rich, moist\nSoups;thin;thick".encode(),
-        "Our pack\n\n TOPIC \tLow (1)\tHigh (100)\t\nCafé cakes\tdry\trich, moist\t\n\t\t\t\nSoups\tthin\tthick".encode(),
+        "Ours\n\n TOPIC \tLow (1)\tHigh (100)\t\nCafé cakes\tdry\trich, moist\t\n\t\t\t\nSoups\tthin\tthick".encode(),
         'note,high,low,topic\nx,"rich, moist",dry,Café cakes\n,thick,thin,Soups'.encode(),
         CLEAN.partition("\n")[2].encode(),
     ],

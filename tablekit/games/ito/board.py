@@ -14,6 +14,7 @@ from tablekit.games.ito import pictures
 from tablekit.games.ito.art import OATH_LINES
 from tablekit.games.ito.scoring import Verdict
 from tablekit.games.ito.state import LANE_CARDS
+from tablekit.games.ito.words import team_name
 
 FLIP_S = 0.6
 _TOPIC_HEIGHT = 62
@@ -80,9 +81,11 @@ def _strip(strip: Strip, longest: int, top: float, height: float, is_alone: bool
     start = 0
     if strip.caption and longest <= _MOST_BESIDE_CAPTION:
         start = _CAPTION_WIDTH
-        shapes.append(Text(strip.caption, stage.MARGIN, top, start - 8, height - 4, 27, GOLD, "left"))
+        shapes.append(Text(team_name(strip.letter.lower()), stage.MARGIN, top + 6, start - 8, 32, 30, GOLD, "left"))
+        shapes.append(Text(strip.caption, stage.MARGIN, top + 38, start - 8, 54, 24, CREAM, "left"))
     elif strip.caption:
-        shapes.append(Text(strip.caption, stage.MARGIN, top, stage.WIDTH - 2 * stage.MARGIN, 24, 21, GOLD))
+        caption = msg("{team}: {words}", team=team_name(strip.letter.lower()), words=strip.caption)
+        shapes.append(Text(caption, stage.MARGIN, top, stage.WIDTH - 2 * stage.MARGIN, 24, 21, GOLD))
         top, height = top + 22, height - 22
     has_names = is_alone and longest <= 9
     room = height - (44 if has_names else 0)

@@ -74,7 +74,7 @@ def _strip(reader: Reader, team: TeamRow, now_s: float) -> Strip:
         ] + [Place(is_filled=False)] * row.missing
         caption = words.sum_of(state, row) if row.shown or row.missing else msg("Complete!")
     if state.mode is Mode.NIJI:
-        return Strip(team.team.upper(), tuple(places), words.for_team(state, team.team, caption))
+        return Strip(team.team.upper(), tuple(places), caption)
     return Strip("", tuple(places))
 
 

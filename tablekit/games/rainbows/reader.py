@@ -16,7 +16,7 @@ from tablekit.games.rainbows.pile_reader import PileReader
 from tablekit.games.rainbows.row_reader import RowReader
 from tablekit.games.rainbows.state import State
 
-LANES = (Lane(DISCARD_TILE.id, length_mm=150), Lane(PLAY_TILE.id, max_gap_mm=150))
+LANES = (Lane(DISCARD_TILE.id, length_mm=150, is_pile=True), Lane(PLAY_TILE.id, max_gap_mm=150))
 _PRESS_WAITS_S = 3.0
 _READING_LAG_S = 0.5
 _BOOKKEEPING = ("spend", "identify")

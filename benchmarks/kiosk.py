@@ -1,0 +1,180 @@
+"""How quickly the kiosk starts and answers, and what it costs at rest: python -m benchmarks.kiosk [VOICE_FOLDER]"""
+
+import itertools
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import cv2
+import numpy as np
+from gpiozero.pins.mock import MockPWMPin
+
+from benchmarks import scenes
+from benchmarks.bench_kit import bench_kit, usage
+from benchmarks.ledger import table
+from tablekit.core.frame import Frame
+from tablekit.devices.piper import Piper, model_in
+from tablekit.devices.speech import Line, Speech
+from tablekit.devices.voices import Espeak
+from tablekit.games import GAMES
+from tablekit.storage.database import connect
+from tablekit.storage.files import Home
+
+
+class Camera:
+    """Frames of 2304 x 1296 in turn, ten a second."""
+
+    def __init__(self, greys):
+        halves = (cv2.cvtColor(cv2.resize(grey, None, fx=0.5, fy=0.5), cv2.COLOR_GRAY2BGR) for grey in greys)
+        self._pictures = itertools.cycle(list(zip(greys, halves, strict=True)))
+
+    def read(self):
+        time.sleep(0.1 - time.monotonic() % 0.1)
+        return Frame(time.monotonic(), *next(self._pictures))
+
+    def close(self):
+        pass
+
+
+def run_for(kit, seconds):
+    ends_s = time.monotonic() + seconds
+    while time.monotonic() < ends_s:
+        kit.loop.step()
+
+
+def timed(command, home, until=None):
+    began_s = time.monotonic()
+    environment = os.environ | {"TABLEKIT_HOME": str(home), "NOTIFY_SOCKET": f"{home}/notify"}
+    with subprocess.Popen(
+        [sys.executable, "-m", "tablekit", *command], env=environment, stdout=subprocess.DEVNULL
+    ) as process:
+        until() if until else process.wait()
+        seconds = time.monotonic() - began_s
+        process.terminate()
+    return seconds
+
+
+def starting():
+    with TemporaryDirectory() as home, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(f"{home}/notify")
+        seconds = [timed(["run", "--rig", "sim"], home, lambda: systemd.recv(99)) for _ in range(3)]
+    yield "from the command to the title, `sim` rig", f"{np.median(seconds):.1f} s"
+
+
+def resting():
+    grey = scenes.scene(scenes.CONDITIONS[18], "figures", 0).grey
+    noisy = [cv2.add(grey, np.random.default_rng(seed).integers(0, 6, grey.shape, np.uint8)) for seed in range(3)]
+    with bench_kit(lambda: Camera(noisy)) as kit:
+        kit.station.kiosk.start(GAMES["kumo"], {}, time.monotonic(), recorded=True)
+        run_for(kit, 8)
+        began_s = time.process_time()
+        run_for(kit, 20)
+        yield (
+            "a still table in mid-game, 24 cards",
+            f"{(time.process_time() - began_s) / 20:.1%} of a core, {usage()[0]:.0f} MB",
+        )
+
+
+class TimedPin(MockPWMPin):
+    sounded = threading.Event()
+
+    def _set_state(self, value):
+        super()._set_state(value)
+        if value:
+            self.sounded.set()
+
+
+def answering():
+    """While every frame is a new scene, which is the most that the camera can cost."""
+    greys = [scenes.scene(scenes.CONDITIONS[22], "figures", index).grey for index in range(3)]
+    with bench_kit(lambda: Camera(greys), TimedPin) as kit:
+        delays_s, times_s = [], []
+
+        def press_often():
+            for _ in range(60):
+                time.sleep(0.23)
+                TimedPin.sounded.clear()
+                began_s = time.monotonic()
+                kit.pin("b").drive_low()
+                TimedPin.sounded.wait(1)
+                delays_s.append(time.monotonic() - began_s)
+                kit.pin("b").drive_high()
+
+        run_for(kit, 1)
+        (presser := threading.Thread(target=press_often)).start()
+        run_for(kit, 16)
+        presser.join()
+        yield "from a pin to the buzzer, slowest of 60", f"{1000 * max(delays_s):.0f} ms"
+
+        kit.station.listeners.append(
+            lambda event: times_s.append(time.monotonic()) if event.name == "hourglass" else None
+        )
+        kit.station.kiosk.start(GAMES["kumo"], {"hourglass_s": 15}, time.monotonic(), recorded=True)
+        kit.pin("hourglass").drive_low()
+        kit.pin("hourglass").drive_high()
+        run_for(kit, 16)
+        yield "error of the hourglass", f"{1000 * abs(times_s[1] - times_s[0] - 15):.0f} ms"
+
+
+class Stopwatch:
+    def __init__(self):
+        self.started = threading.Event()
+
+    def play(self, wav, volume):
+        self.started.set()
+        return 0
+
+    def stop(self):
+        pass
+
+
+def speaking():
+    lines = [f"{number}. In order!" for number in range(31, 41)] + [f"Player {n}, your turn." for n in range(1, 7)]
+    voices = {"espeak-ng": Espeak()}
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Home.find().voice
+    if model := model_in(folder):
+        voices["Piper, a new line"] = voices["Piper, a cached line"] = piper = Piper(folder, model)
+        piper.wav(f"Warming up at {time.time()}", 1)
+    speed = 1 + time.time() % 1 / 1000  # one that no earlier run has cached
+    for name, voice in voices.items():
+        watch, delays_s = Stopwatch(), []
+        with closing(Speech(watch, print)) as speech:
+            for text in lines:
+                watch.started.clear()
+                speech.say(Line(text, [voice], began_s := time.monotonic(), speed=speed))
+                watch.started.wait(30)
+                delays_s.append(time.monotonic() - began_s)
+                time.sleep(0.4)
+        yield (
+            f"from an event to speech, {name}",
+            f"{1000 * np.median(delays_s):.0f} ms, at worst {1000 * max(delays_s):.0f}",
+        )
+        voice.close()
+
+
+def history():
+    result = json.dumps(
+        {"teams": {"a": {"row": [10, 55, 56, 40, 70], "outs": 1, "bonus": 0, "score": 1}}, "success": False}
+    )
+    with TemporaryDirectory() as home:
+        with closing(connect(Home(Path(home)).history)) as database, database:
+            rows = ((n, 1, list(GAMES)[n % 3], "2026-01-01T12:00:00+00:00", 5, 0, None, result) for n in range(100_000))
+            database.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        for options in ([], ["--json"], ["--csv", f"{home}/all.csv"]):
+            seconds = min(timed(["history", *options], home) for _ in range(3))
+            yield f"`{' '.join(['history', *options[:1]])}` with 100,000 games", f"{seconds:.2f} s"
+
+
+if __name__ == "__main__":
+    print(
+        table(
+            ["measure", "figure"], [row for part in (starting, resting, answering, speaking, history) for row in part()]
+        )
+    )
