@@ -24,7 +24,7 @@ def contents(folder):
 
 def pack(tmp_path, *topics):
     path = tmp_path / "our cafe.csv"
-    path.write_text("topic,low,high\n" + "".join(f"{topic},dull,grand\n" for topic in topics), encoding="utf-8")
+    path.write_text("topic,low,high\n" + "".join(f"{topic},dull,派手\n" for topic in topics), encoding="utf-8")
     return path
 
 

@@ -173,6 +173,10 @@ def plain_topic_card(pack: Sequence[Topic]) -> Drawing:
         shapes += [
             Rect(-28.5, y, 57, 13.2, mix(RAINBOW[index], WHITE, 0.84), radius=1.5),
             Text(topic.title, -27, y + 0.6, 54, 7, 4, INK, "left"),
-            Text(scale_words(topic.low, topic.high), -27, y + 7.6, 54, 5.1, 3, INK, "left"),
+            # Each end stands alone: it may be in a font that lacks the dot which joins them elsewhere.
+            Text("1", -27, y + 7.6, 2, 5.1, 3, RAINBOW[5], "left"),
+            Text(topic.low, -24.6, y + 7.6, 22, 5.1, 3, INK, "left"),
+            Text("100", -1.6, y + 7.6, 6, 5.1, 3, RAINBOW[5], "left"),
+            Text(topic.high, 4.6, y + 7.6, 23, 5.1, 3, INK, "left"),
         ]
     return tuple(shapes)
