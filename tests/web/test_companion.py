@@ -6,9 +6,11 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
+from tablekit.core.geometry import Point
 from tablekit.core.message import listed
 from tablekit.core.table import Cause
 from tablekit.games import GAMES
+from tablekit.sim.studio import SKINS, Blob
 from tablekit.web import limits
 from tablekit.web.hand import told
 from tablekit.web.kit import Hand
@@ -50,6 +52,16 @@ def test_a_hand_is_read_from_the_left_with_what_it_lacks(cafe):
         say(game.advise(hand)),
         *(f"{say(caption.name)}: {say(caption.meaning)}" for caption in captions),
     ]
+
+
+def test_a_thumb_on_a_code_is_told_but_the_art_on_the_cards_is_not(cafe):
+    hand = [f"rainbows/{name}-1" for name in ("red", "indigo", "rain", "night", "day", "cloud-block", "wind-trade")]
+    clear = cafe.phone().show(photo_of(*hand, width_px=1600)).json["lines"]
+    assert (clear[0][:7], clear[1]) == ("7 cards", say(GAMES["rainbows"].advise(hand)))
+    thumb = Blob(Point(-112, -50).plus(SPECS[hand[0]].code_at), 11, SKINS[0])
+    covered = cafe.phone().show(photo_of(*hand, width_px=1600, things=(thumb,))).json["lines"]
+    assert covered[0].startswith("6 cards")
+    assert covered[1].startswith("1 more card could not be read.")
 
 
 def test_no_advice_is_given_on_part_of_a_hand():

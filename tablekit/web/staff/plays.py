@@ -7,18 +7,17 @@ from datetime import date, timedelta
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from tablekit.core.message import msg, plural
+from tablekit.core.message import Words, msg, plural
 from tablekit.web.kit import Kit
 from tablekit.web.limits import Turns
 from tablekit.web.staff import frame
 
 _SPANS_DAYS = (7, 30, 90)
-_WEEKDAYS = (msg("Mon"), msg("Tue"), msg("Wed"), msg("Thu"), msg("Fri"), msg("Sat"), msg("Sun"))
 _WORDS = {
     "by_day": msg("Rounds finished, by day"),
     "span": msg("Period"),
     "figures": msg("The same in figures"),
-    "day": msg("Day"),
+    "day": msg("Date"),
     "export": msg("Export every result as CSV"),
 }
 
@@ -61,10 +60,7 @@ def add_to(routes: Blueprint, kit: Kit, turns: Turns) -> None:
             days=days,
             games=kit.games,
             totals=[sum(column) for column in zip(*(day.counts for day in days), strict=True)],
-            names={
-                day: msg("{weekday} {day}/{month}", weekday=_WEEKDAYS[day.weekday()], day=day.day, month=day.month)
-                for day in dates
-            },
+            names={day: _name_of(day) for day in dates},
             spans={days: plural("{n} day", "{n} days", days) for days in _SPANS_DAYS},
             span=span,
         )
@@ -73,3 +69,17 @@ def add_to(routes: Blueprint, kit: Kit, turns: Turns) -> None:
     def export() -> ResponseReturnValue:
         with turns.take():
             return frame.download(kit.office.history_csv(), f"tablekit-history-{date.today()}.csv")
+
+
+def _name_of(day: date) -> Words:
+    # Whole phrases, since "Sun" alone is a card and is translated as one.
+    when = {"day": day.day, "month": day.month}
+    return (
+        msg("Mon {day}/{month}", **when),
+        msg("Tue {day}/{month}", **when),
+        msg("Wed {day}/{month}", **when),
+        msg("Thu {day}/{month}", **when),
+        msg("Fri {day}/{month}", **when),
+        msg("Sat {day}/{month}", **when),
+        msg("Sun {day}/{month}", **when),
+    )[day.weekday()]
