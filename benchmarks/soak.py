@@ -129,10 +129,9 @@ def main(hours):
                 megabytes, files, threads = usage()
                 rows.append([(slot + 1) // 3, f"{megabytes:.0f}", files, threads])
         day._given.put(None)
+    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(table(["hour", "MB", "open files", "threads"], rows))
-    print(
-        f"{finished} of {slots} games reached a result. Peak: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB."
-    )
+    print(f"{finished} of {slots} games reached a result. Peak: {peak_mb:.0f} MB.")
 
 
 if __name__ == "__main__":

@@ -61,6 +61,7 @@ def _options(
 ) -> None:
     # The matrices here are tiny: more threads only spin. And these libraries would chatter on standard error.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 

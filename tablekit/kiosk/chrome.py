@@ -7,13 +7,14 @@ from tablekit.core.buttons import Button
 from tablekit.core.drawing import Circle, Drawing, Line, Polygon, Rect, Shape, Text, points
 from tablekit.core.message import Words, msg
 from tablekit.core.page import Spot
-from tablekit.core.palette import BAD, CREAM, GOLD, GOOD, INK, MUTED, NIGHT, PANEL, RAINBOW, RULE, mix
+from tablekit.core.palette import BAD, CREAM, GOLD, GOOD, INK, MUTED, NIGHT, PANEL, RAINBOW
 
 MARGIN = 16
 STAGE_TOP = 104
 BODY_BOTTOM = 416
 _BAR_TOP, _BAR_HEIGHT = 426, 48
 _BUTTON_COLOURS = {Button.A: GOOD, Button.B: "#7cc4ff", Button.HOURGLASS: GOLD, Button.BACK: BAD}
+_UNLIT = "#8f8ab8"
 _BUTTON_ORDER = (Button.BACK, Button.HOURGLASS, Button.B, Button.A)
 
 MENU_LABELS: Mapping[Button, Words] = {
@@ -62,11 +63,9 @@ def button_bar(
     for index, button in enumerate(_BUTTON_ORDER):
         label, note = labels.get(button), back_note if button is Button.BACK else None
         is_live = bool(label or note)
-        area = Rect(
-            MARGIN + index * width, _BAR_TOP, width - 8, _BAR_HEIGHT, PANEL if is_live else mix(NIGHT, PANEL, 0.4), 24
-        )
+        area = Rect(MARGIN + index * width, _BAR_TOP, width - 8, _BAR_HEIGHT, PANEL if is_live else NIGHT, 24)
         x, y = area.x + 25, area.y + _BAR_HEIGHT / 2
-        shapes += [area, Circle(x, y, 18, _BUTTON_COLOURS[button] if is_live else RULE), _symbol(button, x, y)]
+        shapes += [area, Circle(x, y, 18, _BUTTON_COLOURS[button] if is_live else _UNLIT), _symbol(button, x, y)]
         left, room = area.x + 50, area.width - 60
         if label:
             shapes.append(

@@ -79,6 +79,8 @@ def decode(data: bytes, name: str) -> str:
     except UnicodeDecodeError:
         raise BadInputError(f"{name} is cut off, or is not a text file.") from None
     text = unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text.replace("\ufeff", "").rstrip("\x1a\0")))
+    # Text copied from a chat or a web page may keep its code fence. Its lines are left blank, to keep the numbering.
+    text = re.sub(r"(?m)^```\w*$", "", text)
     if re.search(r"[\x00-\x08\x0e-\x1f]", text):
         raise BadInputError(f"{name} is not a text file.")
     return text

@@ -3,6 +3,7 @@
 import difflib
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
@@ -57,6 +58,8 @@ class SettingsFile:
 
     def parse(self, data: bytes) -> Settings:
         text = _text(data)
+        if not text.strip():
+            raise BadInputError("settings.toml is empty. To go back to the defaults, delete it.")
         try:
             document = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
@@ -65,7 +68,7 @@ class SettingsFile:
             raise BadInputError(
                 f"settings.toml, line {line[1] if line else len(text.splitlines())}: {cause}."
             ) from None
-        if document.pop("format", FORMAT) != FORMAT:
+        if str(document.pop("format", FORMAT)) != str(FORMAT):
             raise _fault(text, "", "format", f"is not {FORMAT}: a newer tablekit wrote this file")
         settings = default_settings(self._sections)
         for written, values in document.items():
@@ -116,7 +119,7 @@ def as_meant(option: Option, value: object) -> Value:
     """A number in quotation marks is still that number, and a list is its items."""
     if isinstance(option.default, str):
         text = " ".join(map(str, value)) if isinstance(value, list) else str(value).strip()
-        return text.lower() if option.choices else text
+        return unicodedata.normalize("NFKC", text).lower() if option.choices else text
     if isinstance(value, str):
         with suppress(ValueError):
             value = _SWITCHES[value.strip().lower()] if value.strip().lower() in _SWITCHES else float(value)

@@ -17,7 +17,7 @@ _SETTLE_S = 0.25
 _KNOCK_MM = 25
 # How long something must lie quite still before it is taken for part of the table.
 _SPECK_S, _OBJECT_S, _ARM_S = 1.0, 2.5, 20.0
-_OBJECT_ON_CARD_S, _ARM_ON_CARD_S = 12.0, 120.0
+_OBJECT_ON_CARD_S, _ARM_ON_CARD_S = 30.0, 120.0
 _LIKENESS = 0.6
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _TOLERANCE = (6 + 0.045 * np.arange(256)).astype(np.uint8)

@@ -12,6 +12,10 @@ from tablekit.vision.reader import Box
 _CELLS_ACROSS = 288
 _CHANGE = 13  # in a picture whose local mean is about 128
 _CODE_CONTRAST = 9
+_FAINTEST_CHANGE = 2.5
+_FAINT_EVERY_S, _FAINT_REST_S = 0.39, 0.15
+_SMALL_TARGET_CELLS = 6
+_LEAST_SEEDS = 0.1  # of a square about as wide as a target
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 Window = tuple[slice, slice]
@@ -25,12 +29,13 @@ class Motion:
         self.moved_s = np.full(self._size[::-1], -np.inf)
         self._look(frame)
         self.moving = np.zeros_like(self.pattern)
-        self._searched = self.pattern.copy()
+        self._searched, self._earlier = self.pattern.copy(), self.pattern
+        self._faint_s = frame.at_s
 
     def update(self, frame: Frame) -> None:
-        before = self.pattern
+        self._earlier = self.pattern
         self._look(frame)
-        self.moving = _differs(self.pattern, before)
+        self.moving = _differs(self.pattern, self._earlier)
         if self.moving.any():
             self.moved_s[self.moving > 0] = frame.at_s
 
@@ -40,26 +45,47 @@ class Motion:
         return np.s_[max(0, top) : max(0, top + height), max(0, left) : max(0, left + width)]
 
     def worth_searching(self, margin_px: float, even_if_moving: bool) -> list[Box]:
-        """Boxes round what has changed, has come to rest, and has the fine contrast of a code."""
+        """Boxes round what has changed and come to rest: at once if it looks like a code, and soon in any case."""
+        reach = max(1, round(margin_px / self.cell_px))
+        seeds = self._code_like(even_if_moving, reach)
+        if self._frame.at_s - self._faint_s >= _FAINT_EVERY_S:
+            self._faint_s = self._frame.at_s
+            seeds = cv2.max(seeds, self._faint())
+        if not seeds.any():
+            return []
+        grown = cv2.dilate(seeds, np.ones((2 * reach + 1,) * 2, np.uint8))
+        boxes = []
+        for x, y, wide, tall in map(
+            cv2.boundingRect, cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        ):
+            window = np.s_[y : y + tall, x : x + wide]
+            # Too few to be a code. They are not marked as searched, so that more may join them.
+            if cv2.countNonZero(seeds[window]) >= _LEAST_SEEDS * reach * reach:
+                is_near = cv2.dilate(seeds[window], _NEIGHBOURS, iterations=2) > 0
+                np.copyto(self._searched[window], self.pattern[window], where=is_near)
+                boxes.append((x * self.cell_px, y * self.cell_px, (x + wide) * self.cell_px, (y + tall) * self.cell_px))
+        return boxes
+
+    def _code_like(self, even_if_moving: bool, reach: int) -> Array:
         changed = _differs(self.pattern, self._searched)
         if not even_if_moving:
             changed = cv2.subtract(changed, cv2.dilate(self.moving, _NEIGHBOURS))
         if not changed.any():
-            return []
+            return changed
         contrast = cv2.blur(cv2.absdiff(self.pattern, cv2.blur(self.pattern, (3, 3))), (3, 3))
-        # A code is a patch of such cells. The edge of a hand is only a line of them.
-        patches = cv2.erode(cv2.threshold(contrast, _CODE_CONTRAST, 255, cv2.THRESH_BINARY)[1], _NEIGHBOURS)
-        seeds = cv2.bitwise_and(changed, patches)
-        if not seeds.any():
-            return []
-        reach = round(margin_px / self.cell_px)
-        outlines, _ = cv2.findContours(
-            cv2.dilate(seeds, np.ones((2 * reach + 1,) * 2, np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        fine = cv2.threshold(contrast, _CODE_CONTRAST, 255, cv2.THRESH_BINARY)[1]
+        # A code is a patch of such cells, unless it is very small. The edge of a hand is only a line of them.
+        return cv2.bitwise_and(changed, cv2.erode(fine, _NEIGHBOURS) if reach > _SMALL_TARGET_CELLS else fine)
+
+    def _faint(self) -> Array:
+        """Any change on bright paper that is above the noise: under glare, or in faded toner, a code is hardly more."""
+        bright = cv2.threshold(self.grey, 0.6 * self.white, 255, cv2.THRESH_BINARY)[1]
+        noise = cv2.mean(cv2.absdiff(self.pattern, self._earlier), cv2.subtract(bright, self.moving))[0]
+        changed = _differs(self.pattern, self._searched, min(_CHANGE, _FAINTEST_CHANGE + 2.5 * noise))
+        stirring = cv2.dilate(
+            (self.moved_s > self._frame.at_s - _FAINT_REST_S).view(np.uint8), _NEIGHBOURS, iterations=3
         )
-        np.copyto(self._searched, self.pattern, where=cv2.dilate(seeds, _NEIGHBOURS) > 0)
-        cell = self.cell_px
-        boxes = (cv2.boundingRect(outline) for outline in outlines)
-        return [(x * cell, y * cell, (x + wide) * cell, (y + tall) * cell) for x, y, wide, tall in boxes]
+        return cv2.bitwise_and(changed, bright, mask=1 - stirring)
 
     def searched(self, window: Window = np.s_[:, :]) -> None:
         self._searched[window] = self.pattern[window]
@@ -89,8 +115,8 @@ class Motion:
         self.pattern = cv2.divide(lifted, cv2.blur(lifted, (9, 9)), scale=128)
 
 
-def _differs(first: Array, second: Array) -> Array:
+def _differs(first: Array, second: Array, by: float = _CHANGE) -> Array:
     """Cells that differ, but not lone ones: those are noise."""
-    _, differs = cv2.threshold(cv2.absdiff(first, second), _CHANGE, 255, cv2.THRESH_BINARY)
+    _, differs = cv2.threshold(cv2.absdiff(first, second), by, 255, cv2.THRESH_BINARY)
     _, crowded = cv2.threshold(cv2.blur(differs, (3, 3)), 70, 255, cv2.THRESH_BINARY)
     return cv2.bitwise_and(differs, crowded)

@@ -23,7 +23,7 @@ from tablekit.vision.tracker import Fate, Track, Tracker
 
 # Searches that no change has asked for: they catch what a shaking camera or a slow change of light would hide.
 _WHOLE_SEARCH_S, _EMPTY_SEARCH_S = 10.0, 1.0
-_RESTLESS_SEARCH_S = 1.0
+_RESTLESS_SEARCH_S = 2.0
 _GROUND_EVERY_S = 0.19
 _SEARCH_MARGIN_MM = 34
 _UNREAD_AFTER_S = 1.5

@@ -13,6 +13,8 @@ _CJK = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 # Japanese may break after any letter, but no line may start with closing punctuation or a small kana.
 _CLINGING = "、。！？）」』：ーぁぃぅぇぉっゃゅょァィゥェォッャュョ"
 _PIECE = re.compile(rf"[（「『]?(?:[{_CJK}]|[^ {_CJK}]+)[{_CLINGING}]* *")
+# It reads better when it can break between phrases.
+_PHRASE = re.compile(r"[^ 、。！？]*[ 、。！？]+[」）]*|[^ 、。！？]+")
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,13 @@ def lay_out(box: Text, text: str) -> Layout:
     if not fits:
         lines = [*lines[: room - 1], " ".join(lines[room - 1 :])]
         lines = [_shorten(line, font, size, box.width) for line in lines if line]
-    elif len(lines) > 1 and box.align == "centre":
-        lines = _balance(text, font, size, box.width, len(lines))
+    elif len(lines) > 1:
+        phrases = _wrap(text, font, size, box.width, _PHRASE)
+        is_by_phrase = len(phrases) == len(lines) and all(font.width(line, size) <= box.width for line in phrases)
+        if is_by_phrase and re.search(f"[{_CJK}]", text):
+            lines = phrases
+        elif box.align == "centre":
+            lines = _balance(text, font, size, box.width, len(lines))
 
     first = box.y + (box.height - (len(lines) - 1) * size * LINE_HEIGHT + size * _CAPITAL_HEIGHT) / 2
     slack_share = {"left": 0, "centre": 0.5, "right": 1}[box.align]
@@ -56,11 +63,11 @@ def lay_out(box: Text, text: str) -> Layout:
     return Layout(font, size, tuple(runs), clipped=not fits)
 
 
-def _wrap(text: str, font: Font, size: float, width: float) -> list[str]:
+def _wrap(text: str, font: Font, size: float, width: float, pieces: re.Pattern[str] = _PIECE) -> list[str]:
     lines = []
     for paragraph in text.split("\n"):
         line = ""
-        for piece in _PIECE.findall(paragraph):
+        for piece in pieces.findall(paragraph):
             if line and font.width((line + piece).rstrip(), size) > width:
                 lines.append(line.rstrip())
                 line = ""

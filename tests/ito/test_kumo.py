@@ -161,8 +161,9 @@ def test_nudging_is_ordinary_play():
     assert (table.wait(3).flip_all().result["success"], table.warnings) == (True, [])
 
 
-def test_the_same_number_twice_gives_no_result():
-    table = laid(5, 9).press("a").flip(5).put(9, "ito/5", -282, -80).wait(4)
+@pytest.mark.parametrize("between_s", [0, 0.5])
+def test_the_same_number_twice_gives_no_result(between_s):
+    table = laid(5, 9).press("a").flip(5, wait_s=between_s).put(9, "ito/5", -282, -80).wait(4)
     assert (table.warnings, table.events("result")) == (["mixed-decks"], [])
 
 

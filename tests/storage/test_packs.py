@@ -15,6 +15,7 @@ TOPICS = (Topic("Café cakes", "dry", "rich, moist"), Topic("Soups", "thin", "th
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r").encode("cp1252"),
         CLEAN.encode("utf-16"),
+        f"```csv\n{CLEAN}```".encode(),
         CLEAN.replace("é", "e\u0301").encode(),
         "sep=;\nTopic;Low;High\nCafé cakes;dry;rich, moist\nSoups;thin;thick".encode(),
         "Ours\n\n TOPIC \tLow (1)\tHigh (100)\t\nCafé cakes\tdry\trich, moist\t\n\t\t\t\nSoups\tthin\tthick".encode(),

@@ -16,6 +16,7 @@ def file(home):
     [
         b'format = 1\n[ito]\nhourglass_s = 90\n[table]\nlanguage = "ja"\nquiet = true\n',
         '[Ito]\r\nHourglass_S = "90"\r\n[table]\r\nlanguage = “JA”\r\nquiet = Yes\r\n'.encode("utf-16"),
+        '```toml\nformat = "1"\n[ito]\nhourglass_s = 90\n[table]\nlanguage = "ｊａ"\nquiet = true\n```'.encode(),
         b"\xef\xbb\xbfito.hourglass-s = 90.0\ntable = { language = 'ja', quiet = 'on' }",
     ],
 )
@@ -38,6 +39,7 @@ def test_settings_as_people_type_them(file, saved):
         ("[table]\nvolume = = 3", "line 2"),
         ("\n[tabel]\nquiet = true", "line 2: tabel is not a section"),
         ("[pins]\na = 17\nb = 17", "line 3: b uses GPIO 17, as a does"),
+        ("", "is empty"),
         ("format = 2", "a newer tablekit"),
     ],
 )

@@ -137,3 +137,20 @@ def test_cards_slid_past_each_other_are_ordinary_before_the_lock_and_warned_of_a
     assert camera.fields("warning", "reason") == []
     slide(camera.press().show(backs(160, 260, 360)), 260, 360, backs(160))
     assert camera.fields("warning", "reason") == ["moved"]
+
+
+def faded(picture):
+    return picture.point(lambda level: 205 + level // 6)
+
+
+def far_away(picture):
+    wide = Image.new("RGB", (2304, 1296), TABLES["white"])
+    wide.paste(picture.resize((960, 480), Image.Resampling.LANCZOS), (600, 400))
+    return wide
+
+
+@pytest.mark.parametrize("change", [faded, far_away])
+def test_faint_and_small_changes_are_noticed_without_waiting_for_a_whole_search(change):
+    camera = Camera("white").show([], 1.5, change=change)
+    for cards, seen in ((backs(200), ["back"]), ([("ito/57", 200, 200, 180)], ["57"]), ([], [])):
+        assert camera.show(cards, 1, change=change).seen == seen

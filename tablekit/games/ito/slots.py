@@ -43,7 +43,7 @@ class SlotLane:
         ]
         self.places = tuple(slot.at for slot in self.slots)
         self.strays: list[Placed] = []  # cards in the lane that belong to no slot
-        self.doubled: int | None = None
+        self.has_a_double = False
         self._swapped: set[frozenset[Slot]] = set()
         self._own_keys = {card.key for card in cards}
         self._fixed_s = now_s
@@ -72,10 +72,9 @@ class SlotLane:
         faces = [card for card in cards if card.spec.role is Role.FACE]
         spare_faces = self._place_faces([face for face in faces if NUMBER_OF[face.spec.id] not in called], row)
 
-        empty = [slot for slot in self.slots if slot.is_empty]
-        twice = (face for face in faces if NUMBER_OF[face.spec.id] in doubled and NUMBER_OF[face.spec.id] in called)
-        near = (face for face in twice if any(face.at.distance(slot.at) <= SLOT_REACH_MM for slot in empty))
-        self.doubled = next((NUMBER_OF[face.spec.id] for face in near), None)
+        waiting = [slot for slot in self.slots if not slot.is_called and slot.key is None]
+        twice = (face for face in faces if NUMBER_OF[face.spec.id] in doubled)
+        self.has_a_double = any(face.at.distance(slot.at) <= SLOT_REACH_MM for face in twice for slot in waiting)
 
         def is_turned_back(back: Placed) -> bool:
             return any(slot.is_called and slot.at.distance(back.at) < _OWN_PLACE_MM for slot in self.slots)

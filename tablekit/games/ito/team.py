@@ -143,8 +143,8 @@ class TeamRow:
             for slot in lane.slots
             if slot.is_empty and not row.hand_near(slot.at)
         ]
-        if doubled := next((lane.doubled for lane in lanes if lane.doubled), None):
-            words = msg("There are two cards numbered {number}, so two decks are mixed. Deal again.", number=doubled)
+        if any(lane.has_a_double for lane in lanes):
+            words = msg("Two cards have the same number, so two decks are mixed. Deal again.")
             yield Fault("mixed-decks", words, _COUNT_S)
         elif self.is_reordered or (strays and empty):
             yield Fault("moved", msg("Cards have changed places since “complete”. Put them back."), _STRAY_S)
