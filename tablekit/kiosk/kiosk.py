@@ -1,6 +1,5 @@
 """Presses, tables and time go in; events and a page come out."""
 
-import math
 import random
 from collections.abc import Sequence
 
@@ -15,12 +14,12 @@ from tablekit.core.option import Settings, Values, defaults
 from tablekit.core.table import Table
 from tablekit.kiosk import guest_menus
 from tablekit.kiosk.activity import Activity
+from tablekit.kiosk.idle import Idleness
 from tablekit.kiosk.menus import OpenMenu
 from tablekit.kiosk.options import game_switch
 from tablekit.kiosk.play import Play
 from tablekit.kiosk.services import Services
 
-IDLE_WARNING_S = 30
 _IDLE_MENU_S = 120  # an open staff menu is not left for the next guest
 _ATTRACT_AFTER_S, _ATTRACT_EVERY_S = 20, 6
 
@@ -34,7 +33,7 @@ class Kiosk:
         self.play: Play | None = None
         self.activity: Activity | None = None
         self.troubles: dict[str, Words] = {}  # what is wrong with the kit itself, by the part that says so
-        self.resets_in_s: int | None = None  # while an idle table is being warned
+        self.idleness = Idleness()
         self.now_s = 0.0
         self._marked_game = 0
         self._table_values = {game.id: defaults(game.table_options) for game in games}
@@ -46,7 +45,6 @@ class Kiosk:
         self._last_said: Words | None = None
         self._activity_said: Words | None = None
         self._moves_seen = 0
-        self._stirred_s: float | None = None
         self._attracted_s = 0.0
 
     @property
@@ -72,6 +70,7 @@ class Kiosk:
         self.context.record = self.services.record_of(game.id)
         self.play, self._question = Play(game, saved, self.context, now_s), None
         self._menus.clear()
+        self.idleness.stir(now_s)
         self.see(self._table, now_s)
         if not self._question:
             self.say(self.play.referee.describe())
@@ -107,7 +106,7 @@ class Kiosk:
         is_used = {card.key for card in table.cards} != {card.key for card in self._table.cards}
         self._table, self.now_s = table, now_s
         if is_used and (self.play or self.activity):
-            self._stir()
+            self.idleness.stir(now_s)
         if self.activity:
             self.activity.table = table
         if self.play:
@@ -164,36 +163,27 @@ class Kiosk:
     def _wakes(self, now_s: float) -> bool:
         """Whether this press only answers the idle warning."""
         self.tick(now_s)
-        was_warned = self.resets_in_s is not None
-        self._stir()
+        was_warned = self.idleness.resets_in_s is not None
+        self.idleness.stir(now_s)
         return was_warned
 
-    def _stir(self) -> None:
-        self._stirred_s, self.resets_in_s = self.now_s, None
-
     def _mind_idleness(self) -> None:
-        if self._stirred_s is None or (self.play and self.play.match.setup.recorded):
-            self._stir()
-            return
-        idle_s = self.now_s - self._stirred_s
+        idleness, now_s = self.idleness, self.now_s
         is_waiting = self.play or self.activity or (self.menu and self.menu.menu.id == "resume")
-        left_s = (60 * int(self.settings["table"]["idle_minutes"]) if is_waiting else _IDLE_MENU_S) - idle_s
+        if self.play and self.play.match.setup.recorded:
+            return
         if not is_waiting and not self.menu:
-            if (
-                idle_s > _ATTRACT_AFTER_S
-                and self.now_s - self._attracted_s >= _ATTRACT_EVERY_S
-                and not self.context.calm
-            ):
-                self._marked_game, self._attracted_s = self.marked_game + 1, self.now_s
-        elif left_s <= 0 and self.resets_in_s is not None:
-            self._stir()
+            is_due = idleness.idle_s(now_s) > _ATTRACT_AFTER_S and now_s - self._attracted_s >= _ATTRACT_EVERY_S
+            if is_due and not self.context.calm:
+                self._marked_game, self._attracted_s = self.marked_game + 1, now_s
+            return
+        was_warned = idleness.resets_in_s is not None
+        idleness.count_down(60 * int(self.settings["table"]["idle_minutes"]) if is_waiting else _IDLE_MENU_S, now_s)
+        if idleness.resets_in_s == 0:
+            idleness.stir(now_s)
             self.leave_game()
-        elif left_s <= IDLE_WARNING_S:
-            if self.resets_in_s is None:
-                self._events.append(remark(msg("Is anyone there? Press a button to go on."), Cue.WARNING))
-                # However the clock got here, players have the whole warning.
-                self._stirred_s, left_s = self._stirred_s + IDLE_WARNING_S - left_s, IDLE_WARNING_S
-            self.resets_in_s = math.ceil(left_s)
+        elif idleness.resets_in_s and not was_warned:
+            self._events.append(remark(msg("Is anyone there? Press a button to go on."), Cue.WARNING))
 
     def _catch_up(self) -> None:
         if self.activity and not self.activity.is_open:

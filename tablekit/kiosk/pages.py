@@ -38,8 +38,8 @@ class _Composer:
 
     def page(self, now_s: float) -> Page:
         kiosk = self._kiosk
-        if kiosk.resets_in_s is not None:
-            return self._idle_warning(kiosk.resets_in_s)
+        if kiosk.idleness.resets_in_s is not None:
+            return self._idle_warning(kiosk.idleness.resets_in_s)
         if kiosk.activity:
             return self._activity(kiosk.activity)
         if kiosk.menu:

@@ -123,6 +123,11 @@ class CardReader:
         return Sighting(spec, quad) if text == spec.code_text or (clear and text is None) else None
 
 
+def box_holds(box: Box, pixels: Array) -> bool:
+    left, top, right, bottom = box
+    return all(left <= x <= right and top <= y <= bottom for x, y in pixels.tolist())
+
+
 def _modules(grey: Array, quads: Array) -> Array:
     return sample(grey, homographies(quads), MODULE_CENTRES).reshape(-1, SIDE, SIDE)
 

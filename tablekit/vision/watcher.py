@@ -1,7 +1,6 @@
 """The whole vision path: frames in, a steady table out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -9,15 +8,14 @@ import numpy as np
 from tablekit.core.card import CardSpec, Role
 from tablekit.core.frame import Array, Frame
 from tablekit.core.geometry import Point
-from tablekit.core.table import Cause, Placed, Table, Unread
+from tablekit.core.table import Placed, Table
 from tablekit.vision import second_opinion
-from tablekit.vision.cause import cause_of
 from tablekit.vision.crystal import crystal_on
+from tablekit.vision.doubts import Doubts
 from tablekit.vision.ground import Ground
 from tablekit.vision.motion import Motion
 from tablekit.vision.plane import Plane
-from tablekit.vision.quads import sides_px
-from tablekit.vision.reader import Box, CardReader, Reading
+from tablekit.vision.reader import Box, CardReader, Reading, box_holds
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracker import Fate, Track, Tracker
 
@@ -26,17 +24,9 @@ _WHOLE_SEARCH_S, _EMPTY_SEARCH_S = 10.0, 1.0
 _RESTLESS_SEARCH_S = 2.0
 _GROUND_EVERY_S = 0.19
 _SEARCH_MARGIN_MM = 34
-_UNREAD_AFTER_S = 1.5
 _DARKNESS = 14
 _JUMP_SHARE = 0.22  # of the picture: more than hands move at once
 _FINGER_REACH_MM = 35
-
-
-@dataclass
-class _Doubt:
-    at_px: Point
-    cause: Cause
-    since_s: float
 
 
 class Watcher:
@@ -66,7 +56,7 @@ class _View:
         self._placed: tuple[list[object], tuple[Placed, ...]] = ([], ())
         self._disturbed: set[Track] = set()
         self._crystals_due: set[Track] = set()
-        self._doubts: list[_Doubt] = []
+        self._doubts = Doubts(self._motion)
         self._whole_search_s = self._restless_search_s = -np.inf
         self._empty_searches = 0
         self._ground_s = -np.inf
@@ -123,8 +113,8 @@ class _View:
         for box in self._boxes():
             reading = self._reader.read(self._frame.grey, box, self._shrink())
             found.sightings += [seen for seen in reading.sightings if found.is_free(seen.quad[None])[0]]
-            sought.update(track for track in tracks if _holds(box, track.sighting.quad))
-            self._note_doubts(box, reading.doubts)
+            sought.update(track for track in tracks if box_holds(box, track.sighting.quad))
+            self._doubts.note(self._frame, box, reading.doubts, self._plane.px_per_mm)
         still = [track.sighting for track in tracks if track in sought and track not in moving]
         self._read_at([*still, *self._tracker.newcomers], found, closely=True)
         self._disturbed = moving
@@ -191,32 +181,6 @@ class _View:
                 track.crystal = crystal_on(self._frame, track.sighting)
                 self._crystals_due.remove(track)
 
-    def _note_doubts(self, box: Box, quads: list[Array]) -> None:
-        earlier = self._doubts
-        self._doubts = [doubt for doubt in earlier if not _holds(box, np.array([doubt.at_px]))]
-        # A mark far smaller than the cards is a part of something else.
-        least_px = 20 * self._plane.px_per_mm if self._tracker.tracks else 0
-        for quad in (quad for quad in quads if sides_px(quad[None])[0] > least_px):
-            at_px = Point(*quad.mean(0).tolist())
-            near = (doubt.since_s for doubt in earlier if doubt.at_px.distance(at_px) < 10 * self._plane.px_per_mm)
-            self._doubts.append(_Doubt(at_px, cause_of(self._frame.grey, quad), min(near, default=self._frame.at_s)))
-
-    def _unread(self) -> tuple[Unread, ...]:
-        reach_px = 30 * self._plane.px_per_mm
-        cell = self._motion.cell_px
-        rows, columns = self._motion.moved_s.shape
-
-        def stands(doubt: _Doubt) -> bool:
-            x, y = min(columns - 1, max(0, int(doubt.at_px.x / cell))), min(rows - 1, max(0, int(doubt.at_px.y / cell)))
-            stirred_s = self._motion.moved_s[max(0, y - 2) : y + 3, max(0, x - 2) : x + 3].max()
-            return bool(stirred_s <= doubt.since_s) and not any(
-                track.sighting.code_centre.distance(doubt.at_px) < reach_px for track in self._tracker.tracks
-            )
-
-        self._doubts = [doubt for doubt in self._doubts if stands(doubt)]
-        lasting = [doubt for doubt in self._doubts if self._frame.at_s - doubt.since_s >= _UNREAD_AFTER_S]
-        return tuple(Unread(self._plane.places(np.array([doubt.at_px]))[0], doubt.cause) for doubt in lasting)
-
     def _table(self, hands: tuple[Point, ...]) -> Table:
         tracks = self._tracker.tracks
         sightings = [track.sighting for track in tracks]
@@ -225,9 +189,5 @@ class _View:
         facts: list[object] = [(track.key, track.sighting, track.is_hidden, track.crystal) for track in tracks]
         if facts != self._placed[0]:
             self._placed = (facts, self._plane.placed(tracks))
-        return Table(self._placed[1], hands, self._unread(), self._plane.outline)
-
-
-def _holds(box: Box, pixels: Array) -> bool:
-    left, top, right, bottom = box
-    return all(left <= x <= right and top <= y <= bottom for x, y in pixels.tolist())
+        unread = self._doubts.lasting(tracks, self._plane, self._frame.at_s)
+        return Table(self._placed[1], hands, unread, self._plane.outline)

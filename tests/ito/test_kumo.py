@@ -204,6 +204,7 @@ def test_crystals_name_the_cards_and_a_forgotten_one_gets_a_hint():
     assert "?" in table.screen.split(" | ")
     assert "Whose is card 2?" in table.screen
     assert (table.press("a").flip_all().result["success"], table.warnings) == (True, [])
+    assert table.said.count("Whose is card 2? It has no crystal.") == table.said.count("Red's card.") == 1
 
 
 def test_no_hint_when_crystals_run_short():

@@ -215,6 +215,9 @@ class Reader:
         if self.refusal and len(self.teams[self.refusal[0]].cards) != self.refusal[1]:
             self.refusal = None
         while (row := self.state.revealing) and (number := self._next_face(row)):
+            slot = self.teams[row.team].slot(len(row.shown))
+            if whose := words.whose(slot.crystal if slot else None):
+                self.match.tell(remark(whose))
             self.play("reveal", row.team, number)
             self.teams[row.team].follow(
                 self.state.row_of(row.team) or row, self.state.numbers_shown, doubled, self.now_s

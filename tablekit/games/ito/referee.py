@@ -32,6 +32,7 @@ class ItoReferee:
         self._offer_round = 0
         self._is_choosing_again = False
         self._asked_s = 0.0
+        self._reminded: Words | None = None
         self._oath: tuple[int, float] = (0, -math.inf)  # the card's key, and when it was shown
 
     def lanes(self) -> list[Lane]:
@@ -40,6 +41,9 @@ class ItoReferee:
     def see(self, scene: Scene, now_s: float) -> None:
         self._reader.see(scene, now_s)
         self._start_round()
+        if (reminder := view.reminder(self._reader, now_s)) not in (None, self._reminded):
+            self.match.tell(remark(reminder))
+        self._reminded = reminder
         for card in scene.notices:
             if card.spec is OATH and card.key != self._oath[0]:
                 self._oath = (card.key, now_s)

@@ -130,12 +130,25 @@ def _no_changes() -> Words:
     return msg("The order is fixed. Start next to the zero tile.")
 
 
+def reminder(reader: Reader, now_s: float) -> Words | None:
+    """A hint that asks something of the players, and so is spoken too."""
+    state = reader.state
+    due = state.cards_due or 0
+    for name, team in reader.teams.items():
+        if name in reader.declared and not team.is_clear:
+            return msg("Move your hands away from the row.")
+        has_enough = due * len(state.teams) <= _CRYSTALS and due <= _CRYSTALS_EACH * len(state.players_in(name))
+        if has_enough and state.row_of(name) is None and (place := team.forgotten_crystal(now_s)):
+            return words.for_team(state, name, msg("Whose is card {slot}? It has no crystal.", slot=place))
+    return None
+
+
 def _laying_hint(reader: Reader, now_s: float) -> Words | None:
     state = reader.state
     laying = [team for name, team in reader.teams.items() if state.row_of(name) is None]
     due = state.cards_due or 0
-    if reader.declared:
-        return msg("Move your hands away from the row.")
+    if reminded := reminder(reader, now_s):
+        return reminded
     for name, ready in reader.ready.items():
         if ready:
             counted = msg("{count} of {players} have pressed.", count=len(ready), players=len(state.players_in(name)))
@@ -146,10 +159,6 @@ def _laying_hint(reader: Reader, now_s: float) -> Words | None:
         return msg("Lay zero tiles A and B 15 cm apart or more, each with room for a row at its arrow.")
     if any(team.missing_tile for team in laying):
         return msg("Lay zero tile A near the edge of the view, with room for the row at its arrow.")
-    for team in laying:
-        has_enough = due * len(state.teams) <= _CRYSTALS and due <= _CRYSTALS_EACH * len(state.players_in(team.team))
-        if (has_enough or state.setup.recorded) and (place := team.forgotten_crystal(now_s)):
-            return words.for_team(state, team.team, msg("Whose is card {slot}? It has no crystal.", slot=place))
     if any(team.laid == due > 0 for team in laying):
         return msg("Happy with the order? Press “complete”.")
     if not any(team.laid for team in reader.teams.values()) and (draws := words.who_draws(state)):

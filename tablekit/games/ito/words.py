@@ -37,7 +37,7 @@ def call(verdict: Verdict) -> Words:
 
 
 def whose(crystal: str | None) -> Words | None:
-    return msg("The card of {colour}.", colour=HUE_BY_ID[crystal].name) if crystal in HUE_BY_ID else None
+    return msg("{colour}'s card.", colour=HUE_BY_ID[crystal].name) if crystal in HUE_BY_ID else None
 
 
 def outcome(state: State) -> Words:
