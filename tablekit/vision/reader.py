@@ -43,8 +43,15 @@ class Reading:
     def tidy_doubts(self) -> None:
         if self.doubts:
             doubts = np.array(self.doubts)
-            doubts = doubts[self.is_free(doubts)]
+            doubts = doubts[self.is_free(doubts) & ~self._is_art(doubts)]
             self.doubts = [doubts[index] for index in _one_each(doubts, np.argsort(-sides_px(doubts)).tolist())]
+
+    def _is_art(self, quads: Array) -> Array:
+        """Small boxes in the picture on a card that was read."""
+        cards = [(*seen.centre, seen.px_per_mm * seen.spec.height_mm) for seen in self.sightings]
+        circles = np.array(cards).reshape(-1, 3)
+        is_small = sides_px(quads)[:, None] < 0.3 * circles[:, 2]
+        return np.asarray((within(quads.mean(1), circles, 0.62) & is_small).any(1))
 
 
 class CardReader:

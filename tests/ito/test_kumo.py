@@ -181,6 +181,12 @@ def test_no_zero_tile():
     assert "Lay zero tile A" in table.screen
 
 
+def test_a_tile_that_may_be_under_a_sleeve_is_given_longer():
+    table = ItoTable(cards=2).cover("zero-a").take("zero-a").wait(7)
+    assert table.warnings == []
+    assert table.wait(2).warnings == ["no-tile"]
+
+
 def test_the_hourglass_is_a_timer_that_locks_nothing():
     table = laid(5, 9, hourglass_s=30).press("hourglass").wait(31)
     started_s, ended_s = table.times("hourglass")

@@ -47,6 +47,11 @@ def test_a_photo_at_any_scale_gives_each_cards_centre(px_per_mm):
         assert np.array(seen.centre) / px_per_mm == pytest.approx((x, y), abs=1.5)
 
 
+def test_boxes_in_a_cards_picture_are_not_taken_for_unreadable_cards():
+    reading = read_photo(READER, grey(pasted([("rainbows/double-draw-2", 40, 50, 0)], 3.5, (80, 100))))
+    assert (len(reading.sightings), reading.doubts) == (1, [])
+
+
 def test_a_lamp_in_view_does_not_hide_dim_cards():
     picture = grey(pasted([("ito/57", 100, 100, 20)], 2.2, (300, 200))) // 7
     picture[:60, :200] = 255

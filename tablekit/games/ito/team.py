@@ -13,7 +13,7 @@ from tablekit.games.ito.state import LANE_CARDS, LockedRow, Mode, State
 
 # How long a thing must last before it is believed. A card may pause in a hand above the row, or be in the air.
 _COUNT_S, _HIDDEN_COUNT_S = 0.2, 1.5
-_NO_TILE_S = 2.0
+_NO_TILE_S, _NO_TILE_WITH_HANDS_S = 2.0, 8.0
 _EARLY_FACE_S = 0.7
 _STRAY_S = 1.0
 _REMOVED_S = 2.5
@@ -26,6 +26,8 @@ class TeamRow:
         self.team = team
         self.rows: list[Row] = []
         self.missing_tile: str | None = None
+        self._no_tile_s: tuple[float, float] | None = None  # since when, and since when with no hand in view
+        self._lacks_tile = False
         self.laid = 0  # as last announced
         self._count = (0, 0.0)  # what lies there, and since when
         self._lanes: dict[str, SlotLane] = {}
@@ -70,6 +72,11 @@ class TeamRow:
         self.rows = [row for row in found.values() if row]
         needed = list(found) if state.cards_due else list(found)[:1]
         self.missing_tile = None if scene.is_blind else next((tile for tile in needed if not found[tile]), None)
+        # A tile that has not been seen yet may be under a sleeve.
+        since_s, in_plain_view_s = self._no_tile_s if self.missing_tile and self._no_tile_s else (now_s, now_s)
+        self._no_tile_s = (since_s, now_s if scene.hands else in_plain_view_s)
+        is_long = now_s - self._no_tile_s[1] >= _NO_TILE_S or now_s - since_s >= _NO_TILE_WITH_HANDS_S
+        self._lacks_tile = bool(self.missing_tile) and (self._lacks_tile or is_long)
         if len(self.cards) != self._count[0]:
             self._count = (len(self.cards), now_s)
 
@@ -124,9 +131,9 @@ class TeamRow:
         return next(bare, None)
 
     def tile_faults(self) -> Iterator[Fault]:
-        if self.missing_tile:
+        if self.missing_tile and self._lacks_tile:
             words = msg("Lay zero tile {letter} where the camera sees it.", letter=self.missing_tile[-1].upper())
-            yield Fault("no-tile", words, _NO_TILE_S)
+            yield Fault("no-tile", words)
 
     def laying_faults(self) -> Iterator[Fault]:
         if any(card.spec.role is Role.FACE for card in self.cards):
