@@ -12,6 +12,7 @@ import time
 from contextlib import closing
 from dataclasses import replace
 from inspect import signature
+from itertools import zip_longest
 from pathlib import Path
 
 import cv2
@@ -38,6 +39,7 @@ SEED = 1
 CAMERA_FRAMES_PER_S = 30
 REPEATS = 4  # the virtual camera shows each picture for this many frames, so the film runs a little slow
 STILL_FRAMES = 30  # before the game, while the kit starts, and after it, before the film begins again
+PAUSE_FRAMES = 2  # simulated players run through a menu faster than the guard against bounce lets a real button
 PRESS_S, HOLD_S = 0.08, 1.2
 RETRIES = 10
 
@@ -59,6 +61,7 @@ def shoot(game, folder):
         if press:
             presses.append(((STILL_FRAMES + len(pictures) - 1) * REPEATS, press))
             replay.expect([(frame.at_s - 0.05, press)])
+            pictures += [pictures[-1]] * PAUSE_FRAMES
         events += [event for _, event in replay.see(watcher.watch(frame), frame.at_s)]
     (folder / "frames").mkdir()
     shown = [pictures[0]] * STILL_FRAMES + pictures + [pictures[-1]] * STILL_FRAMES
@@ -184,9 +187,10 @@ def main():
 
         plug_in(folder / "frames", size)
         events = play(game, values, presses, frame_count, Home(folder / "home"))
-    is_same = facts(events) == facts(expected) and any(event.name == "result" for event in events)
+    differences = [pair for pair in zip_longest(facts(events), facts(expected)) if pair[0] != pair[1]]
+    is_same = not differences and any(event.name == "result" for event in events)
     seen = f"{len(facts(events))} events in {frame_count / CAMERA_FRAMES_PER_S:.0f} s at {size[0]}x{size[1]}"
-    check(f"{game.id} is refereed as from the film:", is_same, seen if is_same else (facts(events), facts(expected)))
+    check(f"{game.id} is refereed as from the film:", is_same, seen if is_same else differences[:3])
     return None
 
 
