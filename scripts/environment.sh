@@ -14,9 +14,11 @@ install_packages() {
         echo "There is no apt here. Install the equivalents of these yourself: $*" >&2
         return
     fi
-    local missing=() sudo=()
+    local missing=() sudo=() states
     for package in "$@"; do
-        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+        # Trixie has renamed some libraries, with the ending t64.
+        states=$(dpkg-query -W -f ' ${db:Status-Status}' "$package" "${package}t64" 2>/dev/null || true)
+        [[ $states == *" installed"* ]] || missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
     [ "$(id -u)" = 0 ] || sudo=(sudo)

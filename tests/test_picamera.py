@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from tablekit.core.option import defaults
-from tablekit.devices.camera import CAMERA_OPTIONS, CameraError
+from tablekit.devices.camera import CAMERA_OPTIONS, Adjustable, CameraError
 from tablekit.devices.picamera import PiCamera
 from tests.fake_picamera2 import HQ, MODULE_2, MODULE_3, WEBCAM, FakePicamera2
 
@@ -65,6 +65,14 @@ def test_it_focuses_at_most_once_and_then_holds_the_lens(plug_in, focusing, aske
     fake = plug_in(focusing=focusing)
     camera_with(focus_dioptres=asked).read()
     assert (fake.controls["AfMode"], fake.controls["LensPosition"]) == (AfMode.Manual, held)
+
+
+def test_calibration_can_focus_again_and_change_the_settings(plug_in):
+    fake = plug_in()
+    camera = camera_with(focus_dioptres=2)
+    camera.adjust({"focus_dioptres": camera.find_focus(), "mains_hz": 60, "exposure_stops": -1})
+    assert isinstance(camera, Adjustable)
+    assert [fake.controls[name] for name in ("LensPosition", "AeFlickerPeriod", "ExposureValue")] == [1.4, 8333, -1]
 
 
 def test_a_fixed_lens_is_not_asked_to_focus(plug_in):

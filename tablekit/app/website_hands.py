@@ -14,14 +14,12 @@ from tablekit.core.game import Game
 from tablekit.core.message import msg
 from tablekit.vision.cause import cause_of
 from tablekit.vision.photo import open_photo, read_photo
-from tablekit.vision.quads import sides_px
-from tablekit.vision.reader import CardReader, Reading
+from tablekit.vision.reader import CardReader
 from tablekit.web.kit import Hand, RefusedError
 from tablekit.web.limits import PHOTO_MEGAPIXELS
 
 # A phone at arm's length gives ten pixels a module even at this size, and four would do.
 _ENOUGH_PX = 4_000_000
-_SIZES_AS_SHARES = (0.65, 1.5)
 _JUDGED_AT_PX = 640
 _DARK_BELOW = 50
 _LEAST_CONTRAST = 60
@@ -49,17 +47,8 @@ class HandReader:
             )
             raise RefusedError(words, 400) from None
         cards = tuple(seen.spec for seen in sorted(reading.sightings, key=lambda seen: seen.centre.x))
-        unread = tuple(cause_of(grey, quad) for quad in _card_sized_doubts(reading))
+        unread = tuple(cause_of(grey, quad) for quad in reading.doubts)
         return Hand(cards, unread) if cards else Hand(cards, unread, *_faults_of(grey))
-
-
-def _card_sized_doubts(reading: Reading) -> list[Array]:
-    """Close up, a card's art and its own edge look like frames too. The codes in a hand are all much of a size."""
-    if not reading.sightings:
-        return reading.doubts
-    usual_px = np.median(sides_px(np.array([seen.quad for seen in reading.sightings])))
-    least, most = _SIZES_AS_SHARES
-    return [quad for quad in reading.doubts if least < sides_px(quad[None])[0] / usual_px < most]
 
 
 def _faults_of(grey: Array) -> tuple[bool, bool]:

@@ -16,10 +16,9 @@ def public_drawing(kiosk: Kiosk, shown: Page) -> Drawing:
 
 def is_asking_for_pin(kiosk: Kiosk) -> bool:
     """Whoever followed the PIN pad's mark, on a phone's screen or by ear, would learn the PIN."""
-    return bool(kiosk.menu and kiosk.menu.menu.id == "pin")
+    return bool(kiosk.menu and kiosk.menu.menu.is_secret)
 
 
 def is_between_games(kiosk: Kiosk) -> bool:
     """A game that waits to be resumed still has its cards in the players' hands."""
-    menu = kiosk.menu
-    return kiosk.play is None and not (menu and menu.menu.id == "resume")
+    return not kiosk.has_a_game

@@ -32,4 +32,5 @@ class Menu:
     marked: int = 0  # when it opens
     text: Words | None = None  # a paragraph above the choices
     live_note: Callable[[], Words] | None = None  # a note that changes while the menu is open
+    is_secret: bool = False  # its choices are neither spoken nor shown away from the kit
     is_live_only: bool = False  # never asked in a recording

@@ -6,16 +6,16 @@ import cv2
 
 from tablekit.core.errors import KitError
 from tablekit.core.frame import Array, Frame
-from tablekit.core.message import Message
+from tablekit.core.message import msg
 from tablekit.core.option import Option, Values
 
 FRAMES_PER_S = 10
 
 CAMERA_OPTIONS = (
-    Option("index", Message("Which camera, if there are several"), 0, limits=(0, 63)),
-    Option("mains_hz", Message("Of the lights, against flicker; 0 for daylight"), 50, (0, 50, 60)),
-    Option("focus_dioptres", Message("1 / height in metres; 0 focuses once at each start"), 0.0, limits=(0, 15)),
-    Option("exposure_stops", Message("Brighter or darker than automatic"), 0.0, limits=(-4, 4)),
+    Option("index", msg("Which camera, if there are several"), 0, limits=(0, 63)),
+    Option("mains_hz", msg("Of the lights, against flicker; 0 for daylight"), 50, (0, 50, 60)),
+    Option("focus_dioptres", msg("1 / height in metres; 0 focuses once at each start"), 0.0, limits=(0, 15)),
+    Option("exposure_stops", msg("Brighter or darker than automatic"), 0.0, limits=(-4, 4)),
 )
 
 

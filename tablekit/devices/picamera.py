@@ -48,6 +48,20 @@ class PiCamera:
             raise CameraError("The camera has stopped sending pictures. Check the ribbon cable.") from error
         return _frame(planes, *self._size)
 
+    def adjust(self, settings: Values) -> None:
+        from libcamera import controls
+
+        wanted: dict[str, object] = {"ExposureValue": float(settings["exposure_stops"])}
+        if mains_hz := int(settings["mains_hz"]):
+            wanted |= {"AeFlickerMode": controls.AeFlickerModeEnum.Manual, "AeFlickerPeriod": 500_000 // mains_hz}
+        if dioptres := float(settings["focus_dioptres"]):
+            # Left to itself the lens would hunt after every hand.
+            wanted |= {"AfMode": controls.AfModeEnum.Manual, "LensPosition": dioptres}
+        self._set(wanted)
+
+    def find_focus(self) -> float:
+        return self._focus_once() if "AfMode" in self._camera.camera_controls else 0
+
     def close(self) -> None:
         # After a time-out the job is still queued, and stop() would wait behind it for ever.
         for step in (self._camera.cancel_all_and_flush, self._camera.stop, self._camera.close):
@@ -55,7 +69,7 @@ class PiCamera:
                 step()
 
     def _start(self, settings: Values) -> None:
-        from libcamera import ColorSpace, controls
+        from libcamera import ColorSpace
 
         camera = self._camera
         # A camera with no raw stream lists its formats, but no sizes.
@@ -70,18 +84,9 @@ class PiCamera:
         camera.configure(layout)
         self._size = camera.camera_configuration()["main"]["size"]
 
-        wanted: dict[str, object] = {
-            "FrameDurationLimits": (_LONGEST_EXPOSURE_US,) * 2,
-            "ExposureValue": float(settings["exposure_stops"]),
-        }
-        if mains_hz := int(settings["mains_hz"]):
-            wanted |= {"AeFlickerMode": controls.AeFlickerModeEnum.Manual, "AeFlickerPeriod": 500_000 // mains_hz}
-        self._set(wanted)
+        self._set({"FrameDurationLimits": (_LONGEST_EXPOSURE_US,) * 2})
         camera.start()
-        if "AfMode" in camera.camera_controls:
-            # Left to itself the lens would hunt after every hand.
-            dioptres = float(settings["focus_dioptres"]) or self._focus_once()
-            self._set({"AfMode": controls.AfModeEnum.Manual, "LensPosition": dioptres})
+        self.adjust({**settings, "focus_dioptres": settings["focus_dioptres"] or self.find_focus()})
 
     def _focus_once(self) -> float:
         usual = 1.25

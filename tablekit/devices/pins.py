@@ -3,19 +3,19 @@
 import re
 
 from tablekit.core.buttons import Button
-from tablekit.core.message import Message
+from tablekit.core.message import msg
 from tablekit.core.option import Option, Values
 
 _FIRST, _LAST = 2, 27
 PIN_OPTIONS = (
-    Option("a", Message("Button A"), 17, limits=(_FIRST, _LAST)),
-    Option("b", Message("Button B"), 27, limits=(_FIRST, _LAST)),
-    Option("hourglass", Message("The hourglass button"), 22, limits=(_FIRST, _LAST)),
-    Option("back", Message("The back button"), 23, limits=(_FIRST, _LAST)),
-    Option("buzzer", Message("The buzzer's transistor"), 18, limits=(_FIRST, _LAST)),
-    Option("active_buzzer", Message("true for a buzzer that has one pitch of its own"), False, (False, True)),
-    Option("lights", Message('Lights in the buttons a, b, hourglass and back, such as "5 6 13 19"'), ""),
-    Option("players", Message('A "complete" button for each player, such as "16 20 21 26"'), ""),
+    Option("a", msg("Button A"), 17, limits=(_FIRST, _LAST)),
+    Option("b", msg("Button B"), 27, limits=(_FIRST, _LAST)),
+    Option("hourglass", msg("The hourglass button"), 22, limits=(_FIRST, _LAST)),
+    Option("back", msg("The back button"), 23, limits=(_FIRST, _LAST)),
+    Option("buzzer", msg("The buzzer's transistor"), 18, limits=(_FIRST, _LAST)),
+    Option("active_buzzer", msg("true for a buzzer that has one pitch of its own"), False, (False, True)),
+    Option("lights", msg('Lights in the buttons a, b, hourglass and back, such as "5 6 13 19"'), ""),
+    Option("players", msg('A "complete" button for each player, such as "16 20 21 26"'), ""),
 )
 
 

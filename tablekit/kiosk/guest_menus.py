@@ -18,6 +18,8 @@ from tablekit.kiosk.staff import staff_entrance
 if TYPE_CHECKING:
     from tablekit.kiosk.kiosk import Kiosk
 
+RESUME = "resume"
+
 
 def setup_menu(kiosk: "Kiosk", game: Game, values: dict[str, Value]) -> Menu:
     def rules() -> list[Choice]:
@@ -61,7 +63,7 @@ def resume_menu(kiosk: "Kiosk", game: Game, saved: SavedMatch) -> Menu:
         Choice(msg("Go on from where we were"), lambda: kiosk.resume(saved, kiosk.now_s)),
         Choice(msg("Start something new"), kiosk.leave_game),
     ]
-    return Menu("resume", msg("{game} was interrupted", game=game.name), lambda: choices)
+    return Menu(RESUME, msg("{game} was interrupted", game=game.name), lambda: choices)
 
 
 def _description(play: Play) -> Menu:

@@ -53,6 +53,11 @@ class Kiosk:
         return self._menus[-1] if self._menus else self._question
 
     @property
+    def has_a_game(self) -> bool:
+        """In play, or waiting to be resumed."""
+        return bool(self.play or (self.menu and self.menu.menu.id == guest_menus.RESUME))
+
+    @property
     def offered(self) -> list[Game]:
         """With every game switched off there would be no way on, so then all are offered."""
         return [game for game in self.games if self.settings["games"][game_switch(game).key]] or list(self.games)
@@ -169,7 +174,7 @@ class Kiosk:
 
     def _mind_idleness(self) -> None:
         idleness, now_s = self.idleness, self.now_s
-        is_waiting = self.play or self.activity or (self.menu and self.menu.menu.id == "resume")
+        is_waiting = self.has_a_game or self.activity
         if self.play and self.play.match.setup.recorded:
             return
         if not is_waiting and not self.menu:

@@ -27,6 +27,8 @@ class OpenMenu:
 
     def spoken(self, with_title: bool = False) -> Words:
         choice = self.choices()[self.marked]
+        if self.menu.is_secret:
+            return sentences(msg("{words}.", words=self.menu.title) if with_title else None)
         label = msg("{label}: {value}", label=choice.label, value=choice.value) if choice.value else choice.label
         title = sentences(msg("{words}.", words=self.menu.title), self.menu.text, self.note) if with_title else None
         return sentences(title, msg("{words}.", words=label), choice.detail)

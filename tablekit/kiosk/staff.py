@@ -42,7 +42,7 @@ class _PinPad:
                 Choice(msg("Enter"), self._enter, stays=True),
             ]
 
-        return Menu("pin", msg("Staff PIN"), choices, columns=4, live_note=self._note)
+        return Menu("pin", msg("Staff PIN"), choices, columns=4, live_note=self._note, is_secret=True)
 
     def _note(self) -> Words:
         if wait_s := math.ceil(self._kiosk.services.pin_wait_s()):

@@ -22,6 +22,7 @@ _LEAST_SCORE = 0.8
 _WORTH_ANOTHER_LOOK = 0.33
 _LEAST_FRAME = (0.3, 0.4)  # the share that must be found, at the first fit and at the second
 _SAME_CARD = 0.7
+_SIZES_AS_SHARES = (0.65, 1.5)
 _CLEARLY_A_FRAME = 0.55
 # How much of a code must show. The back has no number to get wrong, and may lie under a crystal.
 _SHARES = (0.85, 0.7)
@@ -43,15 +44,15 @@ class Reading:
     def tidy_doubts(self) -> None:
         if self.doubts:
             doubts = np.array(self.doubts)
-            doubts = doubts[self.is_free(doubts) & ~self._is_art(doubts)]
+            doubts = doubts[self.is_free(doubts) & self._is_card_sized(doubts)]
             self.doubts = [doubts[index] for index in _one_each(doubts, np.argsort(-sides_px(doubts)).tolist())]
 
-    def _is_art(self, quads: Array) -> Array:
-        """Small boxes in the picture on a card that was read."""
-        cards = [(*seen.centre, seen.px_per_mm * seen.spec.height_mm) for seen in self.sightings]
-        circles = np.array(cards).reshape(-1, 3)
-        is_small = sides_px(quads)[:, None] < 0.3 * circles[:, 2]
-        return np.asarray((within(quads.mean(1), circles, 0.62) & is_small).any(1))
+    def _is_card_sized(self, quads: Array) -> Array:
+        """Close up, a card's art and its own edge look like frames too. Real ones are all much of a size."""
+        if not self.sightings:
+            return np.ones(len(quads), bool)
+        shares = sides_px(quads) / np.median(sides_px(np.array([seen.quad for seen in self.sightings])))
+        return np.asarray((shares > _SIZES_AS_SHARES[0]) & (shares < _SIZES_AS_SHARES[1]))
 
 
 class CardReader:

@@ -63,6 +63,7 @@ def test_the_staff_menu_needs_the_pin_and_guessing_is_slowed(home):
     assert "Quiet mode" not in table.choose(*"2468", "Enter").screen
     assert "Quiet mode" in table.wait(6).choose(*"2468", "Enter").screen
     assert "2468" not in home.pin.read_text()
+    assert not {"2.", "4.", "6.", "8."} & set(table.said)
 
 
 def test_an_open_staff_menu_is_not_left_for_the_next_guest(home):

@@ -94,7 +94,7 @@ def zero_tile(team: str) -> Drawing:
 
 
 def scale_words(low: Words, high: Words) -> Message:
-    return msg("1 {low}  ·  100 {high}", low=low, high=high)
+    return msg("1 = {low},  100 = {high}", low=low, high=high)
 
 
 def topic_card(number: int) -> Drawing:
