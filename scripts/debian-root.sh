@@ -1,5 +1,5 @@
 # Sourced by check-installer and check-virtual-camera: a throw-away Debian root, entered by a plain chroot.
-checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 source "$checkout/scripts/environment.sh"
 
 # make_root RELEASE: sets $root. With ROOTS set to a folder, the root is kept there and used again.
