@@ -45,7 +45,7 @@ def figures_of(found: Findings) -> Words:
         "Usable area: {width} by {height} cm, at {scale} pixels a millimetre",
         width=width,
         height=height,
-        scale=f"{found.px_per_mm:.1f}",
+        scale=str(round(found.px_per_mm, 1)),
     )
 
 

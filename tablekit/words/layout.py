@@ -11,10 +11,12 @@ SMALLEST_SHARE = 0.55
 _CAPITAL_HEIGHT = 0.7
 _CJK = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 # Japanese may break after any letter, but no line may start with closing punctuation or a small kana.
-_CLINGING = "、。！？）」』：ーぁぃぅぇぉっゃゅょァィゥェォッャュョ"
+_CLINGING = "、。！？）」』：ーぁぃぅぇぉっゃゅょァィゥェォッャュョ・"
 _PIECE = re.compile(rf"[（「『]?(?:[{_CJK}]|[^ {_CJK}]+)[{_CLINGING}]* *")
-# It reads better when it can break between phrases.
-_PHRASE = re.compile(r"[^ 、。！？]*[ 、。！？]+[」）]*|[^ 、。！？]+")
+# It reads better broken between phrases: a word in kanji, katakana or figures, with the hiragana that follow it.
+_PHRASE = re.compile(
+    r"[（「『]*(?:[^ ぁ-ん、。！？：・（）「」『』]+[）」』]*[ぁ-んー]*|[^ ][ぁ-んー]*)[、。！？：・）」』]* *"
+)
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,18 @@ class Layout:
 
 
 def lay_out(box: Text, text: str) -> Layout:
+    by_phrase = _lay_out(box, text, _PHRASE)
+    if text.isascii() or (by_phrase.size == box.size and not by_phrase.clipped):
+        return by_phrase
+    by_letter = _lay_out(box, text, _PIECE)
+    return by_letter if by_phrase.clipped or by_phrase.size < by_letter.size * 0.75 else by_phrase
+
+
+def _lay_out(box: Text, text: str, pieces: re.Pattern[str]) -> Layout:
     font = font_for(text)
     size = box.size
     while True:
-        lines = _wrap(text, font, size, box.width)
+        lines = _wrap(pieces, text, font, size, box.width)
         room = max(1, int((box.height / size - 1) / LINE_HEIGHT + 1.001))
         fits = len(lines) <= room and all(font.width(line, size) <= box.width for line in lines)
         if fits or size * 0.95 < box.size * SMALLEST_SHARE:
@@ -46,13 +56,8 @@ def lay_out(box: Text, text: str) -> Layout:
     if not fits:
         lines = [*lines[: room - 1], " ".join(lines[room - 1 :])]
         lines = [_shorten(line, font, size, box.width) for line in lines if line]
-    elif len(lines) > 1:
-        phrases = _wrap(text, font, size, box.width, _PHRASE)
-        is_by_phrase = len(phrases) == len(lines) and all(font.width(line, size) <= box.width for line in phrases)
-        if is_by_phrase and re.search(f"[{_CJK}]", text):
-            lines = phrases
-        elif box.align == "centre":
-            lines = _balance(text, font, size, box.width, len(lines))
+    elif len(lines) > 1 and box.align == "centre":
+        lines = _balance(pieces, text, font, size, box.width, len(lines))
 
     first = box.y + (box.height - (len(lines) - 1) * size * LINE_HEIGHT + size * _CAPITAL_HEIGHT) / 2
     slack_share = {"left": 0, "centre": 0.5, "right": 1}[box.align]
@@ -63,7 +68,7 @@ def lay_out(box: Text, text: str) -> Layout:
     return Layout(font, size, tuple(runs), clipped=not fits)
 
 
-def _wrap(text: str, font: Font, size: float, width: float, pieces: re.Pattern[str] = _PIECE) -> list[str]:
+def _wrap(pieces: re.Pattern[str], text: str, font: Font, size: float, width: float) -> list[str]:
     lines = []
     for paragraph in text.split("\n"):
         line = ""
@@ -76,11 +81,11 @@ def _wrap(text: str, font: Font, size: float, width: float, pieces: re.Pattern[s
     return lines
 
 
-def _balance(text: str, font: Font, size: float, width: float, count: int) -> list[str]:
+def _balance(pieces: re.Pattern[str], text: str, font: Font, size: float, width: float, count: int) -> list[str]:
     """The narrowest wrapping with as many lines, so that no word stands alone on the last."""
-    while len(_wrap(text, font, size, width * 0.95)) == count and width > size:
+    while len(_wrap(pieces, text, font, size, width * 0.95)) == count and width > size:
         width *= 0.95
-    return _wrap(text, font, size, width)
+    return _wrap(pieces, text, font, size, width)
 
 
 def _shorten(line: str, font: Font, size: float, width: float) -> str:
