@@ -28,7 +28,7 @@ def add_to(routes: Blueprint, kit: Kit) -> None:
             troubles.append(msg("The memory card is nearly full."))
         facts = (
             (msg("In play"), snapshot.game.name if snapshot.game else msg("No game")),
-            (msg("Free space"), msg("{size} GB", size=f"{free_bytes / 1e9:.1f}")),
+            (msg("Free space"), msg("{size} GB", size=str(round(free_bytes / 1e9, 1)))),
             (msg("Version"), tablekit.__version__),
         )
         return frame.render("state", _WORDS, troubles=troubles, facts=facts)
