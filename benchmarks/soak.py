@@ -4,8 +4,10 @@ A game starts every twenty minutes and is filmed at 10 frames a second. Between 
 """
 
 import itertools
+import pickle
 import queue
 import resource
+import subprocess
 import sys
 import time
 import urllib.request
@@ -22,10 +24,18 @@ from tablekit.core.frame import Frame
 from tablekit.devices.camera import CameraError
 from tablekit.devices.speaker import WavePlayer
 from tablekit.games import GAMES
-from tablekit.sim.film import film, some_room
 
 SLOT_S = 1200
 ORDER = ("kumo", "niji", "kumo", "level-up", "niji", "rainbow-race", "kumo", "niji", "rainbows")
+
+
+def filmed_elsewhere(game_id, seed):
+    """By another process, as the simulator's memory is no part of a kiosk's."""
+    with subprocess.Popen(
+        [sys.executable, "-m", "benchmarks.projector", game_id, str(seed)], stdout=subprocess.PIPE
+    ) as projector:
+        while projector.stdout.peek(1):
+            yield pickle.load(projector.stdout)
 
 
 class Day:
@@ -59,9 +69,9 @@ class Day:
         self.show(frame, 0.07)
 
     def play(self, game, seed, fault):
-        values, script = game.script(seed)
+        values, _ = game.script(seed)
         self.kit.station.kiosk.start(game, values, self.now_s)
-        for count, (small, press) in enumerate(film(game.deck, script, some_room(0, 1.25), seed)):
+        for count, (small, press) in enumerate(filmed_elsewhere(game.id, seed)):
             # At the size of a Pi's frames, and with its half-size colour.
             frame = Frame(0, cv2.resize(small.grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC), small.colour)
             if press:

@@ -7,7 +7,6 @@ from contextlib import ExitStack, closing
 from tablekit.app.announcer import Announcer
 from tablekit.app.calibrator import Calibrator, Preview, Tuned
 from tablekit.app.eye import Blinded, Eye, Seen
-from tablekit.app.memory import share_one_heap
 from tablekit.app.monitor import Monitor
 from tablekit.app.panel import Panel
 from tablekit.app.rigs import Rig
@@ -34,7 +33,6 @@ class Loop:
     """An unattended kit cannot be quit, and waits for a camera or a display that is missing at the start."""
 
     def __init__(self, station: Station, rig: Rig, is_unattended: bool = False) -> None:
-        share_one_heap()
         self.is_running = True
         self._station, self._kiosk = station, station.kiosk
         self._rig = rig
