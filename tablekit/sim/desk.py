@@ -96,7 +96,7 @@ class Desk(Surround):
             self._mouse_hand = (Hand(place, 80),)
         elif pointer.is_down is False:
             self._held, self._mouse_hand = None, ()
-        elif pointer.is_down and not self._acting and (piece := self._piece_at(at)):
+        elif pointer.is_down and (piece := self._piece_at(at)):
             is_double = self._clicked[0] == piece.id and now_s - self._clicked[1] < _DOUBLE_CLICK_S
             self._clicked = ("" if is_double else piece.id, now_s)
             if pointer.is_secondary or is_double:
