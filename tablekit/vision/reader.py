@@ -41,18 +41,21 @@ class Reading:
         """Which quads lie on no card read so far."""
         return np.asarray(~within(quads.mean(1), self.circles(), _SAME_CARD).any(1))
 
+    def could_be_another(self, quads: Array) -> Array:
+        """Which quads are free, and of a size with the nearest card. A card's art and its edge look like frames too."""
+        if not self.sightings:
+            return np.ones(len(quads), bool)
+        own, read = _circles(quads), self.circles()
+        apart_px = np.hypot(own[:, 0, None] - read[:, 0], own[:, 1, None] - read[:, 1])
+        shares = own[:, 2] / read[apart_px.argmin(1), 2]
+        is_free = (apart_px >= _SAME_CARD * read[:, 2]).all(1)
+        return np.asarray(is_free & (shares > _SIZES_AS_SHARES[0]) & (shares < _SIZES_AS_SHARES[1]))
+
     def tidy_doubts(self) -> None:
         if self.doubts:
             doubts = np.array(self.doubts)
-            doubts = doubts[self.is_free(doubts) & self._is_card_sized(doubts)]
+            doubts = doubts[self.could_be_another(doubts)]
             self.doubts = [doubts[index] for index in _one_each(doubts, np.argsort(-sides_px(doubts)).tolist())]
-
-    def _is_card_sized(self, quads: Array) -> Array:
-        """Close up, a card's art and its own edge look like frames too. Real ones are all much of a size."""
-        if not self.sightings:
-            return np.ones(len(quads), bool)
-        shares = sides_px(quads) / np.median(sides_px(np.array([seen.quad for seen in self.sightings])))
-        return np.asarray((shares > _SIZES_AS_SHARES[0]) & (shares < _SIZES_AS_SHARES[1]))
 
 
 class CardReader:
@@ -78,7 +81,7 @@ class CardReader:
         return reading
 
     def _read_quads(self, grey: Array, quads: Array, reading: Reading, closely: bool = True) -> None:
-        quads = quads[reading.is_free(quads)]
+        quads = quads[reading.could_be_another(quads)]
         if len(quads):
             quads = quads[busy_inside(grey, quads)]
         # A rough quad may need a second fit, from where the first has left it.
@@ -96,7 +99,7 @@ class CardReader:
                 reading.sightings.append(Sighting(self._book.specs[guess.card], _upright(quads[index], guess)))
             if not closely:
                 return
-            free = reading.is_free(quads)
+            free = reading.could_be_another(quads)
             unsure = [index for index in ranked if free[index]]
             quads, framed, guesses = quads[unsure], framed[unsure], [guesses[index] for index in unsure]
 
