@@ -5,7 +5,8 @@ import time
 from contextlib import ExitStack, closing
 
 from tablekit.app.announcer import Announcer
-from tablekit.app.calibrator import Calibrator, Preview, Tuned
+from tablekit.app.calibration_link import CalibrationLink
+from tablekit.app.calibrator import Preview, Tuned
 from tablekit.app.eye import Blinded, Eye, Seen
 from tablekit.app.monitor import Monitor
 from tablekit.app.panel import Panel
@@ -16,10 +17,8 @@ from tablekit.app.watchdog import Watchdog
 from tablekit.app.website import Website
 from tablekit.core.buttons import Button, Press
 from tablekit.core.event import Event
-from tablekit.core.frame import Array
 from tablekit.core.message import msg
 from tablekit.core.page import Page
-from tablekit.kiosk.calibration import Calibration, Tuning
 from tablekit.kiosk.pages import page_of
 from tablekit.screen.display import Key, Pointer
 from tablekit.vision.watcher import Watcher
@@ -39,15 +38,14 @@ class Loop:
         self._is_unattended = is_unattended
         self._inbox: queue.SimpleQueue[News] = queue.SimpleQueue()
         self._page = Page(())
-        self._preview: Array | None = None
         self._draw_s = 0.0
         self._touched: Button | None = None
         self._watchdog = Watchdog()
-        self._watcher = Watcher(specs_of(station.kiosk.games))
+        watcher = Watcher(specs_of(station.kiosk.games))
         post = self._inbox.put
         with ExitStack() as opened:
             camera = None if is_unattended else rig.open_camera()
-            self._eye = opened.enter_context(closing(Eye(rig.open_camera, self._watcher, post, camera)))
+            self._eye = opened.enter_context(closing(Eye(rig.open_camera, watcher, post, camera)))
             window_px = None if is_unattended else rig.window_px
             self._monitor = opened.enter_context(closing(Monitor(rig.surround.units, window_px, is_unattended)))
             self.announcer = Announcer(station.kiosk.settings["table"], rig.open_sounder, station.home.voice, post)
@@ -58,6 +56,7 @@ class Loop:
             )
             self._website = opened.enter_context(closing(Website(station)))
             self._opened = opened.pop_all()
+        self._calibration = CalibrationLink(station.kiosk, self._eye, watcher.reader, post)
         station.listeners += [self.announcer.hear, self._draw_soon]
         self._eye.onlookers += [station.add_frame, self._website.add_frame]
         self._eye.start()
@@ -71,7 +70,7 @@ class Loop:
             self._inbox.put(press)
         stuck = self._panel.stuck
         self._station.report("buttons", msg("Button {name} is stuck down.", name=stuck[0].value) if stuck else None)
-        self._steer_calibration()
+        self._calibration.step()
         self._station.tick(now_s)
         if now_s >= self._draw_s:
             self._draw(now_s)
@@ -88,29 +87,14 @@ class Loop:
         return posted + [self._inbox.get() for _ in range(self._inbox.qsize())]
 
     def _receive(self, news: News, now_s: float) -> None:
-        calibration = self._kiosk.activity if isinstance(self._kiosk.activity, Calibration) else None
         if isinstance(news, Exception):
             self._station.lose_sound(news, now_s)
-        elif isinstance(news, Tuned):
-            self._kiosk.settings["camera"].update(news.settings or {})
-            if calibration:
-                calibration.tuning = Tuning.SAVED if news.settings else Tuning.NOT_POSSIBLE
-        elif isinstance(news, Preview):
-            if calibration:
-                calibration.findings, self._preview, self._draw_s = news.findings, news.bgr, 0
+        elif isinstance(news, Preview | Tuned):
+            self._calibration.receive(news)
         else:
             self._station.receive(news, now_s)
-            self._draw_s = 0 if isinstance(news, Press) else self._draw_s
-
-    def _steer_calibration(self) -> None:
-        calibration = self._kiosk.activity
-        if not isinstance(calibration, Calibration):
-            self._eye.calibrator, self._preview = None, None
-            return
-        if self._eye.calibrator is None:
-            self._eye.calibrator = Calibrator(self._watcher.reader, self._kiosk.settings["camera"], self._inbox.put)
-        if calibration.tuning is Tuning.ASKED:
-            calibration.tuning, self._eye.calibrator.is_tuning_wanted = Tuning.RUNNING, True
+        if isinstance(news, Press | Preview):
+            self._draw_s = 0
 
     def _draw_soon(self, event: Event) -> None:
         self._draw_s = 0
@@ -140,9 +124,8 @@ class Loop:
     def _draw(self, now_s: float) -> None:
         name, surround = self._rig.name, self._rig.surround
         page = page_of(self._kiosk, msg("RECORDING · {rig}", rig=name) if self._station.record_in else name, now_s)
-        picture = (
-            (self._preview, surround.in_window(page.viewport)) if page.viewport and self._preview is not None else None
-        )
+        preview = self._calibration.picture
+        picture = (preview, surround.in_window(page.viewport)) if page.viewport and preview is not None else None
         self._monitor.show(
             surround.around(page), page.ground, str(self._kiosk.settings["table"]["language"]), picture, now_s
         )

@@ -35,6 +35,7 @@ class Station:
         self.listeners: list[Callable[[Event], None]] = []
         self.record_in = record_in
         self._file = settings_file(home, games)
+        # The rig needs these at once. A fault in them is told on the first tick, when there is a clock.
         self._saved, _ = self._file.load()
         self.kiosk = Kiosk(games, deepcopy(self._saved), seed)
         self._journal = Journal(home.history)
@@ -52,9 +53,7 @@ class Station:
 
     def receive(self, news: Press | Seen | Blinded, now_s: float) -> None:
         if isinstance(news, Press):
-            menu = self.kiosk.menu
-            if self._recording and not (menu and menu.menu.is_live_only):
-                self._recording.add_press(news, now_s)
+            self._record_presses([news], now_s)
             self.kiosk.press(news, now_s)
         elif isinstance(news, Seen):
             self._seen_s = now_s
@@ -69,10 +68,9 @@ class Station:
 
     def pick(self, index: int, now_s: float) -> None:
         """A touch on a choice. A recording holds buttons only, so it gets the presses that would have made it."""
-        menu = self.kiosk.menu
-        if self._recording and menu and not menu.menu.is_live_only:
-            for button in [Button.B] * ((index - menu.marked) % len(menu.choices())) + [Button.A]:
-                self._recording.add_press(Press(button), now_s)
+        if menu := self.kiosk.menu:
+            steps = (index - menu.marked) % len(menu.choices())
+            self._record_presses([Press(Button.B)] * steps + [Press(Button.A)], now_s)
         self.kiosk.pick(index, now_s)
         self._pass_on(now_s)
 
@@ -157,6 +155,12 @@ class Station:
         for event in self.kiosk.take_events():
             for listener in self.listeners:
                 listener(event)
+
+    def _record_presses(self, presses: Sequence[Press], now_s: float) -> None:
+        menu = self.kiosk.menu
+        if self._recording and not (menu and menu.menu.is_live_only):
+            for press in presses:
+                self._recording.add_press(press, now_s)
 
     def _record(self, play: Play | None, now_s: float) -> None:
         finished, self._recording = self._recording, None

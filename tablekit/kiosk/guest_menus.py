@@ -22,15 +22,20 @@ RESUME = "resume"
 
 
 def setup_menu(kiosk: "Kiosk", game: Game, values: dict[str, Value]) -> Menu:
+    """`values` keeps the answers for the next game. A house rule that is asked here stays in the settings."""
+    house = kiosk.settings[game.deck.id]
+    values |= {option.key: option.default for option in game.table_options if option.key not in {*values, *house}}
+
     def rules() -> list[Choice]:
-        return [option_choice(option, kiosk.settings[game.deck.id]) for option in game.deck.house_rules]
+        return [option_choice(option, house) for option in game.deck.house_rules if option not in game.table_options]
 
     def choices() -> list[Choice]:
         first = Choice(msg("Start"), lambda: kiosk.start(game, values, kiosk.now_s))
-        if objection := game.objection({**kiosk.settings[game.deck.id], **values}):
+        if objection := game.objection({**house, **values}):
             first = Choice(msg("Cannot start"), partial(kiosk.say, objection), detail=objection, stays=True)
+        asked = [option_choice(option, house if option.key in house else values) for option in game.table_options]
         last = [Choice(msg("House rules"), lambda: Menu("rules", msg("House rules"), rules))] if rules() else []
-        return [first, *(option_choice(option, values) for option in game.table_options), _lessons(kiosk, game), *last]
+        return [first, *asked, _lessons(kiosk, game), *last]
 
     return Menu("setup", game.name, choices)
 

@@ -10,18 +10,17 @@ from tablekit.core.game import Context, Game
 from tablekit.core.match import SavedMatch, Setup
 from tablekit.core.menu import Menu
 from tablekit.core.message import Words, msg, sentences
-from tablekit.core.option import Settings, Values, defaults
+from tablekit.core.option import Settings, Value, Values, defaults
 from tablekit.core.table import Table
 from tablekit.kiosk import guest_menus
 from tablekit.kiosk.activity import Activity
 from tablekit.kiosk.idle import Idleness
 from tablekit.kiosk.menus import OpenMenu
-from tablekit.kiosk.options import game_switch
 from tablekit.kiosk.play import Play
 from tablekit.kiosk.services import Services
+from tablekit.kiosk.title import Title
 
 _IDLE_MENU_S = 120  # an open staff menu is not left for the next guest
-_ATTRACT_AFTER_S, _ATTRACT_EVERY_S = 20, 6
 
 
 class Kiosk:
@@ -35,8 +34,8 @@ class Kiosk:
         self.troubles: dict[str, Words] = {}  # what is wrong with the kit itself, by the part that says so
         self.idleness = Idleness()
         self.now_s = 0.0
-        self._marked_game = 0
-        self._table_values = {game.id: defaults(game.table_options) for game in games}
+        self.title = Title(self.games, settings["games"])
+        self._table_values: dict[str, dict[str, Value]] = {game.id: {} for game in games}
         self._menus: list[OpenMenu] = []
         self._question: OpenMenu | None = None
         self._table = Table()
@@ -45,7 +44,6 @@ class Kiosk:
         self._last_said: Words | None = None
         self._activity_said: Words | None = None
         self._moves_seen = 0
-        self._attracted_s = 0.0
 
     @property
     def menu(self) -> OpenMenu | None:
@@ -56,15 +54,6 @@ class Kiosk:
     def has_a_game(self) -> bool:
         """In play, or waiting to be resumed."""
         return bool(self.play or (self.menu and self.menu.menu.id == guest_menus.RESUME))
-
-    @property
-    def offered(self) -> list[Game]:
-        """With every game switched off there would be no way on, so then all are offered."""
-        return [game for game in self.games if self.settings["games"][game_switch(game).key]] or list(self.games)
-
-    @property
-    def marked_game(self) -> int:
-        return self._marked_game % len(self.offered)
 
     def start(self, game: Game, values: Values, now_s: float, recorded: bool = False) -> None:
         settled = {**defaults(game.table_options), **self.settings[game.deck.id], **values}
@@ -130,7 +119,7 @@ class Kiosk:
         if self._wakes(now_s):
             return
         if press.held and press.button is Button.HOURGLASS:
-            self._events.append(Event(REPEAT, words=self._last_said or self._title_words()))
+            self._events.append(Event(REPEAT, words=self._last_said or self.title.spoken()))
         elif press.held and press.button is Button.BACK and self.play:
             self.activity = None
             self._menus.clear()
@@ -154,7 +143,7 @@ class Kiosk:
             self.menu.marked = index
             self._work_menu(self.menu, Button.A)
         elif not self.menu and not self.play:
-            self._marked_game = index
+            self.title.mark(index)
             self._work_title(Button.A)
         self._catch_up()
 
@@ -178,9 +167,8 @@ class Kiosk:
         if self.play and self.play.match.setup.recorded:
             return
         if not is_waiting and not self.menu:
-            is_due = idleness.idle_s(now_s) > _ATTRACT_AFTER_S and now_s - self._attracted_s >= _ATTRACT_EVERY_S
-            if is_due and not self.context.calm:
-                self._marked_game, self._attracted_s = self.marked_game + 1, now_s
+            if not self.context.calm:
+                self.title.attract(idleness.idle_s(now_s), now_s)
             return
         was_warned = idleness.resets_in_s is not None
         idleness.count_down(60 * int(self.settings["table"]["idle_minutes"]) if is_waiting else _IDLE_MENU_S, now_s)
@@ -222,13 +210,13 @@ class Kiosk:
             play.referee.press(press, self.now_s)
 
     def _work_title(self, button: Button) -> None:
-        game = self.offered[self.marked_game]
+        game = self.title.game
         if button is Button.A:
             self._open(guest_menus.setup_menu(self, game, self._table_values[game.id]))
         elif button is Button.BACK:
             self._open(guest_menus.settings_menu(self))
         else:
-            self._marked_game = self.marked_game + (1 if button is Button.B else -1)
+            self.title.mark(self.title.marked + (1 if button is Button.B else -1))
             self._say_place()
 
     def _work_menu(self, opened: OpenMenu, button: Button) -> None:
@@ -267,8 +255,4 @@ class Kiosk:
         if self.menu:
             self.say(self.menu.spoken(with_title=True))
         elif not self.play:
-            self.say(self._title_words())
-
-    def _title_words(self) -> Words:
-        game = self.offered[self.marked_game]
-        return sentences(msg("{words}.", words=game.name), game.blurb, msg("Press A to play, or B for the next game."))
+            self.say(self.title.spoken())

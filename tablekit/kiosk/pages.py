@@ -47,7 +47,7 @@ class _Composer:
         return self._play(kiosk.play, now_s) if kiosk.play else self._title()
 
     def _title(self) -> Page:
-        games, marked = self._kiosk.offered, self._kiosk.marked_game
+        games, marked = self._kiosk.title.offered, self._kiosk.title.marked
         body, spots = title_body(games, marked, is_compact=self._is_large)
         advice = chrome.advice(self._trouble, games[marked].blurb, self._is_large)
         labels = {**chrome.MENU_LABELS, Button.A: msg("Play"), Button.BACK: msg("Settings")}

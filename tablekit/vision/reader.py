@@ -48,8 +48,7 @@ class Reading:
         own, read = _circles(quads), self.circles()
         apart_px = np.hypot(own[:, 0, None] - read[:, 0], own[:, 1, None] - read[:, 1])
         shares = own[:, 2] / read[apart_px.argmin(1), 2]
-        is_free = (apart_px >= _SAME_CARD * read[:, 2]).all(1)
-        return np.asarray(is_free & (shares > _SIZES_AS_SHARES[0]) & (shares < _SIZES_AS_SHARES[1]))
+        return np.asarray(self.is_free(quads) & (shares > _SIZES_AS_SHARES[0]) & (shares < _SIZES_AS_SHARES[1]))
 
     def tidy_doubts(self) -> None:
         if self.doubts:

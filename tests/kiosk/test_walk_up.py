@@ -11,7 +11,7 @@ def test_from_the_title_to_play_in_three_presses():
 
 def test_the_idle_title_shows_each_game_in_turn_and_says_nothing():
     table = ItoTable(None).wait(19)
-    marked = {table.wait(6).kiosk.marked_game for _ in table.kiosk.games}
+    marked = {table.wait(6).kiosk.title.marked for _ in table.kiosk.games}
     assert (len(marked), table.said) == (len(table.kiosk.games), [])
 
 

@@ -1,6 +1,5 @@
 """Turns rows, presses and the passing of time into the moves of ito."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,21 +7,18 @@ from dataclasses import replace
 from tablekit.core.alarm import Alarm, Fault
 from tablekit.core.buttons import Button, Press
 from tablekit.core.card import Role
-from tablekit.core.event import Cue, Event, remark, warning
+from tablekit.core.event import Cue, Event, remark
 from tablekit.core.match import Match, Move
-from tablekit.core.message import Words, msg, plural
+from tablekit.core.message import msg
 from tablekit.core.row import Lane, Scene
-from tablekit.games.ito import words
+from tablekit.games.ito import sand, words
 from tablekit.games.ito.cards import NUMBER_OF
-from tablekit.games.ito.state import GRACE_S, LockedRow, Mode, Phase, State
-from tablekit.games.ito.team import TeamRow
+from tablekit.games.ito.declarations import Declarations
+from tablekit.games.ito.state import LockedRow, Mode, Phase, State
+from tablekit.games.ito.team import EARLY_FACE_S, TeamRow
 
-_REFUSE_AFTER_S = 0.4  # a card laid just before the press is still being read
-_LATE_HAND_S = 2.0
 _CLEARED_S = 0.3
 _TOO_SOON_S = 1.0
-_LAST_SECONDS = 10
-_HALF_MINUTE = 30
 
 
 class Reader:
@@ -32,9 +28,7 @@ class Reader:
         self.alarm = Alarm()
         self.is_blind = True
         self.now_s = 0.0
-        self.declared: dict[str, float] = {}  # presses that wait for a clear view: team, and when it was last covered
-        self.ready: dict[str, set[int]] = {team: set() for team in self.teams}  # where every player must press
-        self.refusal: tuple[str, int, Words] | None = None  # team, cards in its row, and why
+        self.declarations = Declarations(match)
         self.is_held = False  # after an undo, until the table matches
         self.must_clear = False  # a round was given up with its cards on the table
         self._cleared_s: float | None = None
@@ -60,8 +54,7 @@ class Reader:
     def tick(self, now_s: float) -> None:
         self.now_s = now_s
         self._run_sand()
-        for name in list(self.declared):
-            self._weigh_declaration(self.teams[name])
+        self._weigh_declarations()
         for event in self.alarm.update(self._faults(), now_s):
             self.match.tell(event)
 
@@ -77,7 +70,8 @@ class Reader:
             if state.mode is not Mode.NIJI and state.phase is Phase.LAYING:
                 self.play("sand", "start" if state.sand_started_s is None else "stop")
         elif team in state.teams and state.row_of(team) is None and not self.must_clear:
-            self._declare(team, press.player)
+            self.declarations.press(team, press.player, now_s)
+            self._weigh_declarations()
         elif press.button is Button.A:
             self._carry_on()
 
@@ -90,25 +84,18 @@ class Reader:
             team.laid = len(team.cards)
             self._announce_count(team)
         self.play("lock", team.team, cards, *missing)
-        self.declared.pop(team.team, None)
-        self.ready[team.team].clear()
-        self.refusal = None
+        self.declarations.settle(team.team)
         if team.is_in_view or missing:
             team.fix_slots(self.state.locked[-1], (), self.now_s)
 
     def next_round(self, must_clear: bool = False) -> None:
         self.play("next")
         self.teams = {team: TeamRow(team) for team in self.teams}
-        self.ready = {team: set() for team in self.teams}
-        self.declared, self.refusal, self.must_clear = {}, None, must_clear
+        self.declarations, self.must_clear = Declarations(self.match), must_clear
 
     def undo(self) -> None:
         match = self.match
-        if self.declared or any(self.ready.values()):
-            self.declared, self.ready = {}, {team: set() for team in self.teams}
-            match.tell(remark(msg("“Complete” is taken back."), Cue.PRESS))
-            return
-        if not match.steps:
+        if self.declarations.take_back() or not match.steps:
             return
         if match.steps[-1].move.kind == "lock" and any(team.has_a_face_up() for team in self.teams.values()):
             match.tell(remark(msg("A card has been turned, so it is too late to take “complete” back.")))
@@ -116,21 +103,16 @@ class Reader:
         was_running = self.state.sand_started_s is not None
         step = match.undo()
         # What the sand did by itself goes with the move that started it, or it would only happen again.
-        while self._sand_is_spent():
+        while sand.is_spent(self.state, self.now_s):
             step = match.undo()
         match.tell(Event("undone", {"move": step.move.kind}, msg("Undone."), Cue.PRESS))
         if was_running != (self.state.sand_started_s is not None):
             match.tell(Event("hourglass", {"state": "ended" if was_running else "started"}))
         self.is_held = step.move.kind in ("reveal", "next")
-        self.refusal, self.must_clear = None, False
+        self.declarations.refusal, self.must_clear = None, False
         for team in self.teams.values():
             if self.state.row_of(team.team) is None:
                 team.free_slots()
-
-    def _sand_is_spent(self) -> bool:
-        state = self.state
-        ends_s = state.sand_ends_s
-        return state.phase is Phase.LAYING and (state.sand_ran_out_s is not None or (ends_s or math.inf) <= self.now_s)
 
     def _carry_on(self) -> None:
         """Button a, once the row is locked: the players vouch for the table as it lies."""
@@ -145,61 +127,21 @@ class Reader:
                 for team in self.teams.values():
                     team.accept_order()
 
-    def _declare(self, team: str, player: int | None) -> None:
-        if self.state.setup.is_on("all_must_press"):
-            waiting = [each for each in self.state.players_in(team) if each not in self.ready[team]]
-            # With no buttons of their own, the players press the team's in turn.
-            self.ready[team].update([player] if player else waiting[:1])
-            if left := len(self.state.players_in(team)) - len(self.ready[team]):
-                self.match.tell(remark(plural("{n} player to go.", "{n} players to go.", left)))
-                return
-        self.declared.setdefault(team, self.now_s)
-        self._weigh_declaration(self.teams[team])
-
-    def _weigh_declaration(self, team: TeamRow) -> None:
-        due, count = self.state.cards_due, len(team.cards)
-        if self.is_blind and due:
-            self.lock(team, due)
-        elif (count == due and team.is_in_view) or (due is None and count >= 2 and team.is_clear):
-            self.lock(team, count)
-        elif not team.is_clear:
-            self.declared[team.team] = self.now_s
-        elif self.now_s - self.declared[team.team] >= _REFUSE_AFTER_S:
-            del self.declared[team.team]
-            self.ready[team.team].clear()
-            self._refuse(team, count, due)
-
-    def _refuse(self, team: TeamRow, count: int, due: int | None) -> None:
-        if due is not None and count > due:
-            reason, why = "extra-cards", msg("Too many: {count} cards lie in a row of {due}.", count=count, due=due)
-        else:
-            reason, why = "missing-cards", msg("Not yet: {laid}.", laid=words.laid(count, due))
-        self.refusal = (team.team, count, words.for_team(self.state, team.team, why))
-        self.match.tell(warning(reason, self.refusal[2]))
+    def _weigh_declarations(self) -> None:
+        for team in [self.teams[name] for name in self.declarations.waiting]:
+            if cards := self.declarations.cards_to_lock(team, self.is_blind, self.now_s):
+                self.lock(team, cards)
 
     def _run_sand(self) -> None:
-        ends_s = self.state.sand_ends_s
-        second = None if ends_s is None else math.ceil(ends_s - self.now_s - 1e-6)
-        if second is not None and second <= 0:
+        second = sand.seconds_left(self.state, self.now_s)
+        if second == 0:
             self.play("sand", "out")
-        elif second is not None and self._last_second not in (None, second):
-            if second in (_HALF_MINUTE, _LAST_SECONDS):
-                said = plural("{n} second left!", "{n} seconds left!", second)
-                self.match.tell(remark(said, Cue.SAND_HALF if second == _HALF_MINUTE else Cue.SAND_TICK))
-            elif second < _LAST_SECONDS:
-                self.match.tell(remark(cue=Cue.SAND_TICK))
+        elif second and self._last_second not in (None, second) and (mark := sand.mark_at(second)):
+            self.match.tell(mark)
         self._last_second = second
-        if self.state.sand_ran_out_s is not None and self.state.phase is Phase.LAYING:
-            self._lock_late_row(self.now_s - self.state.sand_ran_out_s)
-
-    def _lock_late_row(self, late_s: float) -> None:
-        team = next(team for team in self.teams.values() if self.state.row_of(team.team) is None)
-        due = self.state.cards_due or 0
-        # Unseen cards are not counted as missing.
-        count = len(team.cards) if team.rows else due
-        was_whole = count >= due and all(card.since_s <= self.now_s - late_s + 1e-6 for card in team.cards)
-        if (was_whole and team.is_in_view) or late_s >= GRACE_S + (0 if team.is_clear else _LATE_HAND_S) - 1e-6:
-            self.lock(team, count, max(0, due - count))
+        for name, team in self.teams.items():
+            if self.state.row_of(name) is None and (late := sand.late_lock(self.state, team, self.now_s)):
+                self.lock(team, *late)
 
     def _read_rows(self, scene: Scene) -> None:
         in_view = (card for row in scene.rows for card in (*row.cards, *row.beside) if not card.hidden)
@@ -212,8 +154,8 @@ class Reader:
                 team.follow(locked, self.state.numbers_shown, doubled, self.now_s)
             elif team.count_changed(self.now_s):
                 self._announce_count(team)
-        if self.refusal and len(self.teams[self.refusal[0]].cards) != self.refusal[1]:
-            self.refusal = None
+        if (refusal := self.declarations.refusal) and len(self.teams[refusal.team].cards) != refusal.cards:
+            self.declarations.refusal = None
         while (row := self.state.revealing) and (number := self._next_face(row)):
             slot = self.teams[row.team].slot(len(row.shown))
             if whose := words.whose(slot.crystal if slot else None):
@@ -264,10 +206,11 @@ class Reader:
             faults = list(team.tile_faults())
             locked = state.row_of(name)
             if locked is None:
-                faults += () if name in self.declared else team.laying_faults()
+                faults += () if name in self.declarations.waiting else team.laying_faults()
             elif not locked.is_done and not self.is_held:
                 faults += team.locked_faults(locked, is_early and locked is state.revealing)
                 if state.phase is Phase.LAYING and team.has_a_face_up():
-                    faults.append(Fault("face-up", msg("Keep your cards face down until both rows are complete."), 0.7))
+                    why = msg("Keep your cards face down until both rows are complete.")
+                    faults.append(Fault("face-up", why, EARLY_FACE_S))
             for fault in faults:
                 yield replace(fault, words=words.for_team(state, name, fault.words), about=(name, fault.about))

@@ -15,7 +15,7 @@ from dataclasses import replace
 from tablekit.core.errors import IllegalMoveError
 from tablekit.core.event import Cue, Event, remark
 from tablekit.core.match import Match, Move, Setup
-from tablekit.core.message import Words, msg, plural, sentences
+from tablekit.core.message import Words, msg, sentences
 from tablekit.core.option import Values
 from tablekit.core.topic import Topic
 from tablekit.games.ito import words
@@ -89,7 +89,7 @@ def _sand(state: State, at_s: float, change: str) -> Outcome:
 
 
 def _flip_hourglass(state: State, at_s: float) -> Outcome:
-    said = plural("{n} second left!", "{n} seconds left!", state.setup.number("hourglass_s"))
+    said = words.time_left(state.setup.number("hourglass_s"))
     return replace(state, sand_started_s=at_s), [Event("hourglass", {"state": "started"}, said, Cue.SAND_STARTS)]
 
 

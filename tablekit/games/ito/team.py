@@ -14,7 +14,7 @@ from tablekit.games.ito.state import LANE_CARDS, LockedRow, Mode, State
 # How long a thing must last before it is believed. A card may pause in a hand above the row, or be in the air.
 _COUNT_S, _HIDDEN_COUNT_S = 0.2, 1.5
 _NO_TILE_S, _NO_TILE_WITH_HANDS_S = 2.0, 8.0
-_EARLY_FACE_S = 0.7
+EARLY_FACE_S = 0.7
 _STRAY_S = 1.0
 _REMOVED_S = 2.5
 _ORDER_S = 2.0
@@ -137,7 +137,7 @@ class TeamRow:
 
     def laying_faults(self) -> Iterator[Fault]:
         if any(card.spec.role is Role.FACE for card in self.cards):
-            yield Fault("face-up", msg("A card in the row is face up. Turn it face down."), _EARLY_FACE_S)
+            yield Fault("face-up", msg("A card in the row is face up. Turn it face down."), EARLY_FACE_S)
 
     def locked_faults(self, locked: LockedRow, later_face_up: bool) -> Iterator[Fault]:
         """`later_face_up`: this row is being revealed, and a card somewhere has been turned before its time."""

@@ -31,7 +31,7 @@ def view(reader: Reader, context: Context, now_s: float) -> View:
         drawing=drawing,
         labels=_labels(reader),
         status=_status(state, context.record),
-        trouble=reader.refusal[2] if reader.refusal else next(iter(raised), None),
+        trouble=refusal.why if (refusal := reader.declarations.refusal) else next(iter(raised), None),
         hint=_hint(reader, now_s),
         moving=age_s < FLIP_S + (stage.CONFETTI_S if is_cheerful(state) else 0),
     )
@@ -120,14 +120,12 @@ def _hint(reader: Reader, now_s: float) -> Words | None:
         if not reader.is_blind and not reader.teams[row.team].has_slots:
             return msg("The row does not match. Put the cards back, or enter them from the menu.")
         turned = [each for each in state.locked if each.shown]
-        is_out = bool(turned) and state.verdicts_of(turned[-1])[-1].is_out
+        if not turned:
+            return msg("The order is fixed. Start next to the zero tile.")
+        is_out = state.verdicts_of(turned[-1])[-1].is_out
         turn = words.for_team(state, row.team, msg("Turn over card {slot}.", slot=slot))
-        return sentences(msg("Shift that card aside.") if is_out else None, turn) if turned else _no_changes()
+        return sentences(msg("Shift that card aside.") if is_out else None, turn)
     return _laying_hint(reader, now_s)
-
-
-def _no_changes() -> Words:
-    return msg("The order is fixed. Start next to the zero tile.")
 
 
 def reminder(reader: Reader, now_s: float) -> Words | None:
@@ -135,7 +133,7 @@ def reminder(reader: Reader, now_s: float) -> Words | None:
     state = reader.state
     due = state.cards_due or 0
     for name, team in reader.teams.items():
-        if name in reader.declared and not team.is_clear:
+        if name in reader.declarations.waiting and not team.is_clear:
             return msg("Move your hands away from the row.")
         has_enough = due * len(state.teams) <= _CRYSTALS and due <= _CRYSTALS_EACH * len(state.players_in(name))
         if has_enough and state.row_of(name) is None and (place := team.forgotten_crystal(now_s)):
@@ -149,10 +147,9 @@ def _laying_hint(reader: Reader, now_s: float) -> Words | None:
     due = state.cards_due or 0
     if reminded := reminder(reader, now_s):
         return reminded
-    for name, ready in reader.ready.items():
-        if ready:
-            counted = msg("{count} of {players} have pressed.", count=len(ready), players=len(state.players_in(name)))
-            return words.for_team(state, name, counted)
+    for name, pressed in reader.declarations.pressed.items():
+        counted = msg("{count} of {players} have pressed.", count=len(pressed), players=len(state.players_in(name)))
+        return words.for_team(state, name, counted)
     if reader.is_blind:
         return msg("Press “complete” when you agree, then enter each card with the buttons.")
     if any(team.missing_tile for team in laying) and (state.mode is Mode.NIJI or due > LANE_CARDS):

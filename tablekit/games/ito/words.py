@@ -21,6 +21,10 @@ def laid(count: int, due: int | None) -> Message:
     return msg("{count} of {due} laid", count=count, due=due)
 
 
+def time_left(seconds: int) -> Message:
+    return plural("{n} second left!", "{n} seconds left!", seconds)
+
+
 def topic(chosen: Topic) -> Message:
     return msg("{title}. 1 means {low}, and 100 means {high}.", title=chosen.title, low=chosen.low, high=chosen.high)
 

@@ -1,0 +1,43 @@
+"""Which games the title offers, and which of them is marked."""
+
+from collections.abc import Sequence
+
+from tablekit.core.game import Game
+from tablekit.core.message import Words, msg, sentences
+from tablekit.core.option import Values
+from tablekit.kiosk.options import game_switch
+
+_ATTRACT_AFTER_S, _ATTRACT_EVERY_S = 20, 6
+
+
+class Title:
+    def __init__(self, games: Sequence[Game], switches: Values) -> None:
+        self._games = games
+        self._switches = switches
+        self._marked = 0
+        self._attracted_s = 0.0
+
+    @property
+    def offered(self) -> list[Game]:
+        """With every game switched off there would be no way on, so then all are offered."""
+        return [game for game in self._games if self._switches[game_switch(game).key]] or list(self._games)
+
+    @property
+    def marked(self) -> int:
+        return self._marked % len(self.offered)
+
+    @property
+    def game(self) -> Game:
+        return self.offered[self.marked]
+
+    def mark(self, index: int) -> None:
+        self._marked = index
+
+    def attract(self, idle_s: float, now_s: float) -> None:
+        """Shows each game in turn to whoever walks by."""
+        if idle_s > _ATTRACT_AFTER_S and now_s - self._attracted_s >= _ATTRACT_EVERY_S:
+            self._marked, self._attracted_s = self.marked + 1, now_s
+
+    def spoken(self) -> Words:
+        name = msg("{words}.", words=self.game.name)
+        return sentences(name, self.game.blurb, msg("Press A to play, or B for the next game."))
