@@ -137,7 +137,7 @@ class Game:
     deck: Deck
     badge: Drawing  # about its origin, in 200 by 120 units
     lessons: tuple[Lesson, ...]
-    table_options: tuple[Option, ...]  # asked before each match
+    table_options: tuple[Option, ...]  # asked before each match; one that is also a house rule is kept
     objection: Callable[[Values], Words | None]  # why a match cannot start with these values
     start: Callable[[Setup], Match[Any]]
     referee: Callable[[Match[Any], Context], Referee]

@@ -134,6 +134,15 @@ def test_a_house_rule_changed_on_screen_is_saved(home):
     assert "hourglass_s = 120" in home.settings.read_text()
 
 
+def test_cards_each_is_asked_at_set_up_and_kept_as_a_house_rule(home):
+    home.folder.mkdir()
+    home.settings.write_text("[ito]\nhand = 2\n")
+    table = StoredTable(home).press("a")
+    assert "2 | Cards each" in table.screen
+    assert "0 of 12 laid" in table.choose("Cards each", "Start").press("a").screen
+    assert "hand = 3" in home.settings.read_text()
+
+
 def test_files_are_read_again_when_they_change_and_a_broken_one_is_named(home):
     table = StoredTable(home)
     home.settings.write_text("[ito]\nhourglass_s = 90\n")

@@ -7,7 +7,7 @@ from tablekit.core.game import Game, Lesson
 from tablekit.core.message import Message, msg
 from tablekit.core.option import Option
 from tablekit.games.ito import lessons, pictures, players, rules
-from tablekit.games.ito.deck import DECK
+from tablekit.games.ito.deck import CARDS_EACH, DECK
 from tablekit.games.ito.referee import ItoReferee
 from tablekit.games.ito.state import Mode
 
@@ -25,7 +25,7 @@ def _game(mode: Mode, name: Message, blurb: Message, badge: Drawing, how_to_play
         lessons=how_to_play,
         table_options=(
             Option("players", msg("Players"), 4, tuple(range(fewest, _MOST_PLAYERS + 1))),
-            Option("hand", msg("Cards each"), 1, (1, 2, 3)),
+            CARDS_EACH,
         ),
         objection=partial(rules.objection, mode),
         start=rules.start,

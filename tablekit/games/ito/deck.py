@@ -16,7 +16,9 @@ from tablekit.games.ito.topics import PER_CARD
 CRYSTALS_PER_HUE = 4
 _TOPIC_BACK = "ito/topic-back"
 
+CARDS_EACH = Option("hand", msg("Cards each"), 1, (1, 2, 3))
 HOUSE_RULES = (
+    CARDS_EACH,
     Option("hourglass_s", msg("Seconds in the hourglass"), 60, (30, 60, 90, 120, 180, 300), limits=(15, 600)),
     switch("score_below_zero", msg("A score may go below 0"), False),
     switch("outs_may_pair", msg("Two outs may be a pair"), True),
