@@ -14,7 +14,7 @@ from tablekit.app.rigs import Rig
 from tablekit.app.setup import specs_of
 from tablekit.app.station import Station
 from tablekit.app.watchdog import Watchdog
-from tablekit.app.website import Website
+from tablekit.app.website.website import Website
 from tablekit.core.buttons import Button, Press
 from tablekit.core.event import Event
 from tablekit.core.message import msg

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tablekit.app.website_options import WEB_OPTIONS
+from tablekit.app.website.options import WEB_OPTIONS
 from tablekit.core.card import CardSpec
 from tablekit.core.game import Game
 from tablekit.core.option import Sections

@@ -15,7 +15,7 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
 from tablekit.app.station import Station
-from tablekit.app.website import Website
+from tablekit.app.website.website import Website
 from tablekit.games import GAMES
 from tablekit.storage.pin import Pin
 from tests.ito.table import ItoTable

@@ -94,5 +94,5 @@ def test_nor_while_a_game_waits_to_be_resumed(cafe):
 
 
 def test_a_camera_that_sends_nothing_is_named(staff, monkeypatch):
-    monkeypatch.setattr("tablekit.app.website_viewfinder._WAIT_S", 0.01)
+    monkeypatch.setattr("tablekit.app.website.viewfinder._WAIT_S", 0.01)
     assert "sending no pictures" in staff.get("/staff/camera.jpg").text

@@ -13,8 +13,8 @@ import tomlkit
 
 from tablekit.app.setup import sections_for, settings_file
 from tablekit.app.station import Station
-from tablekit.app.website_errands import Errands
-from tablekit.app.website_privacy import is_between_games
+from tablekit.app.website.errands import Errands
+from tablekit.app.website.privacy import is_between_games
 from tablekit.core.errors import BadInputError
 from tablekit.core.game import Deck
 from tablekit.core.message import Words, msg

@@ -1,19 +1,18 @@
 """Joins the web pages to the station. The loop publishes to the server's threads, and never waits for them."""
 
 import socket
-import threading
 from collections import deque
 from collections.abc import Sequence
 from ipaddress import IPv4Address
 
 from tablekit.app.station import Station
-from tablekit.app.website_address import own_address
-from tablekit.app.website_errands import Errands
-from tablekit.app.website_hands import HandReader
-from tablekit.app.website_office import Office
-from tablekit.app.website_options import WEB_OPTIONS
-from tablekit.app.website_privacy import is_asking_for_pin, is_between_games, public_drawing
-from tablekit.app.website_viewfinder import Viewfinder
+from tablekit.app.website.address import own_address
+from tablekit.app.website.errands import Errands
+from tablekit.app.website.hands import HandReader
+from tablekit.app.website.office import Office
+from tablekit.app.website.privacy import is_asking_for_pin, is_between_games, public_drawing
+from tablekit.app.website.serving import Serving
+from tablekit.app.website.viewfinder import Viewfinder
 from tablekit.core.event import Event
 from tablekit.core.frame import Frame
 from tablekit.core.game import Game
@@ -21,8 +20,6 @@ from tablekit.core.message import Words, msg
 from tablekit.core.page import Page
 from tablekit.storage.pin import Pin
 from tablekit.web.kit import Hand, Snapshot
-
-__all__ = ["WEB_OPTIONS", "Website"]
 
 _CHECK_S = 2.0
 _MOST_LINES = 40
@@ -42,7 +39,7 @@ class Website:
         self._lines: deque[tuple[int, Words]] = deque(maxlen=_MOST_LINES)
         self._checked_s = float("-inf")
         self._failed_on: tuple[str, int] | None = None
-        self._serving: _Serving | None = None
+        self._serving: Serving | None = None
         station.listeners.append(self._hear)
 
     def step(self, page: Page, now_s: float) -> None:
@@ -109,26 +106,9 @@ class Website:
             return
         self._failed_on = None
         self._station.report("web", None)
-        self._serving = _Serving(self, listener)
+        self._serving = Serving(self, listener)
 
-    def _stop(self, serving: "_Serving") -> None:
+    def _stop(self, serving: Serving) -> None:
         serving.stopping.set()
         self._serving, self.address = None, None
         self._errands.cancel()
-
-
-class _Serving:
-    def __init__(self, website: Website, listener: socket.socket) -> None:
-        self.host, self.port = listener.getsockname()
-        self.is_on_every_network = IPv4Address(self.host).is_unspecified
-        self.stopping = threading.Event()
-        self.thread = threading.Thread(target=self._run, args=(website, listener), name="web", daemon=True)
-        self.thread.start()
-
-    def _run(self, website: Website, listener: socket.socket) -> None:
-        with listener:
-            # Here, so that neither the loop nor a kit with no PIN pays for loading Flask.
-            from tablekit.web.app import make_app
-            from tablekit.web.server import serve
-
-            serve(make_app(website), listener, self.stopping)

@@ -1,0 +1,1 @@
+"""What stands behind the web pages: the station as `web.kit` asks for it."""
