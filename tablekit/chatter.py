@@ -1,4 +1,4 @@
-"""Keeps C libraries off standard error, which is for the kit's own plain messages."""
+"""Keeps libraries off standard output and error, which are for results and the kit's own plain messages."""
 
 import os
 import threading
@@ -6,6 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _ONE_AT_A_TIME = threading.RLock()
+
+
+def quieten_libraries() -> None:
+    """Before any of them loads. A level that the user has set stands."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
 
 
 @contextmanager

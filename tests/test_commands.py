@@ -1,6 +1,10 @@
 import os
+import signal
 import struct
+import subprocess
+import sys
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -179,3 +183,73 @@ def test_with_no_pi_and_no_display_run_plays_the_demo_and_says_so(tablekit):
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and name != "SDL_VIDEODRIVER"}
     ran = tablekit("run", env=bare | {"SDL_KMSDRM_DEVICE_INDEX": "99", "WAYLAND_DISPLAY": "none"})
     assert (ran.returncode, "demo" in ran.stderr, "result" in ran.stdout) == (0, True, True)
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("command", "causes"),
+    [
+        ("scroe 1", ["scroe"]),
+        ("print", ["--out", "`tablekit print --help`"]),
+        ("run --rig pi5", ["pi5", "laptop"]),
+        ("history --last none", ["--last"]),
+        ("history --csv .", ["Is a directory"]),
+    ],
+)
+def test_a_mistyped_command_gets_one_line(tablekit, command, causes):
+    tablekit(*command.split()).fails(2, *causes)
+
+
+def started(*args, **options):
+    """With its output buffered, as it is for users."""
+    told = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    command = [sys.executable, "-m", "tablekit", *args]
+    return subprocess.Popen(command, env=told, stderr=subprocess.PIPE, text=True, **options)
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("topics", [1, 2000])
+def test_a_closed_pipe_ends_a_command_quietly_with_its_work_done(tmp_path, home, topics):
+    (tmp_path / "ours.csv").write_text("".join(f"Topic {n},thin,thick\n" for n in range(topics)))
+    reading, writing = os.pipe()
+    os.close(reading)
+    with started("topics", tmp_path / "ours.csv", "--add", stdout=writing) as process:
+        os.close(writing)
+        assert (process.stderr.read(), process.wait()) == (f"Added as {home.packs / 'ours.csv'}\n", 1)
+
+
+@pytest.mark.once
+def test_output_to_a_full_disk_is_named():
+    with Path("/dev/full").open("w") as full, started("score", "1", stdout=full) as process:
+        assert (process.stderr.read(), process.wait()) == ("Cannot finish: No space left on device.\n", 1)
+
+
+@pytest.mark.once
+def test_ctrl_c_ends_a_command_quietly(tmp_path):
+    os.mkfifo(pipe := tmp_path / "slow.csv")
+    # A shell's background job would pass on its deafness to Ctrl-C.
+    with started("topics", pipe, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+        with pipe.open("w"):
+            process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == ("", 130)
+
+
+@pytest.mark.once
+def test_a_data_folder_that_is_a_file_is_named(tablekit, home):
+    home.folder.touch()
+    tablekit("history").fails(1, f"{home.folder} is not a folder")
+    tablekit("pin", "--clear").fails(1, "pin.json", "Not a directory")
+
+
+@pytest.mark.once
+def test_a_pin_that_is_not_text_is_refused(tablekit):
+    strict = os.environ | {"PYTHONIOENCODING": "ascii:strict"}
+    tablekit("pin", input="１２\n", env=strict).fails(2, "4 to 12 digits")
+
+
+@pytest.mark.once
+def test_an_export_goes_to_standard_output_and_never_over_the_history(tablekit, home):
+    assert tablekit("history", "--csv", "-").stdout.startswith("\ufeffended_at,game,")
+    before = home.history.read_bytes()
+    tablekit("history", "--csv", home.history).fails(2, "the history itself")
+    assert home.history.read_bytes() == before

@@ -11,11 +11,11 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from tablekit.core.errors import KitError
-from tablekit.core.game import Game
 from tablekit.storage.files import Home
 
 if TYPE_CHECKING:
     from tablekit.app.rigs import Rig
+    from tablekit.core.game import Game
 
 _LIBRARIES = {
     "numpy": "python3-numpy",
@@ -124,7 +124,7 @@ def devices(rig: "Rig", is_pi: bool) -> Iterator[Finding]:
     yield attempt("fonts", font, f"sudo apt install {JAPANESE_PACKAGE}", Status.WARNING)
 
 
-def files(home: Home, games: Sequence[Game]) -> Iterator[Finding]:
+def files(home: Home, games: Sequence["Game"]) -> Iterator[Finding]:
     from tablekit.app.setup import settings_file
     from tablekit.storage.history import open_history
     from tablekit.storage.packs import load_packs

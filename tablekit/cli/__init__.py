@@ -1,77 +1,63 @@
-"""The `tablekit` command. A subcommand imports its heavy libraries only when it runs, so that all start fast."""
+"""The `tablekit` command, and how it ends: with a status, and at most one plain message."""
 
 import io
 import os
 import sys
-from typing import Annotated
 
-import typer
+from tablekit.chatter import quieten_libraries
+from tablekit.core.errors import BadInputError, KitError
 
-import tablekit
-from tablekit.cli import (
-    calibrate,
-    deck_check,
-    demo,
-    doctor,
-    history,
-    pin,
-    printing,
-    replay,
-    run,
-    scan,
-    score,
-    topics,
-    voice,
-)
-from tablekit.core.errors import KitError
-
-app = typer.Typer(
-    help="Referees ito Rainbow and Chasing Rainbows at a real table.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.command()(run.run)
-app.command()(demo.demo)
-app.command("print")(printing.print_kit)
-app.command()(scan.scan)
-app.command(context_settings={"ignore_unknown_options": True})(score.score)
-app.command()(replay.replay)
-app.command()(topics.topics)
-app.command()(history.history)
-app.command()(doctor.doctor)
-app.command()(calibrate.calibrate)
-app.command()(deck_check.deck_check)
-app.command()(pin.pin)
-app.command()(voice.voice)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"tablekit {tablekit.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    # The matrices here are tiny: more threads only spin. And these libraries would chatter on standard error.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
-    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+_INTERRUPTED = 130
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
+    quieten_libraries()
+    # The matrices here are tiny: more threads only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="tablekit")
+        status = _run_command()
+        print(end="", flush=True)
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:
+        # As after `| head`: the reader has all that it wants.
+        status = _fail(None)
+    except OSError as error:
+        what = f"use {error.filename}" if error.filename else "finish"
+        status = _fail(KitError(f"Cannot {what}: {error.strerror or error}."))
     except KitError as error:
+        status = _fail(error)
+    sys.exit(status)
+
+
+def _run_command() -> int:
+    # Here, so that Ctrl-C is caught while they load.
+    import typer
+
+    from tablekit.cli.commands import app
+
+    try:
+        return int(app(prog_name="tablekit", standalone_mode=False) or 0)
+    except typer.Abort:
+        raise KeyboardInterrupt from None
+    except typer.TyperException as error:
+        message = error.format_message().replace("Value error, ", "")
+        if sys.argv[1:]:
+            command = getattr(getattr(error, "ctx", None), "command_path", "tablekit")
+            message += f"{'' if message.endswith(('.', '?', '?)')) else '.'} See `{command} --help`."
+        raise BadInputError(message) from None
+
+
+def _fail(error: KitError | None) -> int:
+    try:
+        print(end="", flush=True)
+    except OSError:
+        # Or Python would try again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    if error:
         print(error, file=sys.stderr)
-        sys.exit(error.exit_status)
+    return (error or KitError).exit_status

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablekit.cli.common import RigName
-from tablekit.cli.run import keep_running, open_station, rig_named
+from tablekit.cli.rigging import RigName, RigToCheck, keep_running, open_station, rig_named, usual_rig
 from tablekit.core.errors import KitError
 
 if TYPE_CHECKING:
@@ -15,19 +14,18 @@ if TYPE_CHECKING:
 
 
 def calibrate(
-    rig: Annotated[RigName | None, typer.Option(help="[default: pi on a Raspberry Pi, else laptop]")] = None,
+    rig: RigToCheck = None,
     as_text: Annotated[
         bool, typer.Option("--text", help="Set the camera and advise once, as with no display.")
     ] = False,
 ) -> None:
     """Set the camera up. Spread some cards face up under it first, out to the corners."""
     from tablekit.app.loop import Loop
-    from tablekit.app.rigs import is_raspberry_pi
     from tablekit.kiosk.calibration import Calibration
     from tablekit.screen.display import is_connected
 
     with closing(open_station()) as station:
-        chosen = rig_named(rig or (RigName.PI if is_raspberry_pi() else RigName.LAPTOP), station.kiosk.settings)
+        chosen = rig_named(rig or usual_rig(RigName.LAPTOP), station.kiosk.settings)
         if as_text or not is_connected():
             _in_words(station, chosen)
             return

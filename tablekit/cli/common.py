@@ -2,30 +2,25 @@
 
 import json
 from collections.abc import Iterable
-from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tablekit.core.errors import BadInputError
-from tablekit.core.event import Event
-from tablekit.core.game import Game
+
+if TYPE_CHECKING:
+    from tablekit.core.event import Event
+    from tablekit.core.game import Game
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 GAME_HELP = "kumo, level-up, niji, rainbows or rainbow-race."
-
-
-class RigName(StrEnum):
-    PI = "pi"
-    LAPTOP = "laptop"
-    SIM = "sim"
 
 
 def print_json(fields: object) -> None:
     print(json.dumps(fields), flush=True)
 
 
-def game_named(name: str) -> Game:
+def game_named(name: str) -> "Game":
     from tablekit.games import GAMES
 
     if (game := GAMES.get(name.strip().lower())) is None:
@@ -33,7 +28,7 @@ def game_named(name: str) -> Game:
     return game
 
 
-def print_events(events: Iterable[tuple[float, Event]], as_json: bool) -> None:
+def print_events(events: Iterable[tuple[float, "Event"]], as_json: bool) -> None:
     from tablekit.words.language import language
 
     for at_s, event in events:

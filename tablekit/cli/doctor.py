@@ -1,6 +1,5 @@
 """`tablekit doctor`"""
 
-import os
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Annotated
@@ -9,17 +8,17 @@ import typer
 
 from tablekit.app import doctor as checks
 from tablekit.app.doctor import Finding, Status
-from tablekit.cli.common import AsJson, RigName, print_json
+from tablekit.cli.common import AsJson, print_json
+from tablekit.cli.rigging import RigName, RigToCheck, rig_named, usual_rig
 from tablekit.core.errors import KitError
 
 
 def doctor(
-    rig: Annotated[RigName | None, typer.Option(help="[default: pi on a Raspberry Pi, else laptop]")] = None,
+    rig: RigToCheck = None,
     buttons: Annotated[bool, typer.Option("--buttons", help="Also ask for each button to be pressed.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check the kit, and say how to mend what fails."""
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     failed = []
     for found in _findings(rig, buttons):
         if found.status is Status.FAILED:
@@ -41,14 +40,12 @@ def _findings(name: RigName | None, buttons: bool) -> Iterator[Finding]:
         return
 
     from tablekit.app.button_walk import walk_through_buttons
-    from tablekit.app.rigs import is_raspberry_pi
     from tablekit.app.setup import settings_file
-    from tablekit.cli.run import rig_named
     from tablekit.games import GAMES
     from tablekit.storage.files import Home
 
     home, games = Home.find(), list(GAMES.values())
-    name = name or (RigName.PI if is_raspberry_pi() else RigName.LAPTOP)
+    name = name or usual_rig(RigName.LAPTOP)
     rig = rig_named(name, settings_file(home, games).load()[0])
     yield from checks.devices(rig, is_pi=name is RigName.PI)
     yield from checks.files(home, games)

@@ -1,12 +1,13 @@
 """`tablekit history`"""
 
-import io
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from tablekit.cli.common import GAME_HELP, AsJson, game_named, print_json
+from tablekit.core.errors import BadInputError
 
 _LISTED = 20
 
@@ -17,21 +18,19 @@ def history(
         int | None, typer.Option(metavar="N", min=1, help="[default: 20 in a list, all in an export]")
     ] = None,
     stats: Annotated[bool, typer.Option("--stats", help="Only the statistics.")] = False,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Export the games to this file.")] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Export the games; - is standard output.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List finished games, newest first, with statistics."""
-    from tablekit.storage.files import Home, write_safely
-    from tablekit.storage.history import open_history, write_csv
+    from tablekit.storage.files import Home
+    from tablekit.storage.history import open_history
 
-    game_id = game_named(game).id if game else None
-    with open_history(Home.find().history) as stored:
+    game_id, path = game_named(game).id if game else None, Home.find().history
+    with open_history(path) as stored:
         if csv:
-            sheet = io.StringIO()
-            write_csv(stored.games(game_id, last), sheet)
-            # Excel takes a CSV for UTF-8 only if it has this mark.
-            write_safely(csv, sheet.getvalue().encode("utf-8-sig"))
-            typer.echo(f"Wrote {csv}", err=True)
+            if csv.exists() and csv.samefile(path):
+                raise BadInputError(f"{csv} is the history itself. Give --csv the name of a new file.")
+            _export(stored.csv(game_id, last), csv)
         elif as_json and not stats:
             for lines in stored.json_lines(game_id, last):
                 print(lines)
@@ -44,6 +43,16 @@ def history(
                 _print_tables([] if stats else list(stored.games(game_id, last or _LISTED)), figures)
 
 
+def _export(sheet: bytes, file: Path) -> None:
+    from tablekit.storage.files import write_safely
+
+    if str(file) == "-":
+        sys.stdout.buffer.write(sheet)
+    else:
+        write_safely(file, sheet)
+        typer.echo(f"Wrote {file}", err=True)
+
+
 def _print_tables(games: list[dict[str, Any]], figures: list[dict[str, Any]]) -> None:
     if not figures:
         print("No game has been finished yet.")
@@ -51,9 +60,8 @@ def _print_tables(games: list[dict[str, Any]], figures: list[dict[str, Any]]) ->
     if games:
         print(f"{'Ended':<18}{'Game':<14}{'Players':<9}Result")
         for game in games:
-            print(
-                f"{game['ended_at'][:16].replace('T', ' '):<18}{game['game']:<14}{game['players']!s:<9}{_outcome(game)}"
-            )
+            ended = game["ended_at"][:16].replace("T", " ")
+            print(f"{ended:<18}{game['game']:<14}{game['players'] or '':<9}{_outcome(game)}")
         print()
     print(f"{'Game':<14}{'Played':>8}{'Successes':>11}{'Record':>8}")
     for row in figures:
@@ -65,12 +73,11 @@ def _outcome(game: dict[str, Any]) -> str:
     rows = " / ".join(" ".join(map(str, team["row"])) for team in game.get("teams", {}).values())
     if "success" in game:
         return f"{'success' if game['success'] else 'failure'}: {rows}"
-    winner = game.get("winner")
-    won = (
-        "draw"
-        if winner is None
-        else f"player {winner} won"
-        if isinstance(winner, int)
-        else f"team {winner.upper()} won"
-    )
+    match game.get("winner"):
+        case None:
+            won = "draw"
+        case int(player):
+            won = f"player {player} won"
+        case team:
+            won = f"team {team.upper()} won"
     return f"{won}: {rows}" if rows else won

@@ -40,9 +40,10 @@ def card_named(typed: str, decks: Sequence[Deck]) -> tuple[Deck, Print]:
     for deck in decks:
         if card_id in deck.prints:
             return deck, deck.prints[card_id]
-    near = difflib.get_close_matches(card_id, [known for deck in decks for known in deck.prints], 1, cutoff=0)
+    near = difflib.get_close_matches(card_id, [known for deck in decks for known in deck.prints], 1, cutoff=0.3)
     names = " or ".join(deck.id for deck in decks)
-    raise BadInputError(f'There is no card "{typed}" in {names}. The nearest id is {near[0]}.')
+    hint = f"The nearest id is {near[0]}" if near else f"An id is like {decks[0].specs[0].id}"
+    raise BadInputError(f'There is no card "{typed}" in {names}. {hint}.')
 
 
 def offset_mm(typed: str) -> Point:

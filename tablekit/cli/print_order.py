@@ -1,6 +1,5 @@
 """What `tablekit print` was asked for, as a list of files to make."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +14,7 @@ from tablekit.games.ito import deck as ito
 from tablekit.printing.booklets import Layout, Style
 from tablekit.printing.kit import Edition, File, cards_of
 from tablekit.printing.touch import braille
-from tablekit.storage.packs import read_pack
+from tablekit.storage.packs import read_pack, stem_of
 from tablekit.words.language import Language
 
 
@@ -38,7 +37,7 @@ class Order:
             raise BadInputError("The braille is in English only. Leave out --language.")
         files = [*self._boxes(), *self._reprints()]
         if self.pack:
-            stem = re.sub(r"[^\w-]+", "-", self.pack.stem)[:60]
+            stem = stem_of(self.pack.name)
             cards = ito.pack_cards(read_pack(self.pack))
             files.append(self._edition(ito.DECK).cards(f"ito-pack-{stem}", msg("ito: our own topics"), cards, ito.DECK))
         if self.wants_braille or (self._is_whole_kit and not self._why_no_braille()):

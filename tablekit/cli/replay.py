@@ -1,14 +1,16 @@
 """`tablekit replay`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tablekit.cli.common import GAME_HELP, AsJson, game_named, print_events
 from tablekit.core.errors import BadInputError
-from tablekit.core.game import Game
 from tablekit.core.option import Value, defaults
+
+if TYPE_CHECKING:
+    from tablekit.core.game import Game
 
 _RECORDED_PLAYERS = 2
 
@@ -38,7 +40,7 @@ def replay(
     print_events(referee.finish(), as_json)
 
 
-def _values(game: Game, cards: int | None, players: int | None, rules: list[str]) -> dict[str, Value]:
+def _values(game: "Game", cards: int | None, players: int | None, rules: list[str]) -> dict[str, Value]:
     from tablekit.storage.settings import allowed, as_meant
     from tablekit.words.language import language
 

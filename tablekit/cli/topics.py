@@ -14,10 +14,14 @@ def topics(
     as_json: AsJson = False,
 ) -> None:
     """Check a topic pack, and list its topics."""
-    from tablekit.storage.files import Home
-    from tablekit.storage.packs import add_pack, read_pack
+    from tablekit.storage.files import Home, read_bytes
+    from tablekit.storage.packs import MOST_BYTES, add_pack, parse_pack
 
-    pack = read_pack(file)
+    data = read_bytes(file, MOST_BYTES)
+    pack = parse_pack(data, str(file))
+    # Before the list, which `| head` may cut short.
+    if add:
+        typer.echo(f"Added as {add_pack(Home.find(), file.name, data)}", err=True)
     for topic in pack:
         if as_json:
             print_json({"topic": topic.title, "low": topic.low, "high": topic.high})
@@ -25,5 +29,3 @@ def topics(
             print(f"{topic.title}  (1 {topic.low}, 100 {topic.high})")
     if not as_json:
         print(f"{len(pack)} topic{'s' * (len(pack) != 1)}.")
-    if add:
-        typer.echo(f"Added as {add_pack(Home.find(), file.name, file.read_bytes())}", err=True)

@@ -21,7 +21,8 @@ def voice(
 
     folder = Home.find().voice
     if remove:
-        shutil.rmtree(folder, ignore_errors=True)
+        if folder.exists():
+            shutil.rmtree(folder)
         print("The kit will speak with espeak-ng.")
         return
     name = name or piper.DEFAULT_VOICE

@@ -6,7 +6,8 @@ from dataclasses import replace
 from tablekit.core.drawing import Rect, Shape
 from tablekit.core.game import Print
 from tablekit.core.geometry import Point
-from tablekit.printing.sheets import BLEED_MM, Paper, Placing, Sheet, capacity, lay_out, marks_round
+from tablekit.printing.paper import Paper
+from tablekit.printing.sheets import BLEED_MM, Placing, Sheet, capacity, lay_out, marks_round
 
 _CREASE = "#d0202a"
 

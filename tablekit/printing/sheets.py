@@ -11,8 +11,6 @@ from tablekit.core.geometry import Point
 from tablekit.core.palette import BLACK
 from tablekit.printing.paper import Paper
 
-__all__ = ["BLEED_MM", "Paper", "Placing", "Sheet", "capacity", "lay_out", "marks_round"]
-
 BLEED_MM = 1.5
 _MARK_MM = 2.4
 _GRID_GAP_MM = 2

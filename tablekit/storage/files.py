@@ -96,10 +96,25 @@ def _decode_unmarked(data: bytes) -> str:
 
 
 def write_safely(path: Path, data: bytes, is_secret: bool = False) -> None:
-    """Whole or not at all, even through a power cut."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    """Whole or not at all, even through a power cut. A link, a pipe or a device is written through, not replaced."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data, is_secret)
+    except OSError as error:
+        raise BadInputError(f"Cannot write {path}: {cause_of(error)}.") from None
+
+
+def cause_of(error: OSError) -> str:
+    # "File exists" would sound like a refusal to write over the file itself.
+    return f"{error.filename} is not a folder" if isinstance(error, FileExistsError) else error.strerror or str(error)
+
+
+def _replace(path: Path, data: bytes, is_secret: bool) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
         with draft.open("wb") as file:
             if is_secret:
                 draft.chmod(0o600)
@@ -107,10 +122,9 @@ def write_safely(path: Path, data: bytes, is_secret: bool = False) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-    except OSError as error:
+    finally:
         with suppress(OSError):
             draft.unlink()
-        raise BadInputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def keep_copy(path: Path, data: bytes) -> None:

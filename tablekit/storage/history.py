@@ -1,21 +1,19 @@
 """Reading the history: finished games, and figures about them."""
 
-import csv
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from tablekit.core.errors import KitError
+from tablekit.storage import export
 from tablekit.storage.database import connect, is_damage
-from tablekit.storage.sheets import as_text_cell
+from tablekit.storage.files import cause_of
 
 Entry = dict[str, Any]
-_CSV_COLUMNS = ("ended_at", "game", "players", "round", "success", "winner", "level", "streak")
-_TEAM_COLUMNS = ("row", "outs", "bonus", "score")
 
 
 class History:
@@ -27,13 +25,11 @@ class History:
         return (json.loads(line) for lines in self.json_lines(game_id, most) for line in lines.split("\n"))
 
     def json_lines(self, game_id: str | None = None, most: int | None = None) -> Iterator[str]:
-        """The same, many lines at a time. The stored JSON is spliced, not parsed, which makes a whole export fast."""
-        query = """SELECT '{"ended_at": "' || ended_at || '", "game": "' || game || '", "players": '
-                          || coalesce(players, 'null') || ', ' || substr(result, 2)
-                   FROM results WHERE :game IS NULL OR +game = :game ORDER BY match DESC, round DESC LIMIT :most"""
-        rows = self._connection.execute(query, {"game": game_id, "most": min(most or -1, 2**62)})
-        while batch := rows.fetchmany(1000):
-            yield "\n".join(line for (line,) in batch)
+        """The same, many lines at a time."""
+        return self._batches(export.JSON_LINE, game_id, most)
+
+    def csv(self, game_id: str | None = None, most: int | None = None) -> bytes:
+        return export.csv_of(self._batches(export.CSV_LINE, game_id, most))
 
     def statistics(self) -> list[Entry]:
         query = "SELECT game, count(*), sum(success), max(streak) FROM results GROUP BY game ORDER BY 2 DESC"
@@ -49,27 +45,28 @@ class History:
         rows = self._connection.execute(query, (since.isoformat(),))
         return {(date.fromisoformat(day), game): count for day, game, count in rows}
 
+    def _batches(self, line: str, game_id: str | None, most: int | None) -> Iterator[str]:
+        query = f"""SELECT {line} FROM results WHERE :game IS NULL OR +game = :game
+                    ORDER BY match DESC, round DESC LIMIT :most"""
+        rows = self._connection.execute(query, {"game": game_id, "most": min(most or -1, 2**62)})
+        while batch := rows.fetchmany(1000):
+            yield "\n".join(text for (text,) in batch)
+
 
 @contextmanager
 def open_history(path: Path) -> Iterator[History]:
     try:
-        with closing(connect(path)) as connection:
+        with closing(_connect(path)) as connection:
             yield History(connection)
     except sqlite3.Error as error:
         advice = " `tablekit run` will set it aside and start a new one." if is_damage(error) else ""
         raise KitError(f"The history in {path} cannot be read: {error}.{advice}") from error
-    except (PermissionError, NotADirectoryError, FileExistsError) as error:
-        raise KitError(f"The history in {path} cannot be opened: {error.strerror}.") from error
+    except json.JSONDecodeError as error:
+        raise KitError(f"The history in {path} holds a damaged result.") from error
 
 
-def write_csv(games: Iterable[Entry], file: TextIO) -> None:
-    writer = csv.writer(file)
-    writer.writerow([*_CSV_COLUMNS, *(f"{team}_{column}" for team in "ab" for column in _TEAM_COLUMNS)])
-    for game in games:
-        teams = game.get("teams", {})
-        cells = [
-            *map(game.get, _CSV_COLUMNS),
-            *(teams.get(team, {}).get(key) for team in "ab" for key in _TEAM_COLUMNS),
-        ]
-        cells = [" ".join(map(str, cell)) if isinstance(cell, list) else cell for cell in cells]
-        writer.writerow([as_text_cell(cell) if isinstance(cell, str) else cell for cell in cells])
+def _connect(path: Path) -> sqlite3.Connection:
+    try:
+        return connect(path)
+    except OSError as error:
+        raise KitError(f"The history in {path} cannot be opened: {cause_of(error)}.") from error

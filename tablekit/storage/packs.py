@@ -1,12 +1,13 @@
 """Topic packs: a CSV with the columns topic, low and high."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 from tablekit.core.errors import BadInputError
 from tablekit.core.topic import Topic
 from tablekit.storage.files import Home, decode, keep_copy, read_bytes, write_safely
-from tablekit.storage.sheets import records
+from tablekit.storage.spreadsheets import records
 
 MOST_BYTES = 5_000_000
 MOST_TOPICS = 20_000
@@ -40,9 +41,16 @@ def parse_pack(data: bytes, name: str) -> tuple[Topic, ...]:
 def add_pack(home: Home, name: str, data: bytes) -> Path:
     """A pack of the same name is replaced, but only by one that can be read."""
     parse_pack(data, name)
-    stem = re.sub(r"[^\w-]+", "-", re.split(r"[/\\]", name)[-1].rsplit(".", 1)[0]).strip("-")[:60] or "pack"
-    write_safely(home.packs / f"{stem}.csv", data)
-    return home.packs / f"{stem}.csv"
+    path = home.packs / f"{stem_of(name)}.csv"
+    write_safely(path, data)
+    return path
+
+
+def stem_of(name: str) -> str:
+    """A pack's name with no folder, no ending, and nothing that a file system would refuse."""
+    # A Mac keeps an accent, or a kana's voicing mark, apart from its letter.
+    stem = re.split(r"[/\\]", unicodedata.normalize("NFC", name))[-1].rsplit(".", 1)[0]
+    return re.sub(r"[^\w-]+", "-", stem).strip("-")[:60] or "pack"
 
 
 def pack_files(home: Home) -> list[Path]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tablekit.core.buttons import HOLD_S, HOLDABLE, Button, Press
 from tablekit.core.errors import BadInputError
 from tablekit.storage.files import decode, read_bytes
-from tablekit.storage.sheets import records
+from tablekit.storage.spreadsheets import records
 
 MOST_BYTES = 5_000_000
 HEADER = "seconds,button,held_s,player\n"

@@ -58,7 +58,7 @@ def test_one_page_teaches_every_game_of_a_deck():
 
 
 def test_cards_are_reprinted_by_id(tablekit, tmp_path):
-    tablekit("print", "--out", tmp_path, "--card", "ito/57", "--card", "ITO/zero-b", "--card", "rainbows/day-2")
+    tablekit("print", "--out", tmp_path, "--card", "ito/57, ITO/zero-b", "--card", "rainbows/day-2")
     assert sorted(contents(tmp_path)) == ["ito-reprints-a4.pdf", "rainbows-day-2-a4.pdf"]
     assert [page.codes for page in pages_of(tmp_path / "ito-reprints-a4.pdf")] == [
         ["ITO 57", "ITO ZERO B"],

@@ -2,7 +2,7 @@ import pytest
 
 from tablekit.core.errors import BadInputError
 from tablekit.core.topic import Topic
-from tablekit.storage.packs import load_packs, parse_pack
+from tablekit.storage.packs import add_pack, load_packs, parse_pack
 
 CLEAN = 'topic,low,high\nCafé cakes,dry,"rich, moist"\nSoups,thin,thick\n'
 TOPICS = (Topic("Café cakes", "dry", "rich, moist"), Topic("Soups", "thin", "thick"))
@@ -59,3 +59,7 @@ def test_a_broken_pack_gives_its_last_good_topics(home):
     (home.packs / "ours.csv").write_text(CLEAN + "Half a line", "utf-8")
     topics, (fault,) = load_packs(home)
     assert (topics, fault[:16]) == (TOPICS, "ours.csv, line 4")
+
+
+def test_a_pack_from_a_mac_keeps_its_name(home):
+    assert add_pack(home, "ケ\u3099ーム cafe\u0301.CSV", CLEAN.encode()).name == "ゲーム-café.csv"

@@ -1,6 +1,5 @@
 """What the staff page does to the kit's files. Slow work stays on the request's thread."""
 
-import io
 import re
 import shutil
 import socket
@@ -20,7 +19,7 @@ from tablekit.core.game import Deck
 from tablekit.core.message import Words, msg
 from tablekit.core.option import Values
 from tablekit.storage import backup, packs
-from tablekit.storage.history import open_history, write_csv
+from tablekit.storage.history import open_history
 from tablekit.web.kit import Pack, RefusedError, Snapshot
 from tablekit.words.language import language
 
@@ -80,11 +79,8 @@ class Office:
             return history.plays_by_day(since)
 
     def history_csv(self) -> bytes:
-        sheet = io.StringIO()
         with self._files, open_history(self._home.history) as history:
-            write_csv(history.games(), sheet)
-        # Excel takes a CSV for UTF-8 only if it has this mark.
-        return sheet.getvalue().encode("utf-8-sig")
+            return history.csv()
 
     def backup(self) -> bytes:
         with self._files:

@@ -87,8 +87,3 @@ def _under(header: Sequence[str], rows: Rows, name: str) -> list[Record]:
 
 def _plain(heading: str) -> str:
     return re.sub(r"\(.*\)|[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
-
-
-def as_text_cell(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{text}" if text.lstrip()[:1] in tuple("=+-@") or text[:1] in ("\t", "\r") else text

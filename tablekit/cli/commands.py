@@ -1,0 +1,59 @@
+"""The list of commands. Each imports its heavy libraries only when it runs, so that all start fast."""
+
+from typing import Annotated
+
+import typer
+
+import tablekit
+from tablekit.cli import (
+    calibrate,
+    deck_check,
+    demo,
+    doctor,
+    history,
+    pin,
+    printing,
+    replay,
+    run,
+    scan,
+    score,
+    topics,
+    voice,
+)
+
+app = typer.Typer(
+    help="Referees ito Rainbow and Chasing Rainbows at a real table.",
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(run.run)
+app.command()(demo.demo)
+app.command("print")(printing.print_kit)
+app.command()(scan.scan)
+app.command(context_settings={"ignore_unknown_options": True})(score.score)
+app.command()(replay.replay)
+app.command()(topics.topics)
+app.command()(history.history)
+app.command()(doctor.doctor)
+app.command()(calibrate.calibrate)
+app.command()(deck_check.deck_check)
+app.command()(pin.pin)
+app.command()(voice.voice)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"tablekit {tablekit.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass

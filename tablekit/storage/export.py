@@ -1,0 +1,47 @@
+"""A stored result as a line of JSON or of CSV. SQLite makes the lines, far faster than Python would."""
+
+import re
+from collections.abc import Iterable
+
+JSON_LINE = """'{"ended_at": "' || ended_at || '", "game": "' || game || '", "players": '
+               || coalesce(players, 'null') || ', ' || substr(result, 2)"""
+
+
+def _field(path: str) -> str:
+    return f"json_extract(result, '$.{path}')"
+
+
+def _team(team: str) -> dict[str, str]:
+    cells = {f"{team}_{name}": _field(f"teams.{team}.{name}") for name in ("row", "outs", "bonus", "score")}
+    return cells | {f"{team}_row": f"replace(trim({cells[f'{team}_row']}, '[]'), ',', ' ')"}
+
+
+_CELLS = {
+    **{name: name for name in ("ended_at", "game", "players")},
+    "round": _field("round"),
+    "success": f"CASE {_field('success')} WHEN 1 THEN 'True' WHEN 0 THEN 'False' END",
+    **{name: _field(name) for name in ("winner", "level", "streak")},
+    **_team("a"),
+    **_team("b"),
+}
+# Not yet a comma, which a cell may hold.
+_BETWEEN = "\x1f"
+CSV_LINE = f"printf('{_BETWEEN.join('%s' for _ in _CELLS)}', {', '.join(_CELLS.values())})"
+# Numbers, and words that need no quotation marks, are all that the kit itself writes.
+_PLAIN = re.compile(rf"(?:[a-zA-Z0-9][a-zA-Z0-9 :+-]*+|-[0-9]++(?![^{_BETWEEN}\n])|[{_BETWEEN}\n]++)*+")
+
+
+def csv_of(batches: Iterable[str]) -> bytes:
+    """Each batch is some lines of `CSV_LINE`."""
+    safe = (lines if _PLAIN.fullmatch(lines) else re.sub(f"[^{_BETWEEN}\n]+", _as_text, lines) for lines in batches)
+    sheet = "\n".join((",".join(_CELLS), *safe, "")).replace(_BETWEEN, ",").replace("\n", "\r\n")
+    # Excel takes a CSV for UTF-8 only if it has this mark.
+    return sheet.encode("utf-8-sig")
+
+
+def _as_text(cell: re.Match[str]) -> str:
+    """A restored backup may hold any text, and a spreadsheet would run a cell that starts like a formula."""
+    if _PLAIN.fullmatch(text := cell[0]):
+        return text
+    guarded = f"'{text}" if re.match(r"\s*[-=+@]|[\t\r]", text) else text
+    return '"' + guarded.replace('"', '""') + '"'
