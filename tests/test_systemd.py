@@ -1,5 +1,6 @@
 """The unit and the scripts beside it. scripts/check-installer runs the installer itself."""
 
+import os
 import re
 import subprocess
 import sys
@@ -69,3 +70,48 @@ def test_the_service_user_may_power_off_and_nothing_else():
 def test_the_installer_refuses_an_unknown_option():
     done = subprocess.run([FOLDER / "install", "--unistall"], capture_output=True, text=True)
     assert (done.returncode, done.stderr.split(". ")[0]) == (2, "There is no option --unistall")
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """The command as the installer places it, on a machine where whatever needs root only says what it was asked."""
+    tools, data = tmp_path / "bin", tmp_path / "data"
+    script = (FOLDER / "tablekit").read_text().replace(PROGRAM, str(tools / "program"))
+    programs = {
+        "tablekit": script.replace("/var/lib/tablekit", str(data)).replace("/run/systemd/system", str(tmp_path)),
+        "program": f'exec {sys.executable} -m tablekit "$@"',
+        "id": "echo 0",
+        "chown": "true",
+        "systemctl": 'echo "systemctl $*"',
+        "runuser": 'echo "as $2" && shift 3 && exec "$@"',
+    }
+    for folder in (tools, data):
+        folder.mkdir()
+    for name, text in programs.items():
+        (tools / name).write_text(f"#!/usr/bin/env bash\n{text}\n")
+        (tools / name).chmod(0o755)
+
+    def run(*args):
+        told = os.environ | {"PATH": f"{tools}:{os.environ['PATH']}"}
+        return subprocess.run([tools / "tablekit", *args], cwd=tmp_path, env=told, capture_output=True, text=True)
+
+    return run
+
+
+def test_a_pack_added_on_an_installed_kit_goes_to_the_services_data(installed, tmp_path):
+    (tmp_path / "our packs").mkdir()
+    (tmp_path / "our packs/soups.csv").write_text("topic,low,high\nSoups,thin,thick\n")
+    assert installed("topics", "our packs/soups.csv").stdout.startswith("Soups")
+    assert installed("topics", "--add", "our packs/soups.csv").stdout.startswith("as tablekit\nSoups")
+    assert [path.name for path in (tmp_path / "data/topics").iterdir()] == ["soups.csv"]
+
+
+def test_only_a_command_that_needs_the_devices_pauses_the_table(installed, tmp_path):
+    (tmp_path / "batch.jpg").touch()
+    checked = installed("deck-check", "batch.jpg")
+    assert (checked.stdout, checked.stderr) == ("", "batch.jpg is empty.\n")
+    assert installed("doctor", "--rig", "none").stdout.splitlines() == [
+        "systemctl stop tablekit",
+        "as tablekit",
+        "systemctl start --no-block tablekit",
+    ]
