@@ -32,6 +32,7 @@ def test_with_three_the_line_follows_them_up_to_10_degrees():
     slanted = [(x, round(x * 0.16)) for x in (80, 200, 330, 520, 750)]
     assert row(slanted) == slanted
     assert (800, 215) not in row([(x, round(x * 0.27)) for x in (60, 110, 160)] + [(800, 215)])
+    assert scene([(x, x * 0.27) for x in (60, 110, 160)]).rows[0].line_deg == 10
 
 
 def test_three_ragged_cards_do_not_swing_the_lane_onto_a_far_pile():

@@ -216,3 +216,54 @@ def test_crystals_name_the_cards_and_a_forgotten_one_gets_a_hint():
 def test_no_hint_when_crystals_run_short():
     table = ItoTable(recorded=False, players=2, cards=7).press("a").lay(5, crystal="red").lay(9).wait(4)
     assert "Whose" not in table.screen
+
+
+def test_a_pair_is_not_celebrated_where_there_is_no_bonus():
+    table = laid(55, 56).press("a").flip_all()
+    assert [fields["pair"] for fields in table.events("revealed")] == [False, False]
+
+
+def test_two_to_fourteen_players_hold_one_to_three_cards_each():
+    table = ItoTable(None).press("a")
+    assert [table.choose("Cards each").kiosk.settings["ito"]["hand"] for _ in range(3)] == [2, 3, 1]
+    assert [choice.label for choice in table.choose("Players").kiosk.menu.choices()] == [str(n) for n in range(2, 15)]
+
+
+@pytest.mark.parametrize(("game", "advice"), [("kumo", "near the edge of the view"), ("niji", "15 cm apart or more")])
+def test_the_screen_says_where_to_lay_the_tiles(game, advice):
+    assert advice in ItoTable(game, cards=2).take("zero-a").wait().screen
+
+
+def test_back_takes_back_a_press_that_waits_under_a_hand():
+    table = laid(5, 9).cover(9).wait(0.2).press("a", "back").uncover().wait(1)
+    assert table.events("locked") == []
+
+
+def test_with_no_buttons_of_their_own_players_press_in_turn_and_back_starts_them_again():
+    table = laid(1, 2, 3, players=3, all_must_press=True).press("a", "a", "back", "a", "a")
+    assert table.events("locked") == []
+    assert len(table.press("a").events("locked")) == 1
+
+
+def test_a_card_slid_past_another_in_plain_view_after_the_lock():
+    assert laid(9, 5).press("a").change(9, at=Point(-220, -80)).wait(2).warnings == ["moved"]
+
+
+def test_one_face_left_in_the_row_holds_up_the_next_round():
+    table = laid(5, 9).press("a").flip_all().take(5).wait(3)
+    assert "You did it" in table.screen
+    assert "Round 2" in table.take(9).wait(1).screen
+
+
+def test_play_again_waits_for_the_cards_to_be_cleared_too():
+    table = laid(5, 9).press("a").flip_all().wait(2).press("a").wait(3)
+    assert ("Clear the cards away" in table.screen, table.warnings) == (True, [])
+    assert "0 of 2 laid" in table.clear().screen
+
+
+def test_no_hint_at_a_table_that_uses_no_crystals():
+    assert "Whose" not in laid(5, 9).wait(4).screen
+
+
+def test_no_hint_with_more_cards_than_the_box_has_crystals():
+    assert "Whose" not in ItoTable(players=10, cards=30).lay(5, crystal="red").lay(9).wait(4).screen

@@ -1,3 +1,6 @@
+import pytest
+
+from tablekit.games import GAMES
 from tests.ito.table import ItoTable
 
 
@@ -46,3 +49,22 @@ def test_niji_needs_two_a_team_and_a_lane_takes_15():
     table = ItoTable(None).press("b", "b", "a").choose("Players")
     assert [choice.label for choice in table.kiosk.menu.choices()] == [str(n) for n in range(4, 15)]
     assert "a row takes 15" in table.choose("11", "Cards each", "Cards each").screen
+
+
+@pytest.mark.parametrize(
+    ("game", "cards", "fits"), [("kumo", 30, True), ("kumo", 31, False), ("niji", 15, True), ("niji", 16, False)]
+)
+def test_a_lane_takes_15_cards_and_a_table_30(game, cards, fits):
+    assert (GAMES[game].objection({"cards": cards}) is None) == fits
+
+
+@pytest.mark.parametrize(("cards", "warnings"), [(15, []), (16, ["no-tile"])])
+def test_zero_b_is_asked_for_from_the_sixteenth_card(cards, warnings):
+    assert ItoTable(cards=cards).take("zero-b").wait(3).warnings == warnings
+
+
+def test_the_last_level_is_the_last_that_fits_and_then_the_streak_starts_again():
+    table = ItoTable("level-up", players=14, cards=17, level_up_each=True)
+    table.lay(*range(1, 16)).lay(16, 17, team="b").press("a").flip_all("a").flip_all("b")
+    assert "You have won Level-Up" in table.screen
+    assert "0 of 17 laid" in table.clear().screen

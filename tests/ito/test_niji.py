@@ -25,6 +25,7 @@ def test_an_out_comes_with_a_prompt_to_shift_it():
     table = niji((50, 9, 70), (1, 3, 5)).press("a", "b").flip(50).flip(9)
     assert "Out! 9 is below 50." in table.screen
     assert "Shift that card aside." in table.screen
+    assert table.said[-1] == "Out! 9 is below 50. Shift that card aside."
 
 
 def test_the_team_that_finished_first_reveals_first():
@@ -100,3 +101,36 @@ def test_with_uneven_teams_the_smaller_holds_extra_cards():
     assert "Team A | 0 of 3 laid" in table.screen
     assert "Team B | 0 of 3 laid" in table.screen
     assert "Team B: One player draws 2 cards, the others 1." in table.screen
+
+
+def test_the_bonus_can_decide_the_winner():
+    table = niji((55, 56, 40), (10, 30, 20)).press("a", "b").flip_all("a").flip_all("b")
+    assert [score["outs"] for score in table.result["teams"].values()] == [1, 1]
+    assert table.result["winner"] == "a"
+
+
+def test_a_row_made_whole_in_the_grace_locks_when_the_grace_ends():
+    table = niji((1, 5), (2,)).press("a").wait(61).lay(30, team="b").wait(5)
+    assert table.times("locked")[1] - table.times("locked")[0] == pytest.approx(65, abs=0.1)
+    assert table.flip_all("a").flip_all("b").result["teams"]["b"]["outs"] == 0
+
+
+def test_a_card_still_under_its_hand_as_the_grace_ends_is_counted():
+    table = niji((1, 5), (2,)).press("a").wait(64.5).cover(2).wait(1).lay(30, team="b").uncover().wait()
+    assert table.events("locked")[1] == {"team": "b", "cards": 2}
+
+
+def test_a_dead_camera_costs_the_late_team_no_outs():
+    table = niji((1, 5), (2, 6)).press("a")
+    table.has_camera = False
+    assert table.wait(66).events("locked")[1] == {"team": "b", "cards": 2}
+
+
+def test_a_players_own_button_counts_for_their_team():
+    table = niji((1, 5), (2, 6), players=4, all_must_press=True).press("a", player=3).press("a", player=4)
+    assert table.events("locked") == [{"team": "b", "cards": 2}]
+
+
+def test_the_same_number_in_both_rows_gives_no_result():
+    table = niji((1, 5), (2, 6)).press("a", "b").flip_all("a").flip(2).put(6, "ito/5", -282, 80).wait(4)
+    assert (table.warnings, table.events("result")) == (["mixed-decks"], [])

@@ -1,4 +1,8 @@
+import re
+from collections import Counter
+
 from tablekit.core.topic import Topic
+from tablekit.games.ito.deck import DECK
 from tablekit.games.ito.topics import TOPICS, on_card
 from tablekit.words.language import language
 from tests.ito.table import ItoTable
@@ -54,3 +58,19 @@ def test_the_oath_card_brings_up_the_promise_for_a_while():
     table = ItoTable(recorded=False).put("oath", "ito/oath", 300, 250).wait()
     assert "We will not show our cards." in table.screen
     assert "Choose a topic" in table.wait(11).screen
+
+
+def test_button_a_gives_the_promise_and_is_no_complete():
+    table = ItoTable(recorded=False).put("oath", "ito/oath", 300, 250).wait()
+    assert "We promise" in table.screen
+    assert "Choose a topic" in table.press("a").wait(1).screen
+    assert table.warnings == []
+
+
+def test_an_oath_card_left_in_view_does_not_swallow_complete():
+    assert ItoTable(cards=2).put("oath", "ito/oath", 300, 250).play_round(1, 2).result["success"]
+
+
+def test_the_box_holds_what_the_published_one_does():
+    printed = Counter(re.sub(r"\d+|(?<=-)[a-z]+$", "", key) for booklet in DECK.booklets for key in booklet.print_ids)
+    assert printed == {"ito/": 100, "ito/zero-": 2, "ito/topic-": 20, "ito/frame": 1, "ito/crystal-": 28, "ito/oath": 1}
