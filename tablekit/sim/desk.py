@@ -18,6 +18,8 @@ from tablekit.core.palette import CREAM, GOLD, HUE_BY_ID, INK, MUTED, PANEL, RUL
 from tablekit.core.script import Flip, Piece
 from tablekit.devices.camera import FRAMES_PER_S, frame_of
 from tablekit.devices.speaker import Speaker
+from tablekit.kiosk.calibration import Calibration
+from tablekit.kiosk.deck_check import DeckCheck
 from tablekit.kiosk.kiosk import Kiosk
 from tablekit.kiosk.play import Play
 from tablekit.screen.display import Pointer
@@ -66,8 +68,9 @@ class Desk(Surround):
         """A drawn camera holds nothing open."""
 
     def follow(self, kiosk: Kiosk, now_s: float) -> list[Press]:
-        if kiosk.activity and not kiosk.play and not self.table.pieces:
-            self.table.pieces = self._spread
+        if not kiosk.play and not self._held:
+            wants_cards = isinstance(kiosk.activity, Calibration | DeckCheck)
+            self.table.pieces = (self.table.pieces or self._spread) if wants_cards else ()
         if kiosk.play is not self._play:
             self._play = kiosk.play
             self._host = kiosk.play.game.host(kiosk.play.match.setup) if kiosk.play else None

@@ -14,6 +14,7 @@ def test_after_an_undo_the_kit_waits_for_the_table_to_match():
     table = ItoTable(cards=2).lay(5, 9).press("a").flip(5).press("back").wait(3)
     assert len(table.revealed) == 1
     assert "Turn card 1 face down again" in table.screen
+    assert "Turn over" not in table.screen
     assert table.flip(5).flip(5).revealed == [(5, False), (5, False)]
 
 

@@ -9,12 +9,12 @@ from tablekit.core.match import Setup
 from tablekit.core.option import Values
 from tablekit.core.palette import HUES
 from tablekit.core.script import Act, Flip, Hover, Lay, Piece, Push, Script, Shift, Take, Wait
-from tablekit.games.ito.cards import HIGHEST, NUMBERS, ZERO
+from tablekit.games.ito.cards import HIGHEST, NUMBERS, OATH, TOPIC_CARDS, TOPICS, ZERO
 from tablekit.games.ito.rules import start
 from tablekit.games.ito.scoring import verdicts
 from tablekit.games.ito.state import LANE_CARDS, Mode, Phase, State
 
-_TILE_X = -380
+_TILE_X, _NOTICE_X = -380, -420
 _ROW_MM = 700
 
 
@@ -87,7 +87,7 @@ def script(mode: Mode, seed: int) -> tuple[Values, Script]:
 
 
 class Host:
-    """Deals every seat's cards face down along the table's edges, for one person to peek at and lay."""
+    """Deals every seat's cards, a topic card and the oath face down along the table's edges, for one person."""
 
     def __init__(self, setup: Setup) -> None:
         self._rng = random.Random(setup.seed)
@@ -99,6 +99,8 @@ class Host:
         due = state.cards_due or 0
         numbers = self._rng.sample(range(1, HIGHEST + 1), due * len(state.teams))
         pieces = tiles(state.mode is Mode.NIJI or due > LANE_CARDS)
+        notices = {TOPICS[self._rng.randint(1, TOPIC_CARDS)].id: -200, OATH.id: 200}
+        pieces += (Piece(card_id, Point(_NOTICE_X, y), face_up=False) for card_id, y in notices.items())
         per_edge = due if state.mode is Mode.NIJI else LANE_CARDS
         for index, number in enumerate(numbers):
             edge, place = divmod(index, per_edge)

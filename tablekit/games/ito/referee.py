@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from tablekit.core.buttons import Press
+from tablekit.core.buttons import Button, Press
 from tablekit.core.event import remark
 from tablekit.core.game import Context, View
 from tablekit.core.match import Match, Move
@@ -62,7 +62,10 @@ class ItoReferee:
             self._asked_s = now_s
 
     def press(self, press: Press, now_s: float) -> None:
+        is_promise = press.button is Button.A and self._awaits_promise
         self._oath = (self._oath[0], -math.inf)
+        if is_promise:
+            return
         if self._is_choosing_again and self.match.state.has_chosen:
             self._is_choosing_again = False
         else:
@@ -88,6 +91,8 @@ class ItoReferee:
 
     def view(self, now_s: float) -> View:
         shown = view.view(self._reader, self._context, now_s)
+        if self._awaits_promise:
+            shown = replace(shown, labels={**shown.labels, Button.A: msg("We promise")})
         return replace(shown, headline=OATH_TITLE, drawing=oath(), hint=None) if self._shows_oath else shown
 
     def describe(self) -> Words:
@@ -96,6 +101,11 @@ class ItoReferee:
     @property
     def _shows_oath(self) -> bool:
         return self._reader.now_s - self._oath[1] < _OATH_S and self.match.state.phase is Phase.LAYING
+
+    @property
+    def _awaits_promise(self) -> bool:
+        """Once a card is down, button a is needed for "complete"."""
+        return self._shows_oath and not any(team.cards for team in self._reader.teams.values())
 
     @property
     def _is_choosing(self) -> bool:

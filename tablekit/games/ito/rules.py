@@ -124,7 +124,8 @@ def _reveal(state: State, at_s: float, team: str, number: str) -> Outcome:
     verdict = state.verdicts_of(row)[-1]
     fields = {"team": team, "slot": len(row.shown), "number": verdict.number, "out": verdict.is_out}
     cue = Cue.OUT if verdict.is_out else Cue.PAIR if verdict.pairs else Cue.GOOD
-    events = [Event("revealed", fields | {"below": verdict.below, "pair": verdict.pairs}, words.call(verdict), cue)]
+    said = sentences(words.call(verdict), words.SHIFT_ASIDE if verdict.is_out and state.revealing else None)
+    events = [Event("revealed", fields | {"below": verdict.below, "pair": verdict.pairs}, said, cue)]
     if verdict.is_out and verdict.pairs:
         events.append(remark(cue=Cue.PAIR))
     if row.is_done and state.revealing:

@@ -93,6 +93,8 @@ def _headline(reader: Reader) -> Words:
         return msg("Clear the cards away")
     if state.phase is Phase.OVER:
         return words.outcome(state)
+    if state.revealing and reader.is_held:
+        return msg("Undone.")
     if state.revealing:
         turned = [row for row in state.locked if row.shown]
         if turned:
@@ -124,7 +126,7 @@ def _hint(reader: Reader, now_s: float) -> Words | None:
             return msg("The order is fixed. Start next to the zero tile.")
         is_out = state.verdicts_of(turned[-1])[-1].is_out
         turn = words.for_team(state, row.team, msg("Turn over card {slot}.", slot=slot))
-        return sentences(msg("Shift that card aside.") if is_out else None, turn)
+        return sentences(words.SHIFT_ASIDE if is_out else None, turn)
     return _laying_hint(reader, now_s)
 
 

@@ -6,6 +6,8 @@ from tablekit.core.topic import Topic
 from tablekit.games.ito.scoring import Verdict
 from tablekit.games.ito.state import LockedRow, Mode, State
 
+SHIFT_ASIDE = msg("Shift that card aside.")
+
 
 def team_name(team: str) -> Message:
     return msg("Team A") if team == "a" else msg("Team B")
