@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tablekit.core.card import FRAME_MODULES, QUIET_MODULES, TARGET_MODULES, CardSpec, code_modules
 from tablekit.core.drawing import Circle, Colour, Drawing, Grid, Line, Polygon, Rect, Shape, points
@@ -9,6 +10,7 @@ from tablekit.core.geometry import Point
 from tablekit.core.palette import BLACK, RAINBOW
 
 
+@lru_cache(maxsize=256)
 def arc(x: float, y: float, radius: float, start_deg: float, end_deg: float) -> tuple[Point, ...]:
     steps = max(2, round(abs(end_deg - start_deg) / 4))
     angles = (start_deg + (end_deg - start_deg) * step / steps for step in range(steps + 1))

@@ -25,8 +25,9 @@ def diagram(scene: Scene) -> Drawing:
     if scene.is_blind:
         return AREA, Text(msg("No camera"), AREA.x + 6, AREA.y, AREA.width - 12, AREA.height, 20, BAD)
     xs, ys = [corner.x for corner in scene.outline], [corner.y for corner in scene.outline]
-    middle = Point((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2)
-    scale = min((AREA.width - 8) / max(1, max(xs) - min(xs)), (AREA.height - 8) / max(1, max(ys) - min(ys)))
+    left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
+    middle = Point((left + right) / 2, (top + bottom) / 2)
+    scale = min((AREA.width - 8) / max(1, right - left), (AREA.height - 8) / max(1, bottom - top))
     centre = Point(AREA.x + AREA.width / 2, AREA.y + AREA.height / 2)
 
     def on_plan(place: Point) -> Point:
@@ -35,11 +36,11 @@ def diagram(scene: Scene) -> Drawing:
         return Point(round(x * 2) / 2, round(y * 2) / 2)
 
     def is_in_view(place: Point) -> bool:
-        return min(xs) + 15 < place.x < max(xs) - 15 and min(ys) + 15 < place.y < max(ys) - 15
+        return left + 15 < place.x < right - 15 and top + 15 < place.y < bottom - 15
 
     shapes: list[Shape] = [AREA]
     for row in scene.rows:
-        if len(lane := [place for place in _along(row) if is_in_view(place)]) > 1:
+        if len(lane := list(filter(is_in_view, _along(row)))) > 1:
             shapes.append(Polygon(tuple(map(on_plan, _band(lane[0], lane[-1], row))), _LANE))
     for mark in scene.marks:
         half = Point(mark.width_mm / 2, mark.height_mm / 2)
@@ -54,8 +55,9 @@ def diagram(scene: Scene) -> Drawing:
 
 
 def _along(row: Row) -> list[Point]:
-    steps_mm = range(0, round(min(row.end_mm, 2000)) + 1, 20)
-    return [row.on_table(Point(x, 0).turned(row.line_deg).plus(Point(0, row.line_offset_mm))) for x in steps_mm]
+    x, y = row.on_table(Point(0, row.line_offset_mm))
+    way = Point(1, 0).turned(row.tile.angle_deg + row.line_deg)
+    return [Point(x + way.x * mm, y + way.y * mm) for mm in range(0, round(min(row.end_mm, 2000)) + 1, 20)]
 
 
 def _band(start: Point, end: Point, row: Row) -> list[Point]:
