@@ -29,7 +29,6 @@ class Story:
         self.hands = ()
         self.has_camera = True
         self.log = []  # (time, event), remarks too
-        self.inputs = 0
         self._keys = 0
 
     def start(self, game, recorded=True, **values):
@@ -119,5 +118,4 @@ class Story:
         return " | ".join(language().say(words) for words in texts_in(self.page.drawing))
 
     def _listen(self):
-        self.inputs += 1
         self.log += [(self.now_s, event) for event in self.kiosk.take_events()]

@@ -1,100 +1,177 @@
-"""A hostile afternoon: random presses, cards and ticks. For a long run: python -m tests.kiosk.afternoon STEPS"""
+"""A hostile afternoon: random presses, cards and ticks. For a long run: python -m tests.kiosk.afternoon INPUTS"""
 
 import re
 import sys
+from collections import Counter
+from functools import partial
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import seed as seeded
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 from rich.progress import Progress
 
 from tablekit.core.card import Role
 from tablekit.core.drawing import texts_in
+from tablekit.core.geometry import Point
+from tablekit.core.match import Move, SavedMatch
 from tablekit.games import GAMES
 from tablekit.words.language import language
 from tests.story import Story
 
-# Numbers that no count or clock on screen can be. The camera sees them only outside the rows.
-SECRETS = {"ito/73", "ito/87"}
-SECRET_NUMBER = re.compile(r"\b(73|87)\b")
+# Numbers that no count or clock on screen can be, as the hourglass is kept short.
+SECRETS = (73, 87, 96)
+SECRET_NUMBER = re.compile(r"\b(?:73|87|96)\b")
+NUMBER_PAD = "ones"
 TILES = {"ito": ("ito/zero-a", "ito/zero-b"), "rainbows": ("rainbows/discard", "rainbows/play")}
 BUTTONS = st.sampled_from(["a", "a", "b", "hourglass", "back"])
-LANES, PLACES = st.sampled_from([-80, 80]), st.integers(0, 7)
+LANES, PLACES = st.sampled_from([-80, 80]), st.sampled_from([0, 0, 0, 1, 1, 2, 3, 4, 5, 6, 7])
+ANY = st.integers(0, 200)
+REACHED = Counter()  # by event, to show that the sittings get somewhere
 
 
 class Afternoon(RuleBasedStateMachine):
+    """An input is a press, a touch, a card's change or a jump of the clock. The frames between them are not counted."""
+
     inputs = 0
 
-    @initialize(game=st.sampled_from(list(GAMES.values())), is_recorded=st.booleans())
-    def sit_down(self, game, is_recorded):
-        self.table = Story()
-        self.cards = [spec.id for spec in game.deck.specs if spec.role is not Role.TILE and spec.id not in SECRETS]
+    @initialize(game=st.sampled_from(list(GAMES.values())), is_recorded=st.booleans(), data=st.data())
+    def sit_down(self, game, is_recorded, data):
+        self.table, self.heard, self.revealed = Story(), 0, set()
+        self.deck = game.deck
+        self.cards = [spec.id for spec in game.deck.specs if spec.role is not Role.TILE]
         for tile, y in zip(TILES[game.deck.id], (-80, 80), strict=True):
             self.table.put(tile, tile, -400, y)
-        self.table.start(game.id, is_recorded, **({"cards": 2} if game.deck.id == "ito" else {}))
+        options = {option.key: option for option in (*game.table_options, *game.deck.house_rules)}
+        values = {key: data.draw(st.sampled_from(option.choices[:3])) for key, option in options.items()}
+        short_round = {"cards": 2, "hourglass_s": 30} if game.deck.id == "ito" else {}
+        self.start = partial(self.table.start, game.id, is_recorded, **values | short_round)
+        self.table.wait()
+        self.start()
+
+    @precondition(lambda self: not self.table.kiosk.play)
+    @rule()
+    def play_again(self):
+        self.table.kiosk.leave_game()
+        self.start()
 
     @rule(buttons=st.lists(BUTTONS, min_size=1, max_size=6))
     def press(self, buttons):
-        self.table.press(*buttons)
+        for button in buttons:
+            self.table.press(button)
+            self.nothing_hidden_is_shown()
+        Afternoon.inputs += len(buttons) - 1
 
     @rule(button=BUTTONS)
     def hold(self, button):
         self.table.press(button, held=True)
 
+    @rule(player=st.integers(1, 7))
+    def press_a_players_own_button(self, player):
+        self.table.press("a", player=player)
+
     @rule(index=st.integers(0, 12))
     def touch(self, index):
         self.table.kiosk.pick(index, self.table.now_s)
+        self.table.wait(0.1)
 
-    @rule(y=LANES, place=PLACES, card=st.integers(0, 200), is_back=st.booleans())
+    @rule(y=LANES, place=PLACES, card=ANY, is_back=st.booleans())
     def lay_or_turn(self, y, place, card, is_back):
         card_id = "ito/back" if is_back and "ito/back" in self.cards else self.cards[card % len(self.cards)]
         self.table.put((y, place), card_id, -330 + 66 * place, y).wait(0.6)
 
+    @rule(y=LANES, place=st.integers(0, 1), secret=st.sampled_from(SECRETS))
+    def turn_a_secret(self, y, place, secret):
+        self.table.put((y, place), f"ito/{secret}", -330 + 66 * place, y).wait(0.6)
+
+    @rule(secret=st.sampled_from(SECRETS))
+    def show_a_secret_in_a_hand(self, secret):
+        self.table.put("hand", f"ito/{secret}", 100, 260).wait(1).take("hand")
+
     @rule(y=LANES)
-    def lay_two_backs(self, y):
-        self.table.put((y, 0), "ito/back", -330, y).put((y, 1), "ito/back", -264, y).wait(0.4)
+    def lay_two_backs_and_declare(self, y):
+        self.sweep(y, 0)
+        self.table.put((y, 0), "ito/back", -330, y).put((y, 1), "ito/back", -264, y).wait(1.2)
+        self.table.press("a" if y < 0 else "b")
 
     @rule(y=LANES, first=PLACES)
     def sweep(self, y, first):
         self.table.take(*(name for place in range(first, 8) if (name := (y, place)) in self.table.cards)).wait(0.6)
 
-    @rule(secret=st.sampled_from(sorted(SECRETS)))
-    def show_a_secret_in_a_hand(self, secret):
-        self.table.put("hand", secret, 100, 260).wait(1).take("hand")
+    @rule(y=LANES, place=PLACES, dx=st.integers(-80, 80), dy=st.integers(-80, 80))
+    def slide(self, y, place, dx, dy):
+        if card := self.table.cards.get((y, place)):
+            self.table.change((y, place), at=card.at.plus(Point(dx, dy))).wait(0.3)
+
+    @rule(which=st.integers(0, 1), seconds=st.sampled_from([0.3, 3]))
+    def lift_a_tile(self, which, seconds):
+        tile = TILES[self.deck.id][which]
+        self.table.take(tile).wait(seconds).put(tile, tile, -400, (-80, 80)[which])
 
     @rule(which=st.integers(0, 30))
     def cover(self, which):
         self.table.cover(*list(self.table.cards)[which : which + 2]).wait(0.2)
 
-    @rule(works=st.sampled_from([True, True, False]))
+    @rule(works=st.sampled_from([True, True, True, False]))
     def camera(self, works):
         self.table.has_camera = works
 
-    @rule(seconds=st.sampled_from([1, 3, 6, 70, 1000]))
+    @rule(seconds=st.sampled_from([1, 1, 3, 6, 40, 1000]))
     def time_passes(self, seconds):
         self.table.wait(0.1).now_s += seconds
         self.table.wait(0.2)
 
+    @rule()
+    def power_cut(self):
+        table = self.table
+        if play := table.kiosk.play:
+            moves = tuple((Move.parse(str(step.move)), step.at_s - play.began_s) for step in play.match.steps)
+            table.kiosk.leave_game()
+            table.kiosk.resume(SavedMatch(play.match.setup, moves, table.now_s - play.began_s), table.now_s)
+            restored = table.kiosk.play.match.steps[: len(moves)]
+            assert [step.events for step in restored] == [step.events for step in play.match.steps]
+
+    @invariant()
+    def count(self):
+        Afternoon.inputs += 1
+
     @invariant()
     def nothing_hidden_is_shown(self):
-        table = self.table
-        match = table.kiosk.play and table.kiosk.play.match
-        is_entered = match and any(
-            SECRET_NUMBER.search(str(step.move)) for step in match.steps if step.move.kind != "topic"
-        )
-        shown = [language().say(words) for words in texts_in(table.page.drawing)]
-        if match and table.kiosk.play.game.deck.id == "ito":
-            shown.append(language().say(table.kiosk.play.referee.describe()))
-        if match and match.setup.game_id in ("kumo", "niji", "level-up") and not is_entered and not table.kiosk.menu:
-            assert not any(SECRET_NUMBER.search(text) for text in shown), shown
+        """A number comes out only by a reveal after every row's lock, or from the players' own fingers."""
+        table, say = self.table, language().say
+        news, self.heard = [event for _, event in table.log[self.heard :]], len(table.log)
+        REACHED.update(event.name for event in news)
+        play, menu = table.kiosk.play, table.kiosk.menu
+        for event in (event for event in news if event.name in ("revealed", "corrected")):
+            assert len(play.match.state.locked) == len(play.match.state.teams) or self._has_moved_on(news)
+            self.revealed.add(str(event.fields["number"]))
+        told = [say(words) for words in texts_in(table.page.drawing)]
+        told += [f"{event.fields} {say(event.words or '')}" for event in news]
+        if menu and menu.menu.id == NUMBER_PAD:
+            # A pad lists ten numbers whatever lies on the table, and its last line may be asked for again.
+            self.revealed.update(SECRET_NUMBER.findall(" ".join(say(choice.label) for choice in menu.choices())))
+        if play:
+            told.append(say(play.referee.describe()))
+        if play and play.game.deck.id == "ito" and play.match.setup.number("hourglass_s") < min(SECRETS):
+            told += [str(step.move) for step in play.match.steps if step.move.kind != "topic"]
+            assert set(SECRET_NUMBER.findall(" ".join(told))) <= self.revealed, told
+
+    @staticmethod
+    def _has_moved_on(news):
+        return any(event.name in ("result", "undone") for event in news)
 
     def teardown(self):
         """From wherever it has got to, the buttons lead back to the title."""
         if not hasattr(self, "table"):
             return
         table = self.table
-        Afternoon.inputs += table.inputs
         table.cards.clear()
         table.wait(4).press("hourglass", held=True)
         if table.kiosk.play:
@@ -119,4 +196,4 @@ if __name__ == "__main__":
         while not progress.finished:
             run(50, seed := seed + 1)
             progress.update(task, completed=Afternoon.inputs)
-    print(f"{Afternoon.inputs} inputs: no crash, no dead end, no hidden number.")
+    print(f"{Afternoon.inputs} inputs: no crash, no dead end, no hidden number. Events: {dict(REACHED)}")
