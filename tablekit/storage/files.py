@@ -87,8 +87,12 @@ def decode(data: bytes, name: str) -> str:
 
 
 def _decode_unmarked(data: bytes) -> str:
-    with suppress(UnicodeDecodeError):
+    try:
         return data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        # UTF-8 that stops in mid-letter would pass for a code page, and turn every letter to nonsense.
+        if error.reason == "unexpected end of data" and not data[: error.start].isascii():
+            raise
     with suppress(UnicodeDecodeError):
         if _JAPANESE.search(text := data.decode("cp932")):
             return text

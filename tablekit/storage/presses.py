@@ -13,12 +13,18 @@ MOST_BYTES = 5_000_000
 HEADER = "seconds,button,held_s,player\n"
 _COLUMNS = {"seconds": ("second", "time", "t"), "button": (), "held_s": ("held",), "player": ()}
 _SECONDS = re.compile(r"\+?(?:([0-9]{1,4}):)?([0-9]{1,9}[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]{1,2})? ?s?")
+# With its decimals too, so that the mark between the thousands is known for what it is.
+_THOUSANDS = re.compile(r"\A([1-9][0-9]?)([,. '])(?=[0-9]{3}(?!\2)[.,][0-9])")
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]?,[0-9]{3}")
+_DECIMAL_COMMA = re.compile(r"[0-9]*,[0-9]{1,2}|(0|[0-9]{3}),[0-9]{3}")
 
 
 def read_presses(path: Path) -> list[tuple[float, Press]]:
     """Each press with the time at which it takes effect, in order."""
     presses = []
-    for record in records(decode(read_bytes(path, MOST_BYTES), str(path)), str(path), _COLUMNS, required=2):
+    found = records(decode(read_bytes(path, MOST_BYTES), str(path)), str(path), _COLUMNS, required=2)
+    has_decimal_commas = any(_DECIMAL_COMMA.fullmatch(cell) for record in found for cell in record.cells.values())
+    for record in found:
         where = f"{path}, line {record.line}"
         cells = {key: unicodedata.normalize("NFKC", record.cells.get(key, "")).lower() for key in _COLUMNS}
         if cells["button"] not in tuple(Button):
@@ -26,6 +32,9 @@ def read_presses(path: Path) -> list[tuple[float, Press]]:
             raise BadInputError(f'{where}: there is no button "{name}". The buttons are a, b, hourglass and back.')
         if cells["player"] and not re.fullmatch(r"[1-9][0-9]?", cells["player"]):
             raise BadInputError(f'{where}: "{cells["player"]}" is not a player\'s number.')
+        if not has_decimal_commas and _THOUSANDS_OR_DECIMALS.fullmatch(typed := cells["seconds"]):
+            either = f"{typed.replace(',', '')} or {typed.replace(',', '.')}"
+            raise BadInputError(f'{where}: "{typed}" could be {either} seconds. Write it as one of those.')
         button, at_s = Button(cells["button"]), _seconds(cells["seconds"], where)
         held_s = _seconds(cells["held_s"], where) if cells["held_s"] else 0
         held_s = min(held_s, HOLD_S) if button in HOLDABLE else 0
@@ -40,7 +49,7 @@ def press_line(at_s: float, press: Press) -> str:
 
 
 def _seconds(text: str, where: str) -> float:
-    match = _SECONDS.fullmatch(text)
+    match = _SECONDS.fullmatch(_THOUSANDS.sub(r"\1", text))
     if not match:
         raise BadInputError(f'{where}: "{text}" is not a time in seconds, such as 4.5.')
     minutes, seconds, exponent = match.groups()

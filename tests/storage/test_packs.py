@@ -42,6 +42,7 @@ def test_a_pack_from_a_japanese_windows():
         (b"topic,low,high\nSoups, stews,thin,thick\n", "line 2: there are 4 cells"),
         (b'topic,low,high\nA,b,c\n"Soups,thin,thick\nD,e,f\n', "line 3: a quotation mark"),
         (b"topic,low,high\n" + b"x" * 201 + b",b,c\n", "line 2.*too long"),
+        ("topic,low,high\nCafé,sec,sucré".encode()[:-1], "cut off"),
         (b"PK\x03\x04", "Export it as CSV"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(1, 99)), "not a text file"),
     ],

@@ -25,6 +25,17 @@ def test_presses_as_people_type_them(tmp_path, text):
     assert read(tmp_path, text) == PRESSES
 
 
+@pytest.mark.parametrize("typed", ["1,200.25", "1.200,25", "1 200,25", "1\u202f200,25"])
+def test_a_time_with_its_thousands_marked(tmp_path, typed):
+    assert read(tmp_path, f"seconds;button\n{typed};a") == [(1200.25, Press(Button.A))]
+
+
+def test_a_comma_before_three_digits_is_read_only_if_the_file_shows_what_it_means(tmp_path):
+    assert [at_s for at_s, _ in read(tmp_path, "seconds;button\n1,200;a\n4,5;a")] == [1.2, 4.5]
+    with pytest.raises(BadInputError, match=r"line 3: .* 1200 or 1\.200"):
+        read(tmp_path, 'seconds,button\n900,a\n"1,200",a')
+
+
 def test_a_header_alone_is_a_game_with_no_presses(tmp_path):
     assert read(tmp_path, "seconds,button\n") == []
 
