@@ -27,7 +27,7 @@ _WORDS = {
     "reading": msg("Reading your cards."),
     "again": msg("Say them again"),
     "hide": msg("Hide them"),
-    "too_large": msg("That file is too large: the limit is {most} MB.", most=limits.PHOTO_BYTES // 10**6),
+    "too_large": limits.too_large(limits.PHOTO_BYTES),
     "not_picture": msg("That is not a photo. Take one with the camera."),
     "not_sent": msg("The photo did not reach the table. Check the Wi-Fi, and try again."),
     "rules": msg("How to play"),

@@ -6,7 +6,7 @@ from collections import OrderedDict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from tablekit.core.message import msg
+from tablekit.core.message import Words, msg
 from tablekit.web.kit import RefusedError
 
 PHOTO_BYTES = 16_000_000
@@ -26,6 +26,10 @@ _MOST_PHONES = 1000
 def most_body_bytes(path: str) -> int:
     """An upload has room besides for the form that it comes in."""
     return _UPLOAD_BYTES.get(path, 0) + FORM_BYTES
+
+
+def too_large(most_bytes: int) -> Words:
+    return msg("That file is too large: the limit is {most} MB.", most=most_bytes // 10**6)
 
 
 class Pace:

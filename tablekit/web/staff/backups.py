@@ -17,7 +17,7 @@ _WORDS = {
     "restore": msg("Restore a backup"),
     "replaces": msg("It is checked first, and restored only between games. What it replaces stays on the kit."),
     "file": msg("Backup file, up to {most} MB", most=limits.BACKUP_BYTES // 10**6),
-    "too_large": frame.too_large(limits.BACKUP_BYTES),
+    "too_large": limits.too_large(limits.BACKUP_BYTES),
 }
 
 

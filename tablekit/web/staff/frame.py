@@ -53,7 +53,3 @@ def download(data: bytes, name: str) -> ResponseReturnValue:
     response = send_file(io.BytesIO(data), as_attachment=True, download_name=name)
     response.headers["Cache-Control"] = "no-store"
     return response
-
-
-def too_large(most_bytes: int) -> Words:
-    return msg("That file is too large: the limit is {most} MB.", most=most_bytes // 10**6)

@@ -14,7 +14,6 @@ from tablekit.web.staff import frame
 _TITLES = {
     "table": msg("The table"),
     "games": msg("Games"),
-    "speech": msg("Speech"),
     "camera": msg("The camera"),
     "pins": msg("Wiring"),
     "web": msg("Web pages"),

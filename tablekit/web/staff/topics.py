@@ -19,7 +19,7 @@ _WORDS = {
     ),
     "file": msg("CSV file, up to {most} MB", most=limits.PACK_BYTES // 10**6),
     "same_name": msg("It replaces a pack of the same name."),
-    "too_large": frame.too_large(limits.PACK_BYTES),
+    "too_large": limits.too_large(limits.PACK_BYTES),
 }
 
 
