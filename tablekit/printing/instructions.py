@@ -14,15 +14,17 @@ from tablekit.printing.paper import sheets_pdf
 from tablekit.words.language import Language
 
 _GAP_MM = 4
-_HEADER_MM, _INTRODUCTION_MM, _BUTTONS_MM, _LESSON_WORDS_MM = 20, 38, 17, 17
+_HEADER_MM, _INTRODUCTION_MM, _BUTTONS_MM = 20, 38, 17
+_LESSON_TITLE_MM, _LESSON_WORDS_MM = 5.7, 11.8
 _MOST_ROWS = 4
 _PICTURE = (720, 200)
 _ACCENT = RAINBOW[5]
+# From left to right, as on the box and the screen.
 _BUTTONS = (
-    (msg("A"), msg("Choose. In a game: we are done, or my turn is over.")),
-    (msg("B"), msg("Next. In a game: the other team, or the next player.")),
-    (msg("Hourglass"), msg("Previous. Hold it to hear the last line again.")),
     (msg("Back"), msg("Undo. Hold it to correct the kit, or to quit.")),
+    (msg("Hourglass"), msg("Previous. Hold it to hear the last line again.")),
+    (msg("B"), msg("Next. In a game: the other team, or the next player.")),
+    (msg("A"), msg("Choose. In a game: we are done, or my turn is over.")),
 )
 
 
@@ -52,14 +54,13 @@ def _lessons(games: Sequence[Game]) -> dict[Lesson, Words]:
 
 
 def _grid(lessons: dict[Lesson, Words], width: float, height: float) -> Iterator[Shape]:
-    """A short last row is centred."""
+    """The lessons of a short last row share its width: their titles, which name a later game, are the longest."""
     columns = max(2, math.ceil(len(lessons) / _MOST_ROWS))
-    across, down = (width + _GAP_MM) / columns, height / math.ceil(len(lessons) / columns)
+    down = height / math.ceil(len(lessons) / columns)
     for index, (lesson, title) in enumerate(lessons.items()):
         row, place = divmod(index, columns)
-        unfilled = max(0, (row + 1) * columns - len(lessons))
-        cell = _lesson(lesson, index + 1, title, across - _GAP_MM, down - 2)
-        yield Group(cell, (place + unfilled / 2) * across, row * down)
+        across = (width + _GAP_MM) / max(2, min(columns, len(lessons) - row * columns))
+        yield Group(_lesson(lesson, index + 1, title, across - _GAP_MM, down - 2), place * across, row * down)
 
 
 def _set_up(deck: Deck) -> list[Words]:
@@ -100,14 +101,15 @@ def _entries(heading: Words, entries: Sequence[Words], width: float) -> Drawing:
 
 
 def _lesson(lesson: Lesson, number: int, title: Words, width: float, height: float) -> Drawing:
-    panel = height - _LESSON_WORDS_MM
+    """The title comes first, or the words would seem to belong to the picture below them."""
+    panel = height - _LESSON_TITLE_MM - _LESSON_WORDS_MM
+    scale = min(width / _PICTURE[0], (panel - 1) / _PICTURE[1])
+    heading = msg("{number}. {title}", number=number, title=title)
     return (
-        Rect(0, 0, width, panel, NIGHT, radius=3),
-        Group(lesson.picture, width / 2, panel / 2, min(width / _PICTURE[0], (panel - 1) / _PICTURE[1])),
-        Text(
-            msg("{number}. {title}", number=number, title=title), 1, panel + 0.5, width - 2, 5.5, 4.2, _ACCENT, "left"
-        ),
-        Text(lesson.words, 1, panel + 5.8, width - 2, _LESSON_WORDS_MM - 5.8, 3.2, INK, "left"),
+        Text(heading, 1, 0, width - 2, _LESSON_TITLE_MM - 0.5, 4.2, _ACCENT, "left"),
+        Rect(0, _LESSON_TITLE_MM, width, panel, NIGHT, radius=3),
+        Group(lesson.picture, width / 2, _LESSON_TITLE_MM + panel / 2, scale),
+        Text(lesson.words, 1, height - _LESSON_WORDS_MM + 0.6, width - 2, _LESSON_WORDS_MM - 0.6, 3.2, INK, "left"),
     )
 
 

@@ -27,15 +27,18 @@ def tuckbox_pdf(deck: Deck, quick_start: Words, style: Style, language: Language
     depth = round(len(cards) * _CARD_THICKNESS_MM)
     back_x = width + 2 * depth
     cover = deck.prints[card.back_id or card.id].art()
+    # Saving ink would leave these as solid outlines along the folds, and a solid line means a cut.
+    grounds = (
+        () if style.saves_ink else (Rect(0, 0, back_x + width, height, INK), Rect(back_x, -depth, width, depth, INK))
+    )
     art: Drawing = (
-        Rect(0, 0, back_x + width, height, INK),
+        *grounds,
         *(Group(_side(deck.name, height, depth), x + depth / 2, height / 2, angle_deg=90) for x in (0, width + depth)),
         Group(cover, depth + width / 2, height / 2),
-        Rect(back_x, -depth, width, depth, INK),
         Group(_side(deck.name, width, depth), back_x + width / 2, -depth / 2, angle_deg=180),
         Text(msg("Scan me to hear or read how to play"), back_x + 4, 3, width - 8, 13, 4.8, WHITE),
         Text(msg("An unofficial tablekit game"), back_x + 4, height - 10, width - 8, 6, 3, WHITE),
-        Text(msg("glue"), -_GLUE_MM, 0, _GLUE_MM, height, 3, _LINE),
+        Text(msg("glue"), 1 - _GLUE_MM, 0, _GLUE_MM - 2, height, 3, _LINE),
     )
     code = _code(language.say(quick_start), back_x + 2, 17, width - 4)
     room = style.paper.room

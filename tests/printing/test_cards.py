@@ -5,13 +5,15 @@ import pytest
 from PIL import Image
 from pytest import approx
 
-from tablekit.core.drawing import Line, Text
+from tablekit.core.drawing import Circle, Line, Rect, Text
 from tablekit.core.geometry import Point
-from tablekit.core.palette import HUES, RAINBOW, rgb
+from tablekit.core.palette import HUES, INK, RAINBOW, WHITE, rgb
 from tablekit.games import DECKS
 from tablekit.games.ito.deck import DECK as ITO
 from tablekit.printing.booklets import Layout, Style, booklet_pdf
+from tablekit.printing.low_ink import low_ink
 from tablekit.printing.raster import picture_of
+from tablekit.printing.tuckbox import tuckbox_pdf
 from tablekit.words.language import language
 from tests.printing.pages import FOOTER_MM, PRINTS, SPECS, TOLERANCE_MM, pages_of
 
@@ -113,6 +115,24 @@ def test_low_ink_takes_under_a_third_of_a_dark_backs_ink_and_keeps_a_crystals_co
     for back in (PRINTS["ito/topic-back"], PRINTS["rainbows/back"]):
         assert (255 - pixels(thrifty.styled(back))).sum() < (255 - pixels(back)).sum() / 3
     assert np.array_equal(pixels(thrifty.styled(PRINTS["ito/crystal-blue"])), pixels(PRINTS["ito/crystal-blue"]))
+
+
+def test_low_ink_darkens_pale_words_only_where_it_takes_their_ground_away():
+    words = Text("0", 0, 0, 8, 8, 5, WHITE)
+    grounds = (Rect(0, 0, 8, 8, INK), Circle(4, 4, 4, INK), Rect(0, 0, 40, 40, INK), Rect(9, 0, 8, 8, INK))
+    assert [low_ink((ground, words))[1].colour for ground in grounds] == [WHITE, WHITE, INK, INK]
+
+
+def test_a_low_ink_tuckbox_has_no_solid_line_where_its_lid_folds():
+    (deck,) = (deck for deck in DECKS if deck.quick_start)
+    (full,), (thrifty,) = (
+        pages_of(tuckbox_pdf(deck, deck.quick_start, Style(saves_ink=saves), language())) for saves in (False, True)
+    )
+    # In full colour the lid is the first thing that is dark for 50 mm across.
+    is_dark = full.grey < 60
+    top = next(y for y, row in enumerate(is_dark) if "1" * round(50 * full.px_per_mm[0]) in "".join(map(str, row * 1)))
+    inked = (thrifty.grey[top - 3 : top + 3, is_dark[top]] < 235).any(0)
+    assert 0.2 < inked.mean() < 0.7
 
 
 def test_every_card_but_a_back_has_a_caption():

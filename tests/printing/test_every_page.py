@@ -1,6 +1,8 @@
-"""Every page of every layout, as pixels: measured against its crop marks, and read by two readers."""
+"""Every page as pixels: measured against its crop marks, and read by two readers. See docs/printing.md."""
 
+import os
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -20,6 +22,9 @@ EDITIONS = [
     ("letter", "--layout fold --low-ink"),
     ("letter", "--oversized"),
 ]
+if os.environ.get("EVERY_EDITION"):
+    MIXES = product(PAPER_MM, ("", "--layout fold"), ("", "--low-ink"), ("", "--oversized"), ("", "--language ja"))
+    EDITIONS = [(paper, " ".join(filter(None, options))) for paper, *options in MIXES]
 
 
 @pytest.mark.parametrize(("paper", "options"), EDITIONS)
