@@ -42,8 +42,9 @@ class Afternoon(RuleBasedStateMachine):
 
     inputs = 0
 
-    @initialize(game=st.sampled_from(list(GAMES.values())), is_recorded=st.booleans(), data=st.data())
-    def sit_down(self, game, is_recorded, data):
+    @initialize(game_id=st.sampled_from(list(GAMES)), is_recorded=st.booleans(), data=st.data())
+    def sit_down(self, game_id, is_recorded, data):
+        game = GAMES[game_id]
         self.table, self.heard, self.revealed = Story(), 0, set()
         self.deck = game.deck
         self.cards = [spec.id for spec in game.deck.specs if spec.role is not Role.TILE]
@@ -137,6 +138,7 @@ class Afternoon(RuleBasedStateMachine):
             table.kiosk.resume(SavedMatch(play.match.setup, moves, table.now_s - play.began_s), table.now_s)
             restored = table.kiosk.play.match.steps[: len(moves)]
             assert [step.events for step in restored] == [step.events for step in play.match.steps]
+            table.wait(0.1)
 
     @invariant()
     def count(self):
