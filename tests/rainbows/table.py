@@ -3,7 +3,7 @@
 from tablekit.core.geometry import Point
 from tablekit.games.rainbows.cards import COLOURS, KIND
 from tablekit.words.language import language
-from tests.story import Story
+from tests.story import FRAME_S, Story
 
 TILE_X, ROW_Y, PILE_Y = -400, -100, 80
 PILE_AT = Point(TILE_X + 95, PILE_Y)
@@ -24,6 +24,13 @@ class RainbowsTable(Story):
             self.start(game, recorded, **values)
         if first:
             self.discard(first)
+
+    def frames(self, count, apart_s):
+        """From a slower camera."""
+        for _ in range(count):
+            self.now_s += apart_s - FRAME_S
+            self.wait(FRAME_S)
+        return self
 
     def show(self, card, dx=0):
         return self.put(card, f"rainbows/{card}", PILE_AT.x + dx, PILE_AT.y)

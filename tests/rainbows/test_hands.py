@@ -123,3 +123,38 @@ def test_fingers_at_the_edge_of_the_view_are_a_hand_though_no_wrist_shows():
     table.hands = (Point(-320, -280),)
     assert table.wait(1.5).actions == []
     assert table.uncover().wait().actions == [(1, "fog-skip")]
+
+
+def test_a_take_uncovers_the_card_that_showed_when_an_action_and_its_block_were_swept_to_the_pile():
+    table = RainbowsTable().lay("fog-skip-1", "cloud-block-1").discard("fog-skip-1", "cloud-block-1", wait_s=0).wait(1)
+    table.discard("red-1").lift().discard("blue-1")
+    assert (table.state.pile, table.events("take")) == (tuple(table.pile), [{"player": 2, "card": "red"}])
+
+
+def test_undo_passes_over_a_played_card_that_was_never_seen_on_the_pile():
+    table = RainbowsTable().lay("fog-skip-1", "cloud-block-1").discard("fog-skip-1", "cloud-block-1", wait_s=0).wait(1)
+    table.discard("red-1").press("back", "back")
+    assert table.events("undone") == [{"move": "discard"}, {"move": "resolve"}]
+
+
+def test_at_five_frames_a_second_a_card_that_lies_for_three_frames_counts():
+    table = RainbowsTable().lay("sun-1")
+    # The camera tells of a card in its second frame.
+    table.frames(1, 0.2).lay("rain-1", wait_s=0).frames(2, 0.2).clear()
+    assert (table.combos, table.warnings) == ([(1, "core")], [])
+
+
+def test_a_press_waits_for_a_discard_that_hides_the_top_and_is_not_read_yet():
+    table = RainbowsTable().combo(*CORE).change("green-3", hidden=True).wait(0.1).press("a").discard("red-1").wait(4)
+    assert (table.turns, table.hands_held) == ([1, 2], [5, 7])
+
+
+def test_a_press_waits_for_the_card_under_a_hand_in_the_play_row():
+    table = RainbowsTable().holds(1, 5).lay("sun-1")
+    table.rest_hand(table.cards["sun-1"].at).wait(0.2).press("a").wait(0.4).uncover().lay("rain-1").wait()
+    assert (table.combos, table.turns, table.warnings) == ([(1, "core")], [1, 2], [])
+
+
+def test_a_hand_that_stays_in_the_play_row_holds_up_a_press_for_a_second():
+    table = RainbowsTable().lay(*CORE)
+    assert table.rest_hand(table.cards["sun-1"].at).wait(0.2).press("a").wait(1).turns == [1, 2]

@@ -138,3 +138,10 @@ def test_a_combo_swept_on_to_the_discard_pile():
     table = RainbowsTable().lay(*CORE).discard("sun-1")
     assert (table.warnings, table.turns) == (["laid-card"], [1])
     assert table.lift().press("a").turns == [1, 2]
+
+
+def test_a_warning_shows_beneath_a_question_until_it_is_put_right():
+    table = RainbowsTable(players=3).lay("fog-skip-1", "sun-1", "sun-2")
+    assert (table.question, table.warnings) == ("Who misses a turn?", ["doubled-card"])
+    assert "A Core has only one Sun." in table.screen
+    assert "A Core has only one Sun." not in table.clear("sun-2").screen

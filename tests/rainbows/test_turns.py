@@ -125,3 +125,8 @@ def test_play_goes_round_every_player():
 def test_b_corrects_whose_turn_it_is_and_changes_no_count():
     table = RainbowsTable(players=3).press("b", "b")
     assert (table.turns, table.hands_held, table.warnings) == ([1, 2, 3], [7, 7, 7], [])
+
+
+def test_a_player_who_takes_a_card_and_lays_it_straight_back_is_told_that_the_turn_goes_on():
+    table = RainbowsTable().discard("red-1").lift().discard("red-1")
+    assert (table.said[-1], table.turns) == ("Red is put back. It is the turn of Player 2.", [1, 2])

@@ -69,7 +69,8 @@ class Glimpses:
             if glimpse is None:
                 if card.hidden:
                     continue
-                glimpse = self.tracked[name] = Glimpse(name, at, now_s)
+                # The camera tells of a card in the second frame that shows it, which matters when frames are few.
+                glimpse = self.tracked[name] = Glimpse(name, at, now_s, free_since_s=now_s - frame_s)
             elif glimpse.at.distance(at) > _NUDGE_MM:
                 glimpse.at, glimpse.shown_s, glimpse.free_since_s = at, 0, math.inf
             elif glimpse.is_visible and not card.hidden:

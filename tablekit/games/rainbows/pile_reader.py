@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Collection
+from itertools import takewhile
 
 from tablekit.core.event import Cue, Event
-from tablekit.core.message import msg
+from tablekit.core.message import msg, sentences
 from tablekit.games.rainbows import actions, mistakes
 from tablekit.games.rainbows.cards import ACTIONS, BLOCK, KIND, STORM
 from tablekit.games.rainbows.clerk import Clerk, Query
@@ -123,7 +124,12 @@ class PileReader:
         self._clerk.undo()
         pile = self._copies()
         self.watch.restack([*pile[: pile.index(card) + 1], *(each for each in self.arrivals if each not in pile)])
-        self._clerk.match.tell(Event("put-back", words=msg("{card} is put back.", card=card_name(card)), cue=Cue.LAID))
+        # Its player may have meant it as their discard, and must learn that the turn has not ended.
+        said = sentences(
+            msg("{card} is put back.", card=card_name(card)),
+            msg("It is the turn of Player {player}.", player=self._clerk.state.player),
+        )
+        self._clerk.match.tell(Event("put-back", words=said, cue=Cue.LAID))
         return True
 
     def _identify(self, card: str) -> bool:
@@ -139,13 +145,20 @@ class PileReader:
 
     def _spend_unseen(self, in_row: Collection[str], under: str | None = None) -> None:
         """Played cards that were swept on to the pile together never showed there one by one."""
-        watch = self.watch
-        for card in self._clerk.state.played:
-            if card not in in_row and card not in watch.stack:
-                self._clerk.play("spend", card)
-                stack = list(watch.stack)
-                stack.insert(stack.index(under) if under in stack else 0, card)
-                watch.restack(stack)
+        clerk, watch = self._clerk, self.watch
+        unseen = [card for card in clerk.state.played if card not in in_row and card not in watch.stack]
+        # If one of them did show, the others lie beneath it, and it is what a take will uncover.
+        shown = next((top for top in clerk.state.pile[-1:] if unseen and top in self._played_with(unseen[0])), None)
+        above = shown or under
+        for card in unseen:
+            clerk.play("bury" if shown else "spend", card)
+            stack = list(watch.stack)
+            stack.insert(stack.index(above) if above in stack else 0, card)
+            watch.restack(stack)
+
+    def _played_with(self, card: str) -> set[str]:
+        steps = takewhile(lambda step: card in step.state.played, reversed(self._clerk.match.steps))
+        return {other for step in steps for other in step.state.played}
 
     def _forget_if_covered(self, card: str) -> bool:
         """A wrong card is usually swapped for a right one too quickly for the pile between them to be seen."""

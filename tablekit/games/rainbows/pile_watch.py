@@ -24,7 +24,6 @@ class PileWatch:
         self.is_in_view = False
         self.stack = dict.fromkeys(cards, -math.inf)  # each with the time when it arrived; the top is last
         self.seen_s: dict[str, float] = {}  # when each card was last readable
-        self.is_touched = False
         self.quiet_s = 0.0  # how long no hand has been near and no card has been coming down
         self._places: dict[str, Point] = {}
         self._stirred_s = self._occupied_s = -math.inf
@@ -41,7 +40,13 @@ class PileWatch:
         if not self.is_in_view:
             return False
         is_top_seen = self.top is not None and self.glimpses.is_visible(self.top)
-        return bool(self._newcomers()) or (not is_top_seen and (self.is_touched or self.quiet_s <= _GONE_S))
+        # A card that has just landed hides the top a frame before it is read itself.
+        return bool(self._newcomers()) or (not is_top_seen and self._lost_s <= _GONE_S)
+
+    @property
+    def _lost_s(self) -> float:
+        """How long the top has been out of sight with nothing moving near it."""
+        return min(self.quiet_s, self._now_s - self.seen_s.get(self.top or "", -math.inf))
 
     def see(self, scene: Scene, row: Row | None, now_s: float) -> None:
         self.is_in_view, self._now_s = row is not None, now_s
@@ -53,9 +58,9 @@ class PileWatch:
         for glimpse in glimpses.visible:
             self.seen_s[glimpse.card], self._places[glimpse.card] = now_s, glimpse.at
         place = self._places.get(self.top or "", row.on_table(_USUAL_PLACE))
-        self.is_touched = any(map(glimpses.is_touched, (place, *(each.at for each in glimpses.tracked.values()))))
+        is_touched = any(map(glimpses.is_touched, (place, *(each.at for each in glimpses.tracked.values()))))
         newcomers = self._newcomers()
-        if self.is_touched or newcomers:
+        if is_touched or newcomers:
             self._stirred_s = now_s
         if row.cards or row.unread:
             self._occupied_s = now_s
@@ -100,7 +105,7 @@ class PileWatch:
         under = list(self.stack)[-2::-1]
         showing = next((card for card in under if glimpses.is_visible(card)), None)
         is_dropped, seen_s = top not in glimpses.tracked, self.seen_s.get(top, -math.inf)
-        lost_s = min(self.quiet_s, self._now_s - seen_s)
+        lost_s = self._lost_s
         if showing is None:
             is_bare = not under and top in self.seen_s and self._now_s - self._occupied_s >= _BARE_S
             self._is_uncovered |= is_bare

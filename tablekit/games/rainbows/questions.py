@@ -1,5 +1,6 @@
 """What the kit cannot see, asked in as few presses as can be: the likeliest answer comes first."""
 
+from dataclasses import replace
 from functools import partial
 
 from tablekit.core.menu import Choice, Menu
@@ -14,9 +15,13 @@ from tablekit.games.rainbows.state import Ask, Topic
 
 def question(reader: Reader) -> Menu | None:
     if query := reader.clerk.query:
-        return _about_card(reader, query)
-    asks = reader.state.asks
-    return _for_rules(reader, asks[0]) if asks and not reader.is_pile_ready else None
+        asked = _about_card(reader, query)
+    elif reader.state.asks and not reader.is_pile_ready:
+        asked = _for_rules(reader, reader.state.asks[0])
+    else:
+        return None
+    # A question fills the screen, so a warning has no other place.
+    return replace(asked, note=reader.trouble or asked.note)
 
 
 def player_choice(player: int, action: partial[None] | partial[Menu], value: Words | None = None) -> Choice:

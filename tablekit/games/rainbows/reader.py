@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tablekit.core.alarm import Alarm
 from tablekit.core.buttons import Button
 from tablekit.core.event import Cue, Event, remark
-from tablekit.core.match import Match
+from tablekit.core.match import Match, Move
 from tablekit.core.message import Words, msg
 from tablekit.core.row import Lane, Scene
 from tablekit.games.rainbows import actions
@@ -19,13 +19,18 @@ from tablekit.games.rainbows.state import State
 LANES = (Lane(DISCARD_TILE.id, length_mm=150, is_pile=True), Lane(PLAY_TILE.id, max_gap_mm=150))
 _PRESS_WAITS_S = 3.0
 _READING_LAG_S = 0.5
-_BOOKKEEPING = ("spend", "identify")
+_ROW_HAND_WAITS_S = 1.0  # it is more often clearing the row than laying a card
 
 
-@dataclass(frozen=True)
+@dataclass
 class _EndPress:
     at_s: float
     turn: int
+    let_go_s: float  # when the hand that was then in the play row left it
+
+
+def _is_bookkeeping(move: Move, before: State) -> bool:
+    return move.kind in ("spend", "identify") or (move.kind == "bury" and move.args[0] in before.played)
 
 
 class Reader:
@@ -90,7 +95,7 @@ class Reader:
         elif not state.player:
             self.must_clear &= button is not Button.A
         elif button is Button.A and clerk.now_s >= clerk.habit_ends_s:
-            self._end_press = self._end_press or _EndPress(clerk.now_s, state.turn)
+            self._end_press = self._end_press or _EndPress(clerk.now_s, state.turn, clerk.now_s)
         elif button is Button.B and not state.is_closing:
             clerk.play("pass")
 
@@ -202,15 +207,20 @@ class Reader:
         if not (press := self._end_press):
             return False
         lying = self.row.watch.cards
-        has_laid = any(lying[card] > press.at_s + _READING_LAG_S for card in self.row.open_cards())
+        has_laid = any(lying[card] > press.let_go_s + _READING_LAG_S for card in self.row.open_cards())
         return (has_laid and not self.pile.arrivals) or (bool(self.pile.missing) and self.state.has_drawn)
 
     def _is_press_due(self) -> bool:
         """A press waits for cards that are still coming down, or a discard would go to the next player."""
         if not (press := self._end_press):
             return False
-        is_busy = self.pile.watch.is_busy or self.row.watch.is_busy
-        return not is_busy or self.clerk.now_s - press.at_s >= _PRESS_WAITS_S
+        waited_s = self.clerk.now_s - press.at_s
+        if self.pile.watch.is_busy or self.row.watch.is_busy:
+            return waited_s >= _PRESS_WAITS_S
+        if self.row.watch.has_hand and waited_s < _ROW_HAND_WAITS_S:
+            press.let_go_s = self.clerk.now_s
+            return False
+        return True
 
     def _end_turn(self) -> bool:
         press, self._end_press = self._end_press, None
@@ -226,7 +236,7 @@ class Reader:
             clerk.play("resolve")
         if not self.state.is_over:
             clerk.enter("end")
-        self._end_row(before, press.at_s + _READING_LAG_S)
+        self._end_row(before, press.let_go_s + _READING_LAG_S)
         return True
 
     def _end_row(self, before: State, until_s: float) -> None:
@@ -238,8 +248,9 @@ class Reader:
         if clerk.query or self._end_press or self.is_pile_ready:
             undone = "press"
         elif clerk.match.steps:
-            while (undone := clerk.undo().kind) in _BOOKKEEPING:
+            while _is_bookkeeping(move := clerk.undo(), self.state):
                 pass
+            undone = move.kind
         else:
             return
         clerk.query, self._end_press, self.is_pile_ready = None, None, False

@@ -23,6 +23,7 @@ class RowWatch:
     def __init__(self) -> None:
         self.glimpses = Glimpses()
         self.is_in_view = False
+        self.has_hand = False
         self._lying: dict[str, _Lying] = {}
 
     @property
@@ -35,10 +36,11 @@ class RowWatch:
         return self.is_in_view and any(not glimpse.is_down for glimpse in self.glimpses.visible)
 
     def see(self, scene: Scene, row: Row | None, now_s: float) -> None:
-        self.is_in_view = row is not None
+        self.is_in_view, self.has_hand = row is not None, False
         if row is None:
             return
         self.glimpses.see(scene, row, now_s)
+        self.has_hand = any(self.glimpses.is_touched(row.on_table(hand)) for hand in row.hands)
         self.admit(now_s)
         for card, lying in list(self._lying.items()):
             if self.glimpses.is_touched(lying.at):
