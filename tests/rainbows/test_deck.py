@@ -29,7 +29,7 @@ def around_code(spec, margin_mm):
 
 
 def test_a_set_has_48_cards_and_copies_count_on_across_sets():
-    counts = Counter(cards.KIND_OF[card] for card in cards.in_set(2))
+    counts = Counter(cards.KIND_BY_ID[card] for card in cards.in_set(2))
     assert (counts.total(), counts["red"], counts["wild"], counts["day"]) == (48, 3, 4, 1)
     assert {"rainbows/red-4", "rainbows/day-2", "rainbows/wild-5"} <= set(cards.in_set(2))
     assert sorted(card for booklet in DECK.booklets for card in booklet.print_ids) == sorted(DECK.captions)

@@ -6,7 +6,7 @@ from tablekit.core.errors import IllegalMoveError
 from tablekit.core.event import Cue, Event
 from tablekit.core.message import msg, sentences
 from tablekit.games.rainbows import mistakes, piles
-from tablekit.games.rainbows.cards import ACTIONS, BLOCK, DOUBLE, FOG, KIND, STORM, WIND
+from tablekit.games.rainbows.cards import ACTIONS, BLOCK, DOUBLE, FOG, KIND, STORM, WIND, is_copy
 from tablekit.games.rainbows.names import MEANINGS, card_name
 from tablekit.games.rainbows.state import Action, Ask, State, Topic
 from tablekit.games.rainbows.turns import drawn, with_reshuffle
@@ -78,12 +78,12 @@ def carried_out(state: State, news: list[Event]) -> State:
     elif action.kind == WIND:
         said = msg("Player {player} trades a card.", player=action.player)
     elif action.kind == STORM:
-        hands = (Ask(Topic.HAND, player) for player in (state.player, *state.variant.after(state.player)[:-1]))
+        hands = (Ask(Topic.HAND, player) for player in (state.player, *state.opponents))
         state = replace(state, asks=(*state.asks, Ask(Topic.STORM), *hands, Ask(Topic.PILE)))
     news.append(Event("resolved", {"card": action.kind, "blocked": action.is_blocked}, said))
     if action.kind == FOG and not action.is_blocked:
         if state.variant.players == 2:
-            return _fog(state, news, state.variant.after(state.player)[0])
+            return _fog(state, news, state.opponents[0])
         return replace(state, asks=(*state.asks, Ask(Topic.TARGET)))
     return state
 
@@ -95,7 +95,7 @@ def answered(state: State, ask: Ask) -> State:
 
 
 def target(state: State, news: list[Event], who: str) -> State:
-    if int(who) not in state.variant.after(state.player)[:-1]:
+    if int(who) not in state.opponents:
         raise IllegalMoveError(f"player {who} is not an opponent")
     return _fog(answered(state, Ask(Topic.TARGET)), news, int(who))
 
@@ -117,6 +117,6 @@ def _fog(state: State, news: list[Event], player: int) -> State:
 def _from_hand(state: State, player: int, card: str) -> State:
     state = piles.without(state, card).with_cards(player, -1)
     # No camera will see a card that was entered with the buttons reach the pile.
-    if card == KIND[card]:
+    if not is_copy(card):
         return replace(state, pile=(*state.pile, card))
     return replace(state, played=(*state.played, card))

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from tablekit.core.message import Words, msg, plural, sentences
-from tablekit.games.rainbows.cards import KIND_OF, WILD
+from tablekit.games.rainbows.cards import KIND_BY_ID, WILD
 from tablekit.games.rainbows.combos import shortfall
-from tablekit.games.rainbows.mistakes import absent
 from tablekit.games.rainbows.names import COMBO_NAMES, card_names
-from tablekit.games.rainbows.state import Combo
+from tablekit.games.rainbows.state import Combo, absent
 
 
 def advise(combos: Sequence[Combo], card_ids: Sequence[str]) -> Words | None:
-    kinds = [KIND_OF[card_id] for card_id in dict.fromkeys(card_ids) if card_id in KIND_OF]
+    kinds = [KIND_BY_ID[card_id] for card_id in dict.fromkeys(card_ids) if card_id in KIND_BY_ID]
     return sentences(*(_lack(combo, kinds) for combo in combos)) if kinds else None
 
 

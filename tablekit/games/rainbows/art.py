@@ -17,7 +17,7 @@ _CORNER_MARK = (25, -37.4)
 
 def face(card_id: str) -> Drawing:
     """An action is told from afar by its dark bands."""
-    kind = cards.KIND_OF[card_id]
+    kind = cards.KIND_BY_ID[card_id]
     heading, name = PRINTED[kind]
     tint = mix(COLOUR_OF[kind], WHITE, 0.8)
     band, lettering = (INK, WHITE) if kind in cards.ACTIONS else (mix(COLOUR_OF[kind], WHITE, 0.5), INK)
@@ -34,7 +34,7 @@ def face(card_id: str) -> Drawing:
         *_margins(kind),
         Rect(-29, 31, 58, 10.5, band, radius=3),
         Text(name, -24, 30.8, 48, 9.6, 9, lettering),
-        *(Circle(26.3, 38.8 - 1.7 * dot, 0.5, lettering) for dot in range(cards.SET_OF[card_id])),
+        *(Circle(26.3, 38.8 - 1.7 * dot, 0.5, lettering) for dot in range(cards.SET_BY_ID[card_id])),
         target(cards.FACES[card_id]),
     )
 

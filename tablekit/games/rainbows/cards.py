@@ -43,8 +43,8 @@ def _tile(name: str) -> CardSpec:
 
 _COPIES = [(kind, copy) for kind, count in PER_SET.items() for copy in range(1, SETS * count + 1)]
 FACES = {card_id(kind, copy): _face(kind, copy) for kind, copy in _COPIES}
-KIND_OF = {card_id(kind, copy): kind for kind, copy in _COPIES}
-SET_OF = {face_id: number for number in range(1, SETS + 1) for face_id in in_set(number)}
+KIND_BY_ID = {card_id(kind, copy): kind for kind, copy in _COPIES}
+SET_BY_ID = {face_id: number for number in range(1, SETS + 1) for face_id in in_set(number)}
 DISCARD_TILE, PLAY_TILE = _tile("discard"), _tile("play")
 BACK_ID = "rainbows/back"
 
@@ -52,6 +52,11 @@ SPECS = (*FACES.values(), DISCARD_TILE, PLAY_TILE)
 
 # By the names that moves use.
 KIND = {f"{kind}-{copy}": kind for kind, copy in _COPIES} | {kind: kind for kind in KINDS}
+
+
+def is_copy(card: str) -> bool:
+    """Whether the camera read it, so that it is known by more than its kind."""
+    return card != KIND[card]
 
 
 def name_of(face_id: str) -> str:

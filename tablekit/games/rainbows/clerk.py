@@ -13,6 +13,7 @@ from tablekit.games.rainbows.mistakes import MistakeError
 from tablekit.games.rainbows.state import State
 
 HABIT_S = 3.0
+READING_LAG_S = 0.5  # from a card being put down to its counting
 _NOTICE_S = 8.0
 
 

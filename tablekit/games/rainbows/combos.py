@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tablekit.games.rainbows import mistakes
 from tablekit.games.rainbows.cards import WILD
 from tablekit.games.rainbows.mistakes import MistakeError
-from tablekit.games.rainbows.state import PARTS, Combo, State
+from tablekit.games.rainbows.state import PARTS, Combo, State, absent
 
 
 def flaw(state: State, combo: Combo, kinds: Sequence[str]) -> MistakeError | None:
@@ -24,4 +24,4 @@ def flaw(state: State, combo: Combo, kinds: Sequence[str]) -> MistakeError | Non
 def shortfall(combo: Combo, kinds: Sequence[str]) -> int:
     """How many more cards a hand needs for the combo."""
     wilds = kinds.count(WILD) if combo is Combo.RAINBOW else 0
-    return max(0, len(mistakes.absent(combo, kinds)) - wilds)
+    return max(0, len(absent(combo, kinds)) - wilds)

@@ -33,7 +33,7 @@ _PRINTS = (
 )
 _CAPTIONS = {
     card_id: Caption(PRINTED[kind][1], MEANINGS[kind], PRINTED[kind][0], partial(art.face_relief, kind))
-    for card_id, kind in cards.KIND_OF.items()
+    for card_id, kind in cards.KIND_BY_ID.items()
 } | {
     spec.id: Caption(art.TILE_NAMES[spec.id], meaning, relief=partial(art.tile_relief, spec))
     for spec, meaning in _TILES.items()

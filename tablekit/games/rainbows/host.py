@@ -77,16 +77,18 @@ class Host:
                     yield self._staging.acts(block)
             elif action and action.kind == WIND and not (state.is_pending or action.is_blocked or has_traded):
                 has_traded = True
-                dealer.trade(self._rng.choice(dealer.opponents))
-                yield self._show_hand()
+                yield self._trade()
             yield self._chores()
         # A discard or a press may have carried it out, and ended the turn with the same move.
         action = state.action
         if action and action.kind == WIND and not (action.is_blocked or has_traded):
             self._read_table()
-            dealer.player = PERSON
-            dealer.trade(self._rng.choice(dealer.opponents))
-            yield self._show_hand()
+            yield self._trade()
+
+    def _trade(self) -> Sequence[Act]:
+        self._dealer.player = PERSON
+        self._dealer.trade(self._rng.choice(self._dealer.opponents))
+        return self._show_hand()
 
     def _chores(self) -> Sequence[Act]:
         dealer, cards = self._dealer, self._cards

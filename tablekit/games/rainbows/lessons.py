@@ -89,7 +89,7 @@ _ACTIONS = Lesson(
 _FROZEN = Lesson(
     msg("Actions freeze the pile"),
     msg("While an action lies on top of the discard pile, nobody may take from it."),
-    (Group(face(BLOCK), -24, 0, 2.7, -12), Group(face(FOG), 0, 0, 2.7, 4), Group(snowflake(INK), 66, 50, 2.2)),
+    (Group(face(BLOCK), -24, 0, 2.7, -12), Group(face(FOG), 0, 0, 2.7, 4), Group(snowflake(), 66, 50, 2.2)),
 )
 _DISCARD = Lesson(
     msg("Discard to end your turn"),

@@ -7,6 +7,7 @@ from tablekit.core.menu import Choice, Menu
 from tablekit.core.message import Words, msg
 from tablekit.games.rainbows import actions, pictures
 from tablekit.games.rainbows.cards import ACTIONS, BLOCK, KIND
+from tablekit.games.rainbows.controls import enter, overrule
 from tablekit.games.rainbows.names import COMBO_NAMES, card_name
 from tablekit.games.rainbows.questions import hand_choice, kind_choice, player_choice
 from tablekit.games.rainbows.reader import Reader
@@ -18,15 +19,15 @@ def corrections(reader: Reader) -> list[Choice]:
     state = reader.state
     if state.is_over:
         return []
-    enter = Choice(msg("Enter a move"), partial(entry_menu, reader))
+    entry = Choice(msg("Enter a move"), partial(entry_menu, reader))
     if not state.player:
-        return [enter]
-    overrule = [Choice(msg("Carry on as the table lies"), reader.overrule)] if reader.alarm.raised else []
+        return [entry]
+    carry_on = [Choice(msg("Carry on as the table lies"), partial(overrule, reader))] if reader.alarm.raised else []
     return [
-        *overrule,
+        *carry_on,
         Choice(msg("Correct a hand size"), partial(_hands_menu, reader)),
         Choice(msg("Claim a win"), partial(_claim_menu, reader)),
-        *([] if state.asks or reader.clerk.query else [enter]),
+        *([] if state.asks or reader.clerk.query else [entry]),
         Choice(msg("Correct the discard pile"), partial(_pile_menu, reader)),
         Choice(msg("Correct a player's combos"), partial(_skies_menu, reader)),
         Choice(msg("Agree a draw"), partial(_draw_menu, reader)),
@@ -41,19 +42,21 @@ def entry_menu(reader: Reader) -> Menu:
     choices = [Choice(msg("Discard a card"), discard, picture=pictures.PILE_TOKEN)]
     if state.pile and not state.has_drawn and not state.is_frozen:
         top = state.pile[-1]
-        take = partial(reader.enter, "take", top)
+        take = partial(enter, reader, "take", top)
         choices.append(Choice(msg("Take {card}", card=card_name(top)), take, picture=pictures.kind_token(KIND[top])))
     if state.pending:
-        choices.append(Choice(msg("Carry out the action"), partial(reader.enter, "resolve"), picture=pictures.GO_TOKEN))
+        choices.append(
+            Choice(msg("Carry out the action"), partial(enter, reader, "resolve"), picture=pictures.GO_TOKEN)
+        )
     if not actions.objection(state, BLOCK):
         choices.append(Choice(msg("Block it"), partial(reader.clerk.block, BLOCK), picture=pictures.kind_token(BLOCK)))
     if variant.has_actions and not state.action:
         playable = (kind for kind in ACTIONS if kind != BLOCK)
-        choices += (kind_choice(kind, partial(reader.enter, "action", kind)) for kind in playable)
+        choices += (kind_choice(kind, partial(enter, reader, "action", kind)) for kind in playable)
     choices += (
         Choice(
             msg("Lay a {combo}", combo=COMBO_NAMES[combo]),
-            partial(reader.enter, "combo", combo),
+            partial(enter, reader, "combo", combo),
             picture=pictures.combo_token(combo),
         )
         for combo in variant.combos
@@ -63,7 +66,7 @@ def entry_menu(reader: Reader) -> Menu:
 
 
 def _kinds_menu(reader: Reader, title: Words, move: str, kinds: Iterable[str]) -> Menu:
-    choices = [kind_choice(kind, partial(reader.enter, move, kind)) for kind in kinds]
+    choices = [kind_choice(kind, partial(enter, reader, move, kind)) for kind in kinds]
     return Menu(move, title, lambda: choices, columns=4)
 
 
@@ -77,7 +80,7 @@ def _hands_menu(reader: Reader) -> Menu:
     def sizes(player: int) -> Menu:
         undrawn = state.holding(player) - state.seat(player).hand
         counts = range(undrawn, max(_LARGEST_HAND, state.holding(player)) + 1)
-        choices = [hand_choice(count, partial(reader.enter, "hand", player, count - undrawn)) for count in counts]
+        choices = [hand_choice(count, partial(enter, reader, "hand", player, count - undrawn)) for count in counts]
         title = msg("Player {player}, how many cards now?", player=player)
         note = msg("Draw this turn's card first, and count it too.") if undrawn else None
         return Menu("size", title, lambda: choices, note, columns=4, marked=counts.index(state.holding(player)))
@@ -87,12 +90,12 @@ def _hands_menu(reader: Reader) -> Menu:
 
 
 def _claim_menu(reader: Reader) -> Menu:
-    choices = [player_choice(player, partial(reader.enter, "claim", player)) for player in _players(reader)]
+    choices = [player_choice(player, partial(enter, reader, "claim", player)) for player in _players(reader)]
     return Menu("claim", msg("Who has won?"), lambda: choices, columns=2)
 
 
 def _draw_menu(reader: Reader) -> Menu:
-    choices = [Choice(msg("Yes, a draw"), partial(reader.enter, "agree")), Choice(msg("No, play on"), lambda: None)]
+    choices = [Choice(msg("Yes, a draw"), partial(enter, reader, "agree")), Choice(msg("No, play on"), lambda: None)]
     return Menu("draw", msg("Does everyone agree to a draw?"), lambda: choices)
 
 
@@ -101,7 +104,7 @@ def _skies_menu(reader: Reader) -> Menu:
         choices = [
             Choice(
                 COMBO_NAMES[combo],
-                partial(reader.enter, "sky", player, combo),
+                partial(enter, reader, "sky", player, combo),
                 msg("Yes") if combo in reader.state.seat(player).combos else msg("No"),
                 picture=pictures.combo_token(combo),
             )
@@ -117,13 +120,13 @@ def _pile_menu(reader: Reader) -> Menu:
     state, kinds = reader.state, reader.state.variant.kinds
 
     def cards() -> Menu:
-        choices = [kind_choice(KIND[card], partial(reader.enter, "gone", card)) for card in reversed(state.pile)]
+        choices = [kind_choice(KIND[card], partial(enter, reader, "gone", card)) for card in reversed(state.pile)]
         return Menu("gone", msg("Which card is not there?"), lambda: choices, msg("The top comes first."), columns=4)
 
     choices = [
         Choice(msg("The top card is wrong"), partial(_kinds_menu, reader, msg("Which is on top?"), "top", kinds)),
         *([Choice(msg("Take a card off the list"), cards)] if state.pile else []),
         Choice(msg("Add a card under the top"), partial(_kinds_menu, reader, msg("Which card?"), "bury", kinds)),
-        Choice(msg("We are shuffling the discards in"), partial(reader.enter, "reshuffle")),
+        Choice(msg("We are shuffling the discards in"), partial(enter, reader, "reshuffle")),
     ]
     return Menu("pile", msg("Correct the discard pile"), lambda: choices)

@@ -6,7 +6,7 @@ from tablekit.core.errors import IllegalMoveError
 from tablekit.core.message import Words, msg, plural
 from tablekit.games.rainbows.cards import DAY, KIND, WILD
 from tablekit.games.rainbows.names import COMBO_NAMES, SEVERAL, card_name, card_names
-from tablekit.games.rainbows.state import HAND_LIMIT, PARTS, Combo
+from tablekit.games.rainbows.state import HAND_LIMIT, PARTS, Combo, absent
 
 _MOST_TO_LIST = 3
 
@@ -15,10 +15,6 @@ class MistakeError(IllegalMoveError):
     def __init__(self, reason: str, words: Words) -> None:
         super().__init__(reason)
         self.reason, self.words = reason, words
-
-
-def absent(combo: Combo, kinds: Sequence[str]) -> list[str]:
-    return [kind for kind in PARTS[combo] if kind not in kinds]
 
 
 def partial_combo(combo: Combo, kinds: Sequence[str]) -> MistakeError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tablekit.core.message import Message, Words, listed, msg
+from tablekit.core.message import Message, Words, listed, msg, plural
 from tablekit.core.palette import HUES
 from tablekit.games.rainbows.cards import BLOCK, COLOURS, DAY, DOUBLE, FOG, KIND, NIGHT, RAIN, STORM, SUN, WILD, WIND
 from tablekit.games.rainbows.state import Combo
@@ -67,3 +67,7 @@ def card_names(cards: Iterable[str]) -> Words:
 
 def player_name(player: int) -> Message:
     return msg("Player {number}", number=player)
+
+
+def hand_size(player: int, cards: int) -> Words:
+    return plural("Player {player} holds {n} card.", "Player {player} holds {n} cards.", cards, player=player)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from tablekit.core.drawing import Circle, Colour, Drawing, Group, Line, Rect, Text, points
+from tablekit.core.drawing import Circle, Drawing, Group, Line, Rect, Text, points
 from tablekit.core.motifs import arrow, cloud, rainbow
 from tablekit.core.palette import CREAM, GOLD, INK, RULE, WHITE, mix
 from tablekit.games.rainbows.cards import ACTIONS, RAIN, SUN
@@ -29,9 +29,9 @@ NO_CARD: Drawing = (Rect(-19, -27, 38, 54, None, 5, RULE, 2),)
 HAND: Drawing = tuple(Group(BACK, 13 * place, 2 * abs(place), 0.8, 16 * place) for place in (-1, 0, 1))
 
 
-def snowflake(colour: Colour) -> Drawing:
+def snowflake() -> Drawing:
     arms = ((0, 12), (10.4, 6), (10.4, -6))
-    return Circle(0, 0, 17, SKY, INK, 2), *(Line(points((-x, -y), (x, y)), colour, 3) for x, y in arms)
+    return Circle(0, 0, 17, SKY, INK, 2), *(Line(points((-x, -y), (x, y)), INK, 3) for x, y in arms)
 
 
 @cache

@@ -7,7 +7,7 @@ from itertools import takewhile
 from tablekit.core.event import Cue, Event
 from tablekit.core.message import msg, sentences
 from tablekit.games.rainbows import actions, mistakes
-from tablekit.games.rainbows.cards import ACTIONS, BLOCK, KIND, STORM
+from tablekit.games.rainbows.cards import ACTIONS, BLOCK, KIND, STORM, is_copy
 from tablekit.games.rainbows.clerk import Clerk, Query
 from tablekit.games.rainbows.names import card_name
 from tablekit.games.rainbows.pile_watch import PileWatch
@@ -103,11 +103,11 @@ class PileReader:
         self.excuse()
         return True
 
-    def has_block_on_top(self) -> bool:
+    def has_unplayed_block(self) -> bool:
         return any(KIND[card] == BLOCK and card not in self._clerk.state.played for card in self.arrivals)
 
     def _copies(self) -> list[str]:
-        return [card for card in self._clerk.state.pile if card != KIND[card]]
+        return [card for card in self._clerk.state.pile if is_copy(card)]
 
     def _first_play_s(self) -> float:
         first_s = math.inf

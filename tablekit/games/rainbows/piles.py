@@ -5,7 +5,7 @@ from dataclasses import replace
 from tablekit.core.errors import IllegalMoveError
 from tablekit.core.event import Event
 from tablekit.core.message import msg
-from tablekit.games.rainbows.cards import KIND
+from tablekit.games.rainbows.cards import KIND, is_copy
 from tablekit.games.rainbows.names import card_name
 from tablekit.games.rainbows.state import State, Topic
 from tablekit.games.rainbows.turns import with_reshuffle
@@ -13,7 +13,7 @@ from tablekit.games.rainbows.turns import with_reshuffle
 
 def without(state: State, card: str) -> State:
     """One copy is in one place, so a card seen elsewhere is neither in the pile nor on its way there."""
-    if card == KIND[card] or (card not in state.pile and card not in state.played):
+    if not is_copy(card) or (card not in state.pile and card not in state.played):
         return state
     return replace(
         state,

@@ -5,7 +5,7 @@ from functools import partial
 
 from tablekit.core.menu import Choice, Menu
 from tablekit.core.message import Words, msg, plural
-from tablekit.games.rainbows import actions, pictures
+from tablekit.games.rainbows import actions, controls, pictures
 from tablekit.games.rainbows.cards import KIND, NIGHT
 from tablekit.games.rainbows.clerk import Query
 from tablekit.games.rainbows.names import NAMES, card_name, player_name
@@ -40,11 +40,11 @@ def _about_card(reader: Reader, query: Query) -> Menu:
     card, name = query.card, f"{query.topic}-{query.card}"
     if query.topic == "blocker":
         players = actions.possible_blockers(reader.state)
-        choices = [player_choice(player, partial(reader.answer_blocker, card, player)) for player in players]
+        choices = [player_choice(player, partial(controls.answer_blocker, reader, card, player)) for player in players]
         return Menu(name, msg("Who blocked?"), lambda: choices, columns=2)
     choices = [
-        Choice(msg("Played"), partial(reader.answer_played, card), picture=pictures.kind_token(KIND[card])),
-        Choice(msg("Discarded"), partial(reader.answer_discarded, card), picture=pictures.PILE_TOKEN),
+        Choice(msg("Played"), partial(controls.answer_played, reader, card), picture=pictures.kind_token(KIND[card])),
+        Choice(msg("Discarded"), partial(reader.settle_as_discard, card), picture=pictures.PILE_TOKEN),
     ]
     title = msg("{card}: played, or discarded?", card=card_name(card))
     return Menu(name, title, lambda: choices, msg("Lay an action in the play row first, and the kit need not ask."))
@@ -53,16 +53,11 @@ def _about_card(reader: Reader, query: Query) -> Menu:
 def _for_rules(reader: Reader, ask: Ask) -> Menu:
     state, play = reader.state, reader.clerk.play
     name = f"{ask.topic}-{ask.player}-{state.turn}"
-
-    def say_ready() -> None:
-        reader.is_pile_ready = True
-
-    ready = Choice(msg("Yes, it is ready"), say_ready, picture=pictures.PILE_TOKEN)
+    ready = Choice(msg("Yes, it is ready"), partial(controls.answer_ready, reader), picture=pictures.PILE_TOKEN)
     named = NAMES[state.named] if state.named else ""
     match ask.topic:
         case Topic.TARGET:
-            opponents = state.variant.after(state.player)[:-1]
-            choices = [player_choice(player, partial(play, "target", player)) for player in opponents]
+            choices = [player_choice(player, partial(play, "target", player)) for player in state.opponents]
             return Menu(name, msg("Who misses a turn?"), lambda: choices, columns=2)
         case Topic.STORM:
             choices = [kind_choice(kind, partial(play, "storm", kind)) for kind in state.variant.combo_kinds]
@@ -79,7 +74,7 @@ def _for_rules(reader: Reader, ask: Ask) -> Menu:
             note = msg("Take every {card} out of the discards, and shuffle them into the draw pile.", card=named)
             return Menu(name, msg("Pile ready?"), lambda: [ready], note)
         case Topic.RESHUFFLE:
-            choices = [ready, Choice(msg("We did not need to shuffle"), partial(reader.enter, "unshuffled"))]
+            choices = [ready, Choice(msg("We did not need to shuffle"), partial(controls.enter, reader, "unshuffled"))]
             note = msg("The draw pile is empty. Shuffle all the discards but the top one to make a new one.")
             return Menu(name, msg("Pile ready?"), lambda: choices, note)
         case Topic.NIGHT:

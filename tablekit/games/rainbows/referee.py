@@ -6,7 +6,7 @@ from tablekit.core.match import Match
 from tablekit.core.menu import Choice, Menu
 from tablekit.core.message import Words
 from tablekit.core.row import Lane, Scene
-from tablekit.games.rainbows import menus, questions, view
+from tablekit.games.rainbows import controls, menus, questions, view
 from tablekit.games.rainbows.reader import LANES, Reader
 from tablekit.games.rainbows.state import State
 
@@ -35,7 +35,7 @@ class RainbowsReferee:
             self._entering = self.match.state if view.offers_entry(reader) else None
         else:
             self._entering = None
-            reader.press(press.button)
+            controls.press(reader, press.button)
             reader.tick(now_s)
 
     def tick(self, now_s: float) -> None:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from tablekit.core.errors import IllegalMoveError
 from tablekit.core.event import Cue, Event
 from tablekit.core.match import Match, Move, Setup
-from tablekit.core.message import msg, plural, sentences
+from tablekit.core.message import msg, sentences
 from tablekit.games.rainbows import actions, combos, mistakes, piles, turns
 from tablekit.games.rainbows.cards import DAY, KIND, NIGHT
-from tablekit.games.rainbows.names import COMBO_NAMES, card_name
+from tablekit.games.rainbows.names import COMBO_NAMES, card_name, hand_size
 from tablekit.games.rainbows.state import COMBO_OF, HAND_LIMIT, PARTS, Ask, Combo, State, Topic, Variant, fresh
 
 _PLAYS = ("take", "combo", "action", "discard", "end", "pass")
@@ -114,8 +114,7 @@ def _hand(state: State, news: list[Event], who: str, cards: str) -> State:
     if hand < 0:
         raise ValueError("a hand cannot hold fewer than no cards")
     state = state.with_seat(player, hand=hand)
-    said = plural("Player {player} holds {n} card.", "Player {player} holds {n} cards.", hand, player=player)
-    news.append(Event("hand", {"player": player, "cards": hand}, said))
+    news.append(Event("hand", {"player": player, "cards": hand}, hand_size(player, hand)))
     ask = Ask(Topic.HAND, player)
     return actions.answered(state, ask) if state.asks[:1] == (ask,) else state
 

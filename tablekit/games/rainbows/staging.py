@@ -24,7 +24,7 @@ _PAUSE_S = 0.5
 class Staging:
     def __init__(self, dealer: Dealer, rng: random.Random) -> None:
         self.pile: list[str] = []  # as it lies on the table
-        self.in_row = 0
+        self._in_row = 0
         self._dealer = dealer
         self._rng = rng
         self.is_habit_time = False
@@ -42,12 +42,12 @@ class Staging:
         elif kind == "spend":
             acts = [Shift(id_of(args[0]), self._on_pile())]
             self.pile.append(args[0])
-            self.in_row = 0
+            self._in_row = 0
         elif kind == "combo":
             acts = [*map(self._lay_in_row, args[1:]), Wait(2 * _PAUSE_S), Take(tuple(map(id_of, args[:0:-1])))]
-            self.in_row = 0
+            self._in_row = 0
         elif kind == "ready":
-            acts = self.clear_pile()
+            acts = self._clear_pile()
         elif kind == "end":
             # Straight after a discard, the press would be taken for the last player's habit.
             acts = [Wait(HABIT_S if self.is_habit_time else _PAUSE_S), Push(Button.A)]
@@ -58,7 +58,7 @@ class Staging:
             acts += [Wait(0.2), *[Push(Button.B)] * deed.choice, Push(Button.A), Wait(0.2)]
         return acts
 
-    def clear_pile(self) -> list[Act]:
+    def _clear_pile(self) -> list[Act]:
         """Carries off the discards that the dealer has shuffled away."""
         gone = tuple(id_of(card) for card in reversed(self.pile) if card not in self._dealer.pile)
         self.pile = [card for card in self.pile if card in self._dealer.pile]
@@ -66,11 +66,11 @@ class Staging:
 
     def make_room(self, last_x: float | None) -> None:
         """The next card of the play row goes past the one at `last_x`."""
-        self.in_row = 0 if last_x is None else max(0, math.ceil((last_x - _ROW_AT.x) / _PITCH_MM - 0.1) + 1)
+        self._in_row = 0 if last_x is None else max(0, math.ceil((last_x - _ROW_AT.x) / _PITCH_MM - 0.1) + 1)
 
     def _lay_in_row(self, card: str) -> Lay:
-        at = _ROW_AT.plus(Point(self.in_row * _PITCH_MM + self._rng.uniform(-3, 3), self._rng.uniform(-12, 12)))
-        self.in_row += 1
+        at = _ROW_AT.plus(Point(self._in_row * _PITCH_MM + self._rng.uniform(-3, 3), self._rng.uniform(-12, 12)))
+        self._in_row += 1
         return Lay(Piece(id_of(card), at, self._rng.choice((0, 180)) + self._rng.uniform(-5, 5)))
 
     def _on_pile(self) -> Point:
@@ -91,12 +91,12 @@ def staged(dealer: Dealer, seed: int) -> Script:
     return Script(TILES, (*acts, Wait(1.5)))
 
 
-def values_for(game_id: str, seed: int) -> Values:
+def _values_for(game_id: str, seed: int) -> Values:
     rng = random.Random(seed)
     switches = {"core": rng.random() < 0.5, "actions": rng.random() < 0.5} if game_id == RACE else {}
     return {"players": rng.choice((2, 2, 3)), **switches}
 
 
 def script(game_id: str, seed: int) -> tuple[Values, Script]:
-    values = values_for(game_id, seed)
+    values = _values_for(game_id, seed)
     return values, staged(Dealer(Variant.of(Setup(game_id, {**defaults(HOUSE_RULES), **values})), seed), seed)

@@ -1,5 +1,6 @@
 """All that is public in a game. Players are numbered from 1, in the order of play."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -20,6 +21,10 @@ class Combo(StrEnum):
 
 PARTS = {Combo.RAINBOW: COLOURS, Combo.CORE: CORES, Combo.LEGEND: LEGENDS}
 COMBO_OF = {kind: combo for combo, kinds in PARTS.items() for kind in kinds} | {WILD: Combo.RAINBOW}
+
+
+def absent(combo: Combo, kinds: Sequence[str]) -> list[str]:
+    return [kind for kind in PARTS[combo] if kind not in kinds]
 
 
 @dataclass(frozen=True)
@@ -144,6 +149,11 @@ class State:
     @property
     def pending(self) -> Action | None:
         return self.action if self.is_pending else None
+
+    @property
+    def opponents(self) -> list[int]:
+        """Of the player on turn, in turn order."""
+        return self.variant.after(self.player)[:-1]
 
     @property
     def is_frozen(self) -> bool:

@@ -28,7 +28,7 @@ def piles(state: State) -> Drawing:
         Group(pictures.face(KIND[state.pile[-1]]) if state.pile else pictures.NO_CARD, left + 140, _MIDDLE, 1.3),
     ]
     if state.is_frozen:
-        shapes.append(Group(pictures.snowflake(INK), left + 170, _MIDDLE + 22, 0.95))
+        shapes.append(Group(pictures.snowflake(), left + 170, _MIDDLE + 22, 0.95))
     return tuple(shapes)
 
 

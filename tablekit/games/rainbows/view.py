@@ -10,11 +10,10 @@ from tablekit.core.geometry import ease
 from tablekit.core.message import Words, listed, msg, plural, sentences
 from tablekit.games.rainbows import pictures, strip
 from tablekit.games.rainbows.cards import KIND, KINDS, WILD
-from tablekit.games.rainbows.mistakes import absent
-from tablekit.games.rainbows.names import COMBO_NAMES, card_name, card_names
+from tablekit.games.rainbows.names import COMBO_NAMES, card_name, card_names, hand_size
 from tablekit.games.rainbows.reader import Reader
 from tablekit.games.rainbows.skies import skies
-from tablekit.games.rainbows.state import COMBO_OF, HAND_LIMIT, Combo, State
+from tablekit.games.rainbows.state import COMBO_OF, HAND_LIMIT, Combo, State, absent
 from tablekit.games.rainbows.turns import outcome
 
 _GROW_S = 0.9
@@ -53,9 +52,7 @@ def describe(reader: Reader) -> Words:
         outcome(state.winner) if state.is_over else msg("It is the turn of Player {player}.", player=state.player)
     ]
     for player, seat in enumerate(state.seats, start=1):
-        parts.append(
-            plural("Player {player} holds {n} card.", "Player {player} holds {n} cards.", seat.hand, player=player)
-        )
+        parts.append(hand_size(player, seat.hand))
         if laid := [COMBO_NAMES[combo] for combo in Combo if combo in seat.combos]:
             parts.append(msg("Player {player} has laid: {combos}.", player=player, combos=listed(*laid)))
         if seat.skips:
@@ -123,7 +120,7 @@ def _headline(reader: Reader) -> Words:
     if state.is_over:
         return outcome(state.winner)
     if not state.player:
-        return msg("Gather the cards") if reader.must_clear else msg("Shuffle and deal")
+        return msg("Gather the cards") if reader.opening.must_clear else msg("Shuffle and deal")
     if pending := state.pending:
         if pending.is_blocked:
             return msg("Player {player} blocks!", player=pending.last_player)
@@ -140,7 +137,7 @@ def _hint(reader: Reader) -> Words | None:
     if not state.player:
         if reader.is_blind:
             return msg("Turn one card face up to start the discard pile, and enter it.")
-        if reader.must_clear:
+        if reader.opening.must_clear:
             return msg("Clear the discard pile, then deal again.")
         return msg("Turn one card face up at the Discard tile's arrow. The youngest is Player 1.")
     if reader.is_pile_ready:
@@ -185,6 +182,6 @@ def _labels(reader: Reader) -> dict[Button, Words]:
         labels[Button.A] = msg("Play again")
     elif state.player:
         labels |= {Button.A: msg("End turn"), Button.B: msg("Next player")}
-    elif reader.must_clear:
+    elif reader.opening.must_clear:
         labels[Button.A] = msg("Carry on")
     return labels
