@@ -5,12 +5,14 @@ import subprocess
 import sys
 import zlib
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from tablekit.core.errors import BadInputError
+from tablekit.app.button_walk import walk_through_buttons
+from tablekit.core.errors import BadInputError, KitError
 from tablekit.devices.camera import frame_of
 from tablekit.devices.video import VideoFile, frames_of
 from tablekit.vision.photo import open_photo
@@ -170,6 +172,14 @@ def test_the_doctor_fails_with_no_camera_and_gives_the_fix(tablekit, no_such_cam
     found = {line["check"]: line for line in ran.lines}
     assert {"libraries", "camera", "pins", "buzzer", "display", "sound", "storage", "power"} <= set(found)
     assert (found["camera"]["ok"], bool(found["camera"]["fix"]), found["storage"]["ok"]) == (False, True, True)
+
+
+def test_buttons_that_cannot_be_opened_are_one_more_failed_check():
+    def open_buttons(on_change):
+        raise KitError("The pins are in use.")
+
+    (found,) = walk_through_buttons(SimpleNamespace(open_buttons=open_buttons), print)
+    assert (found.check, found.status, found.detail) == ("buttons", "failed", "The pins are in use.")
 
 
 def test_no_libzbar(tablekit, tmp_path, photo):

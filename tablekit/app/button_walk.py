@@ -8,11 +8,19 @@ from contextlib import closing
 from tablekit.app.doctor import Finding, Status
 from tablekit.app.rigs import Rig
 from tablekit.core.buttons import Button, Press
+from tablekit.core.errors import KitError
 
 _PATIENCE_S = 15.0
 
 
 def walk_through_buttons(rig: Rig, ask: Callable[[str], None], patience_s: float = _PATIENCE_S) -> Iterator[Finding]:
+    try:
+        yield from _walk(rig, ask, patience_s)
+    except KitError as error:
+        yield Finding("buttons", Status.FAILED, str(error), "Mend the pins and the buzzer first.")
+
+
+def _walk(rig: Rig, ask: Callable[[str], None], patience_s: float) -> Iterator[Finding]:
     if rig.open_buttons is None:
         yield Finding("buttons", Status.SKIPPED, "This rig has no buttons to press.")
         return

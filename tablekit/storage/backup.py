@@ -1,7 +1,6 @@
 """A backup: one ZIP of the settings, the history and the topic packs. The PIN stays with the kit."""
 
 import io
-import itertools
 import json
 import os
 import re
@@ -20,6 +19,7 @@ from tablekit.storage import packs, settings
 from tablekit.storage.database import connect
 from tablekit.storage.files import Home, read_bytes
 from tablekit.storage.history import History
+from tablekit.storage.moving import move_all, move_aside
 
 FORMAT = 1
 MOST_FILES = 500
@@ -63,9 +63,9 @@ class Restoration:
         logs = (Path(f"{home.history}{ending}") for ending in ("-wal", "-shm"))
         kept = move_aside(home, [*logs, home.history, home.settings, home.packs], "before-restore")
         try:
-            _move([room.history, room.settings, room.packs], room.folder, home.folder)
+            move_all([room.history, room.settings, room.packs], room.folder, home.folder)
         except OSError as error:
-            _move(list(kept.iterdir()), kept, home.folder)
+            move_all(list(kept.iterdir()), kept, home.folder)
             raise KitError(f"The backup could not be put in place: {error.strerror}.") from error
         self.kept_in = kept.name
 
@@ -82,32 +82,6 @@ def unpacked(data: bytes, home: Home, settings_file: settings.SettingsFile) -> I
             packs.parse_pack(_part(path, packs.MOST_BYTES), path.name)
         _check_history(room.history)
         yield Restoration(home, room)
-
-
-def move_aside(home: Home, paths: Sequence[Path], reason: str) -> Path:
-    """Into a new folder, so that nothing is ever written over."""
-    folders = (home.folder / f"{reason}-{count}" for count in itertools.count(1))
-    folder = next(folder for folder in folders if not folder.exists())
-    try:
-        folder.mkdir()
-        _move(paths, home.folder, folder)
-    except OSError as error:
-        raise KitError(f"Cannot write {folder}: {error.strerror}.") from error
-    return folder
-
-
-def _move(paths: Sequence[Path], source: Path, target: Path) -> None:
-    """All that exist, or none."""
-    moved: list[tuple[Path, Path]] = []
-    try:
-        for path in filter(Path.exists, paths):
-            new = target / path.relative_to(source)
-            new.parent.mkdir(exist_ok=True)
-            moved.append((path, path.rename(new)))
-    except OSError:
-        for path, new in moved:
-            new.rename(path)
-        raise
 
 
 @contextmanager

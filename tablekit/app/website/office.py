@@ -20,6 +20,7 @@ from tablekit.core.message import Words, msg
 from tablekit.core.option import Values
 from tablekit.storage import backup, packs
 from tablekit.storage.history import open_history
+from tablekit.storage.moving import move_aside
 from tablekit.web.kit import Pack, RefusedError, Snapshot
 from tablekit.words.language import language
 
@@ -64,7 +65,7 @@ class Office:
             path = next((path for path in packs.pack_files(self._home) if path.name == name), None)
             if path is None:
                 raise RefusedError(msg("There is no pack called {name}.", name=name), 404)
-            backup.move_aside(self._home, [path], "removed")
+            move_aside(self._home, [path], "removed")
 
     def reprint(self, deck: Deck, title: Words, print_ids: Sequence[str], style: Mapping[str, str]) -> bytes:
         from tablekit.printing.booklets import Layout, Style, booklet_pdf

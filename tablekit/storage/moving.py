@@ -1,0 +1,34 @@
+"""Moving files about in the data folder, so that none is ever lost."""
+
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+
+from tablekit.core.errors import KitError
+from tablekit.storage.files import Home
+
+
+def move_aside(home: Home, paths: Sequence[Path], reason: str) -> Path:
+    """Into a new folder, so that nothing is ever written over."""
+    folders = (home.folder / f"{reason}-{count}" for count in itertools.count(1))
+    folder = next(folder for folder in folders if not folder.exists())
+    try:
+        folder.mkdir()
+        move_all(paths, home.folder, folder)
+    except OSError as error:
+        raise KitError(f"Cannot write {folder}: {error.strerror}.") from error
+    return folder
+
+
+def move_all(paths: Sequence[Path], source: Path, target: Path) -> None:
+    """All that exist, or none."""
+    moved: list[tuple[Path, Path]] = []
+    try:
+        for path in filter(Path.exists, paths):
+            new = target / path.relative_to(source)
+            new.parent.mkdir(exist_ok=True)
+            moved.append((path, path.rename(new)))
+    except OSError:
+        for path, new in moved:
+            new.rename(path)
+        raise
