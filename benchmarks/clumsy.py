@@ -162,7 +162,7 @@ class FaultyEye:
         if rng.random() < 0.03:
             phantom = replace(table.pieces[0], at=Point(rng.uniform(-400, 400), rng.uniform(-150, 150)))
             sightings.append(self._sighting(*[rng.choice(self._specs)] * 2, phantom))
-        tracker.follow_knock(sightings)
+        tracker.follow_knock(sightings, tracker.tracks)
         tracker.see(sightings, tracker.tracks, at_s)
         tracker.judge(lambda track: self._fate(table, track), at_s)
 

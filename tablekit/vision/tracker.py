@@ -14,8 +14,10 @@ from tablekit.core.frame import Array
 from tablekit.vision.sighting import Sighting
 
 _NUDGE_MM = 24  # any further, and a back might be its neighbour
-_IN_PLACE_MM = 6
+IN_PLACE_MM = 6
 _PASSING_MM = 110
+_FURTHEST_KNOCK_MM = 70  # that backs alone can show
+_LANDMARKS_TRIED = 8
 _BURIED_WITHIN_MM = 32  # nearer than this, one card hides most of the code of another
 _GONE_AFTER_S = 0.19
 _TILE_GONE_AFTER_S = 1.0  # tiles are seldom taken away, and a whole row hangs on each
@@ -94,32 +96,33 @@ class Tracker:
             ):
                 self.tracks.remove(track)
 
-    def follow_knock(self, sightings: Sequence[Sighting]) -> Array | None:
+    def follow_knock(self, sightings: Sequence[Sighting], sought: Collection[Track]) -> Array | None:
         """If most cards have moved as one, moves the hidden ones with them, and returns the 2 x 3 map."""
+        if any(not track.is_lost and track not in sought for track in self.tracks):
+            # A knock stirs every card. Backs in a row look alike, and could otherwise pass for each other.
+            return None
         stayed = [track for track in self.tracks if any(_is_same(track.sighting, seen) for seen in sightings)]
         others = [track for track in self.tracks if track not in stayed]
         landmarks = [
             (track, seen)
             for track in others
             for seen in sightings
-            if _is_same(track.sighting, seen, _BURIED_WITHIN_MM if seen.spec.role is Role.BACK else math.inf)
+            if _is_same(track.sighting, seen, _FURTHEST_KNOCK_MM if seen.spec.role is Role.BACK else math.inf)
         ]
-        landmarks.sort(key=lambda pair: pair[1].spec.role is Role.BACK)
-        for landmark in landmarks[:4]:
+        landmarks.sort(key=lambda pair: (pair[1].spec.role is Role.BACK, apart_mm(pair[0].sighting, pair[1])))
+
+        def agreeing_with(landmark: tuple[Track, Sighting]) -> list[tuple[Track, Sighting]]:
             change = _map_between([landmark])
-            moved = {track: _moved(track.sighting, change) for track in others}
-            agreeing = [
-                (track, seen)
-                for track in others
-                for seen in sightings
-                if _is_same(moved[track], seen, 2 * _IN_PLACE_MM)
-            ]
-            if len(agreeing) >= 2 and len(agreeing) > max(len(stayed), len(sightings) / 2):
-                change = _map_between(agreeing)
-                for track in others:
-                    track.sighting = _moved(track.sighting, change)
-                return change
-        return None
+            moved = ((track, _moved(track.sighting, change)) for track in others)
+            return [(track, seen) for track, at in moved for seen in sightings if _is_same(at, seen, 2 * IN_PLACE_MM)]
+
+        agreeing = max(map(agreeing_with, landmarks[:_LANDMARKS_TRIED]), key=len, default=[])
+        if len(agreeing) <= max(1, len(stayed), len(sightings) / 2):
+            return None
+        change = _map_between(agreeing)
+        for track in others:
+            track.sighting = _moved(track.sighting, change)
+        return change
 
     def _pair(self, sightings: Sequence[Sighting]) -> dict[Track, Sighting]:
         offers = [
@@ -140,7 +143,7 @@ class Tracker:
         return self.tracks[-1]
 
 
-def _is_same(first: Sighting, second: Sighting, within_mm: float = _IN_PLACE_MM) -> bool:
+def _is_same(first: Sighting, second: Sighting, within_mm: float = IN_PLACE_MM) -> bool:
     return first.spec is second.spec and apart_mm(first, second) < within_mm
 
 

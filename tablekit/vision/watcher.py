@@ -127,7 +127,7 @@ class _View:
 
     def _track(self, sightings: list[Sighting], sought: set[Track]) -> None:
         tracker = self._tracker
-        if len(sightings) > 1 and (change := tracker.follow_knock(sightings)) is not None:
+        if len(sightings) > 1 and (change := tracker.follow_knock(sightings, sought)) is not None:
             self._ground.move(change)
         strangers = tracker.strangers(sightings)
         if strangers and self._before is not self._frame:

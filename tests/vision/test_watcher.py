@@ -154,3 +154,23 @@ def test_faint_and_small_changes_are_noticed_without_waiting_for_a_whole_search(
     camera = Camera("white").show([], 1.5, change=change)
     for cards, seen in ((backs(200), ["back"]), ([("ito/57", 200, 200, 180)], ["57"]), ([], [])):
         assert camera.show(cards, 1, change=change).seen == seen
+
+
+@pytest.mark.parametrize("step_mm", [9, 13, 17])
+def test_a_back_carried_along_the_row_leaves_no_ghost(step_mm):
+    row = backs(160, 222, 284)
+    camera = Camera().show([]).show(row)
+    for x in (190, 190, *range(190, 390, step_mm)):
+        camera.show([*row, ("ito/back", x, 182, 6)], 0.1, [(x, y, 22, SKIN) for y in range(220, 420, 20)])
+    camera.show(row, 2)
+    assert sorted(round(card.at.x + 400, -1) for card in camera.table.cards) == [70, 160, 220, 280]
+
+
+def test_a_hard_knock_is_followed_by_the_backs_alone_while_a_hand_hides_the_tile():
+    def knocked(picture):
+        return picture.rotate(3, Image.Resampling.BILINEAR, translate=(70, 40), fillcolor=TABLES["dark"])
+
+    row, hand = backs(160, 222, 284, 346), [(70, y, 45, SKIN) for y in range(200, 420, 30)]
+    camera = Camera(cards=4).show([]).show(row).press().show(row).show(row, 0.6, hand)
+    camera.show(row, 2, hand, knocked).show(row, 2, (), knocked)
+    assert (camera.seen, camera.fields("warning", "reason")) == (["back"] * 4, [])
