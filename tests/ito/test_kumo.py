@@ -267,3 +267,44 @@ def test_no_hint_at_a_table_that_uses_no_crystals():
 
 def test_no_hint_with_more_cards_than_the_box_has_crystals():
     assert "Whose" not in ItoTable(players=10, cards=30).lay(5, crystal="red").lay(9).wait(4).screen
+
+
+def carry(table, number, x, y):
+    table.take(number).wait().put(number, "ito/back", x, y).wait()
+
+
+def slide(table, number, x, y):
+    table.change(number, at=Point(x, y)).wait()
+
+
+@pytest.mark.parametrize("swapped_by", [carry, slide])
+@pytest.mark.parametrize("put_right_by", [carry, slide])
+def test_a_swap_is_put_right_whether_or_not_the_camera_follows_each_card(swapped_by, put_right_by):
+    table = laid(9, 5, 20).press("a")
+    for left, right, move in ((9, 5, swapped_by), (5, 9, put_right_by)):
+        assert "changed places" in table.screen or left == 9
+        carry(table, left, -336, 0)
+        move(table, right, -336, -80)
+        carry(table, left, -282, -80)
+        table.wait(1.5)
+    assert (table.flip_all().result["teams"]["a"]["row"], table.warnings) == ([9, 5, 20], ["moved"])
+
+
+def test_turning_over_cards_that_have_changed_places_does_not_put_them_right():
+    table = laid(9, 5).press("a")
+    slide(table, 9, -220, -80)
+    assert table.wait(2).flip(5).flip(9).revealed == []
+
+
+def test_a_stray_back_does_not_take_the_slot_of_a_card_being_turned():
+    table = laid(5, 9).press("a").flip(5).put("stray", "ito/back", -220, -80).wait(2).take(9).wait()
+    assert table.put(9, "ito/9", -282, -80).wait().result["success"]
+
+
+def test_cards_turned_face_down_again_are_not_the_next_round():
+    assert "You did it" in laid(5, 9).press("a").flip_all().flip(5, 9).wait(3).screen
+
+
+def test_a_knocked_tile_does_not_start_a_round_with_the_old_cards_in_its_lane():
+    table = laid(5, 9).press("a").change("zero-a", at=Point(-400, -45)).flip_all().wait(3)
+    assert (table.names[-1], table.warnings) == ("result", [])

@@ -68,3 +68,10 @@ def test_the_last_level_is_the_last_that_fits_and_then_the_streak_starts_again()
     table.lay(*range(1, 16)).lay(16, 17, team="b").press("a").flip_all("a").flip_all("b")
     assert "You have won Level-Up" in table.screen
     assert "0 of 17 laid" in table.clear().screen
+
+
+def test_the_next_level_starts_though_the_row_was_never_seen_empty():
+    table = ItoTable("level-up", cards=2).play_round(1, 2).take(1, 2)
+    for place in range(3):
+        table.put(place, "ito/back", -330 + 60 * place, -80)
+    assert table.wait(1).press("a").events("locked")[-1] == {"team": "a", "cards": 3}

@@ -182,20 +182,22 @@ class Reader:
     def _await_clearing(self) -> None:
         teams = self.teams.values()
         cards = [card for team in teams for card in team.cards]
-        was_laid = sum(row.cards for row in self.state.locked) or 1
-        is_cleared = len(cards) < was_laid and not any(card.spec.role is Role.FACE for card in cards)
+        was_laid = sum(row.cards for row in self.state.locked)
+        # As many backs as there were cards may be those cards, turned down again.
+        is_cleared = not cards or (0 < was_laid != len(cards) and all(card.spec.role is Role.BACK for card in cards))
         if self.must_clear and self.is_blind:
             self.must_clear = False
         elif not is_cleared or self.is_held or not any(team.rows for team in teams):
             self._cleared_s = None
-        elif self._cleared_s is None:
-            self._cleared_s = self.now_s
-        elif self.now_s - self._cleared_s >= _CLEARED_S:
-            self._cleared_s = None
-            if self.must_clear:
-                self.must_clear = False
-            else:
-                self.next_round()
+        else:
+            self._cleared_s = self.now_s if self._cleared_s is None else self._cleared_s
+            is_bare = not cards and all(team.is_clear and team.rows for team in teams)
+            if is_bare or self.now_s - self._cleared_s >= _CLEARED_S:
+                self._cleared_s = None
+                if self.must_clear:
+                    self.must_clear = False
+                else:
+                    self.next_round()
 
     def _faults(self) -> Iterator[Fault]:
         state = self.state

@@ -1,5 +1,6 @@
 """Follows the cards of one locked lane: which slot each lies in, and which face has come up there."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -13,18 +14,21 @@ from tablekit.games.ito.cards import NUMBER_OF
 
 _SQUARELY_MM = 20  # a face this near to a slot cannot be its neighbour's
 _OWN_PLACE_MM = 40
+_ASIDE_MM = 50  # a back this far across the row has left it
 
 
 @dataclass(eq=False)
 class Slot:
-    at: Point
+    """A card of the locked row. Slots keep the order of the lock, so one whose place is out of order has been moved."""
+
+    at: Point  # where its back was last seen
     key: int | None  # of the back that lies here
     crystal: str | None = None
     number: int | None = None  # the face that has come up here, which may not have been called yet
     is_called: bool = False
     is_hidden: bool = False
     last_seen_s: float = 0
-    away_s: tuple[float, float] | None = None  # when its card last left, and a back returned
+    returned_s: float = -math.inf  # when a back last came to fill it
 
     @property
     def is_empty(self) -> bool:
@@ -44,18 +48,16 @@ class SlotLane:
         self.places = tuple(slot.at for slot in self.slots)
         self.strays: list[Placed] = []  # cards in the lane that belong to no slot
         self.has_a_double = False
-        self._swapped: set[frozenset[Slot]] = set()
         self._own_keys = {card.key for card in cards}
         self._fixed_s = now_s
 
     @property
     def is_reordered(self) -> bool:
-        along = [slot.at.x for slot in self.slots if slot.key is not None and not slot.is_called]
-        return bool(self._swapped) or any(later < earlier - 5 for earlier, later in pairwise(along))
+        along = [slot.at.x for slot in self.slots if not slot.is_called]
+        return any(later < earlier - 5 for earlier, later in pairwise(along))
 
     def accept_order(self) -> None:
         """The players say that the cards are right as they lie."""
-        self._swapped.clear()
         waiting = [index for index, slot in enumerate(self.slots) if not slot.is_called]
         for index, slot in zip(
             waiting, sorted((self.slots[i] for i in waiting), key=lambda slot: slot.at.x), strict=True
@@ -76,11 +78,7 @@ class SlotLane:
         twice = (face for face in faces if NUMBER_OF[face.spec.id] in doubled)
         self.has_a_double = any(face.at.distance(slot.at) <= SLOT_REACH_MM for face in twice for slot in waiting)
 
-        def is_turned_back(back: Placed) -> bool:
-            return any(slot.is_called and slot.at.distance(back.at) < _OWN_PLACE_MM for slot in self.slots)
-
-        spare = [*(back for back in spare_backs if not is_turned_back(back)), *spare_faces]
-        self.strays = [card for card in spare if card in row.cards and not card.hidden]
+        self.strays = [card for card in (*spare_backs, *spare_faces) if card in row.cards and not card.hidden]
 
     def _follow_backs(self, backs: list[Placed], now_s: float) -> list[Placed]:
         by_key = {back.key: back for back in backs}
@@ -91,42 +89,36 @@ class SlotLane:
                 slot.key, slot.is_hidden = None, False
             else:
                 _lies_at(slot, back, now_s)
-        for back in [back for back in by_key.values() if not back.hidden]:
-            homes = [slot for slot in waiting if (slot.key is None or slot.is_hidden) and self._could_be_in(slot, back)]
-            if homes:
-                home = min(homes, key=lambda slot: slot.at.distance(back.at))
-                if home.key is None:
-                    self._note_return(home, now_s)
-                    _lies_at(home, by_key.pop(back.key), now_s)
-        return list(by_key.values())
+        spare = []
+        for back in (back for back in by_key.values() if not back.hidden):
+            homes = [slot for slot in self.slots if _could_be_from(slot, back)]
+            home = min(homes, key=lambda slot: slot.at.distance(back.at), default=None)
+            if home is None or (home.key is not None and not home.is_called):
+                spare.append(back)
+            elif not home.is_called:
+                self._take_back_in(home, back, now_s)
+        return spare
 
-    def _could_be_in(self, slot: Slot, back: Placed) -> bool:
-        """Near the slot, and not beyond either neighbour."""
-        index = self.slots.index(slot)
-        low = self.slots[index - 1].at.x + 10 if index else 0
-        high = self.slots[index + 1].at.x - 10 if index + 1 < len(self.slots) else float("inf")
-        return low < back.at.x < high and slot.at.distance(back.at) <= SLOT_REACH_MM and abs(back.at.y - slot.at.y) < 50
-
-    def _note_return(self, slot: Slot, now_s: float) -> None:
-        """Backs all look alike. Two that were out of their slots at once, and came back, are taken as swapped."""
-        if slot.number is not None:
-            slot.number = None
-            return
-        slot.away_s = (slot.last_seen_s, now_s)
-        for other in self.slots:
-            if other is not slot and other.away_s and other.away_s[1] > slot.last_seen_s:
-                self._swapped ^= {frozenset((slot, other))}
-                slot.away_s = other.away_s = None
-                return
+    def _take_back_in(self, slot: Slot, back: Placed, now_s: float) -> None:
+        """Backs all look alike. Two that were out of their places at once, and came back, are taken as swapped."""
+        left_s, was_turned = slot.last_seen_s, slot.number is not None
+        _lies_at(slot, back, now_s)
+        slot.number, slot.returned_s = None, -math.inf if was_turned else now_s
+        others = (other for other in self.slots if other is not slot and not other.is_called)
+        if not was_turned and (other := next((other for other in others if other.returned_s > left_s), None)):
+            (slot.key, slot.at), (other.key, other.at) = (other.key, other.at), (slot.key, slot.at)
+            slot.is_hidden, other.is_hidden = other.is_hidden, slot.is_hidden
+            slot.returned_s = other.returned_s = -math.inf
 
     def _place_faces(self, faces: list[Placed], row: Row) -> list[Placed]:
         """Worked out afresh in every frame until a card is called, as a face may be on its way to another slot."""
         open_slots = [slot for slot in self.slots if not slot.is_called and (slot.key is None or slot.is_hidden)]
+        open_slots.sort(key=lambda slot: slot.at.x)
         faces = sorted(faces, key=lambda face: face.at.x)
         for slot, face in _in_order(open_slots, faces):
             number = NUMBER_OF[face.spec.id]
             distance_mm = slot.at.distance(face.at)
-            rival_mm = min((other.at.distance(face.at) for other in open_slots if other is not slot), default=1e9)
+            rival_mm = min((other.at.distance(face.at) for other in open_slots if other is not slot), default=math.inf)
             is_plain = distance_mm < _SQUARELY_MM or (slot.key is None and distance_mm < 0.5 * rival_mm)
             is_settled = slot.key is None and not any(
                 (other.is_hidden or row.hand_near(other.at, 30)) and other.at.distance(face.at) <= SLOT_REACH_MM
@@ -142,6 +134,14 @@ class SlotLane:
                 slot.number = None
         placed = {slot.number for slot in self.slots}
         return [face for face in faces if NUMBER_OF[face.spec.id] not in placed]
+
+
+def _could_be_from(slot: Slot, back: Placed) -> bool:
+    if slot.is_called or slot.number is not None:
+        # It has been turned face down again.
+        return slot.at.distance(back.at) < (_OWN_PLACE_MM if slot.is_called else SLOT_REACH_MM)
+    is_away = slot.key is None or slot.is_hidden
+    return is_away and back.since_s >= slot.last_seen_s and abs(back.at.y - slot.at.y) < _ASIDE_MM
 
 
 def _lies_at(slot: Slot, back: Placed, now_s: float) -> None:

@@ -9,7 +9,7 @@ from tablekit.core.row import Lane, Row, Scene
 from tablekit.core.table import Placed
 from tablekit.games.ito.cards import NUMBER_OF, ZERO
 from tablekit.games.ito.slots import Slot, SlotLane
-from tablekit.games.ito.state import LANE_CARDS, LockedRow, Mode, State
+from tablekit.games.ito.state import LANE_CARDS, LockedRow, Mode, Phase, State
 
 # How long a thing must last before it is believed. A card may pause in a hand above the row, or be in the air.
 _COUNT_S, _HIDDEN_COUNT_S = 0.2, 1.5
@@ -63,9 +63,9 @@ class TeamRow:
         is_full = bool(self.rows) and len(self.rows[0].cards) >= LANE_CARDS
         if state.mode is not Mode.NIJI and (is_full if length is None else length > LANE_CARDS):
             tile_ids.append(ZERO["b"].id)
-        return [
-            Lane(tile_id, slots=self._lanes[tile_id].places if tile_id in self._lanes else ()) for tile_id in tile_ids
-        ]
+        # After the result, the lane to be cleared is the one that the next round will watch.
+        fixed = {} if state.phase is Phase.OVER else self._lanes
+        return [Lane(tile_id, slots=fixed[tile_id].places if tile_id in fixed else ()) for tile_id in tile_ids]
 
     def see(self, scene: Scene, state: State, now_s: float) -> None:
         found = {lane.tile_id: scene.row(lane.tile_id) for lane in self.lanes(state)}
