@@ -33,4 +33,5 @@ class Menu:
     text: Words | None = None  # a paragraph above the choices
     live_note: Callable[[], Words] | None = None  # a note that changes while the menu is open
     is_secret: bool = False  # its choices are neither spoken nor shown away from the kit
+    outlasts_moves: bool = False  # it stays open when the game moves on, with those opened from it
     is_live_only: bool = False  # never asked in a recording

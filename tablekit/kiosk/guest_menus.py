@@ -47,7 +47,7 @@ def settings_menu(kiosk: "Kiosk") -> Menu:
         first, *others = (option_choice(option, kiosk.settings["table"]) for option in GUEST_OPTIONS)
         return [first, *_companion(kiosk), *others, *staff]
 
-    return Menu("settings", msg("Settings"), choices)
+    return Menu("settings", msg("Settings"), choices, outlasts_moves=True)
 
 
 def table_menu(kiosk: "Kiosk", play: Play) -> Menu:
@@ -78,7 +78,7 @@ def _description(play: Play) -> Menu:
 
 def _quit_menu(kiosk: "Kiosk") -> Menu:
     choices = [Choice(msg("Yes, quit"), kiosk.leave_game), Choice(msg("No, play on"), lambda: None)]
-    return Menu("quit", msg("Quit the game?"), lambda: choices)
+    return Menu("quit", msg("Quit the game?"), lambda: choices, outlasts_moves=True)
 
 
 def _lessons(kiosk: "Kiosk", game: Game) -> Choice:

@@ -193,7 +193,8 @@ class Kiosk:
         if len(play.match.steps) != self._moves_seen:
             # The game has moved on, and what an open menu offers may no longer be so.
             self._moves_seen = len(play.match.steps)
-            self._menus.clear()
+            if not any(opened.menu.outlasts_moves for opened in self._menus):
+                self._menus.clear()
         asked = play.referee.question()
         if asked is None:
             self._question = None

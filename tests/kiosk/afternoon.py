@@ -175,7 +175,9 @@ class Afternoon(RuleBasedStateMachine):
             return
         table = self.table
         table.cards.clear()
-        table.wait(4).press("hourglass", held=True)
+        # The sand is let run out, since the table menu closes when the game moves on.
+        table.wait(0.1).now_s += 600
+        table.wait(8).press("hourglass", held=True)
         if table.kiosk.play:
             table.table_menu("Quit the game", "Yes")
         for _ in range(6):

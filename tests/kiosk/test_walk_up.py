@@ -92,3 +92,9 @@ def test_the_deck_check_names_the_missing_and_the_doubled():
         table.wait().press("a", "a")
     assert "98 of 100 found" in table.screen
     assert "Missing: 51 and 52. Doubled: 7." in table.screen
+
+
+def test_corrections_close_when_the_game_moves_on_but_settings_stay_open():
+    table = ItoTable(cards=3).lay(5, 9, 20).press("a").table_menu("Enter the next card")
+    assert table.flip(5).kiosk.menu is None
+    assert table.table_menu("Settings").flip(9).kiosk.menu.menu.id == "settings"
