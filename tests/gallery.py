@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
+from tablekit.chatter import quieten_libraries
 from tablekit.core import page
 from tablekit.core.findings import Findings
 from tablekit.core.geometry import Point
 from tablekit.core.message import msg
 from tablekit.games import GAMES
 from tablekit.kiosk.services import Services
-from tablekit.screen.display import Canvas
 from tablekit.words.language import language
 from tests.ito.table import ItoTable
 from tests.scripted import acted
@@ -118,6 +118,9 @@ def screens(**settings):
 
 
 def main():
+    quieten_libraries()
+    from tablekit.screen.display import Canvas
+
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--language", default="en")

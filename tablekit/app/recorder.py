@@ -12,6 +12,7 @@ from tablekit.core.frame import Frame
 from tablekit.core.game import Game
 from tablekit.core.option import Values, defaults
 from tablekit.devices.video import VideoFile
+from tablekit.storage.files import cause_of
 from tablekit.storage.presses import HEADER, press_line
 
 
@@ -21,7 +22,7 @@ def prepare_folder(folder: Path) -> None:
         with tempfile.TemporaryFile(dir=folder):
             pass
     except OSError as error:
-        raise BadInputError(f"Cannot record in {folder}: {error.strerror}.") from None
+        raise BadInputError(f"Cannot record in {folder}: {cause_of(error)}.") from None
 
 
 class Recording:

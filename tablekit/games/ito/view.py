@@ -46,7 +46,7 @@ def describe(reader: Reader) -> Words:
             said: Words = words.laid(team.laid, state.cards_due)
         elif row.shown:
             so_far = listed(*map(str, row.shown))
-            said = msg("Turned over: {numbers}. {sum}", numbers=so_far, sum=words.sum_of(state, row))
+            said = msg("Turned over: {numbers}, with {sum}", numbers=so_far, sum=words.sum_of(state, row))
         else:
             said = msg("Complete, with no card turned")
         parts.append(words.for_team(state, name, msg("{words}.", words=said)))
