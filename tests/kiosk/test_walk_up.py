@@ -45,7 +45,7 @@ def test_a_held_hourglass_repeats_the_last_line():
 
 def test_the_table_menu_describes_the_table():
     table = ItoTable(cards=3).lay(50, 9, 70).press("a").flip(50, 9).table_menu("Describe")
-    assert "Turned over: 50 and 9. 1 out." in table.said[-1]
+    assert "Turned over: 50 and 9, with 1 out." in table.said[-1]
 
 
 def at_the_pin_pad(home):
