@@ -93,6 +93,15 @@ class RainbowsTable(Story):
         """Player 1, on turn, has laid Rainbow and Core and holds this many cards."""
         return self.holds(1, 9 + cards).combo(*RAINBOW).combo(*CORE)
 
+    def give(self, player, *combos):
+        """By correction, so that it need not be that player's turn."""
+        for combo in combos:
+            self.table_menu("Correct a player's combos", f"Player {player}", combo)
+        return self
+
+    def enter(self, *labels):
+        return self.table_menu("Enter a move", *labels)
+
     @property
     def state(self):
         return self.kiosk.play.match.state

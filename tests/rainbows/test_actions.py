@@ -139,3 +139,27 @@ def test_a_discard_that_carries_out_a_storm_ends_the_turn_after_its_questions():
     table = RainbowsTable().lay("storm-shuffle-1").discard("red-1").choose("Wild").press("a", "a")
     assert table.turns == [1]
     assert (table.press("a").turns, table.hands_held) == ([1, 2], [6, 7])
+
+
+def test_a_storm_asks_for_every_hand_starting_with_its_players():
+    table = RainbowsTable(players=3).discard("red-1").play("storm-shuffle-1").choose("Wild")
+    assert table.choose("6 cards", "5 cards", "4 cards", "Yes").hands_held == [4, 6, 5]
+
+
+def test_a_blocked_storm_asks_nothing():
+    table = RainbowsTable().lay("storm-shuffle-1", "cloud-block-1").clear()
+    assert (table.events("resolved"), table.question) == ([{"card": "storm-shuffle", "blocked": True}], None)
+
+
+def test_a_third_block_stops_the_action_again():
+    table = RainbowsTable().lay("double-draw-1", "cloud-block-1", "cloud-block-2", "cloud-block-3").clear()
+    assert table.hands_held == [6, 5]
+
+
+def test_two_players_in_a_row_may_both_miss_their_turns():
+    table = RainbowsTable(players=4).play("fog-skip-1").choose("Player 4").press("a")
+    assert table.play("fog-skip-2").choose("Player 3").press("a").turns == [1, 2, 1]
+
+
+def test_b_carries_out_a_waiting_action_before_it_moves_on():
+    assert RainbowsTable().lay("fog-skip-1").press("b").turns == [1, 1]

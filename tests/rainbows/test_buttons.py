@@ -135,3 +135,34 @@ def test_a_move_out_of_place_is_refused_and_changes_nothing(text):
     with pytest.raises(IllegalMoveError):
         table.kiosk.play.match.play(Move.parse(text), 0)
     assert table.moves == ["start green-3"]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["combo core sun-1"],
+        ["combo rainbow red-1 orange-1 wild-1"],
+        ["combo core sun-1 wild-1"],
+        ["action fog-skip-1", "resolve", "target 2"],
+        ["take red-1", "take green-3"],
+        ["hand 2 9", "discard blue-1", "take blue-1"],
+    ],
+    ids=["half a Core", "part of a Rainbow", "a Wild in a Core", "a Fog on oneself", "two takes", "a late take"],
+)
+def test_the_rules_refuse_what_the_reader_would_never_offer(texts):
+    match = RainbowsTable(players=3).discard("red-1").kiosk.play.match
+    *before, last = map(Move.parse, texts)
+    for move in before:
+        match.play(move, 0)
+    with pytest.raises(IllegalMoveError):
+        match.play(last, 0)
+
+
+def test_a_combo_entered_with_the_buttons_carries_out_the_action_before_it():
+    table = RainbowsTable().enter("Double Draw").enter("Lay a Core")
+    assert (table.state.is_pending, table.hands_held) == (False, [7, 7])
+
+
+def test_no_win_is_claimed_while_an_action_waits():
+    table = RainbowsTable().nearly_won(1).lay("double-draw-1").table_menu("Claim a win", "Player 1")
+    assert (table.winners, table.warnings) == ([], ["early-claim"])

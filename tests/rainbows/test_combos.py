@@ -112,3 +112,31 @@ def test_core_and_actions_are_switched_on_separately(switches, stock, refused):
     assert RainbowsTable("rainbow-race", **switches).state.stock == stock
     for card in ("sun-1", "fog-skip-1", "day-1"):
         assert RainbowsTable("rainbow-race", **switches).lay(card).warnings == ["not-in-game"] * (card in refused)
+
+
+def test_an_empty_hand_with_core_and_legend_does_not_win():
+    table = RainbowsTable().holds(1, 4).combo(*CORE).combo("day-1", "night-1")
+    assert (table.hands_held, table.winners) == ([0, 7], [])
+
+
+def test_if_an_action_and_its_block_both_empty_a_hand_the_player_on_turn_wins():
+    table = RainbowsTable().nearly_won(1).give(2, "Rainbow", "Core").holds(2, 1)
+    assert table.lay("fog-skip-1", "cloud-block-1").clear().winners == [1]
+
+
+def test_if_two_blocks_empty_two_hands_the_first_to_block_wins():
+    table = RainbowsTable(players=3).give(2, "Rainbow", "Core").holds(2, 1).give(3, "Rainbow", "Core").holds(3, 1)
+    table.lay("wind-trade-1", "cloud-block-1").choose("Player 3").lay("cloud-block-2").choose("Player 2")
+    assert table.clear().winners == [3]
+
+
+def test_a_race_does_not_start_on_a_card_that_it_leaves_out():
+    table = RainbowsTable("rainbow-race", first="sun-1")
+    assert (table.warnings, table.turns) == (["not-in-game"], [])
+    assert table.lift(wait_s=1.5).discard("red-1").state.pile == ("red-1",)
+
+
+@pytest.mark.parametrize("card", ["sun-1", "fog-skip-1"])
+def test_a_card_that_a_race_leaves_out_is_no_discard(card):
+    table = RainbowsTable("rainbow-race").discard(card)
+    assert (table.warnings, table.question, table.turns) == (["not-in-game"], None, [1])

@@ -145,3 +145,23 @@ def test_a_warning_shows_beneath_a_question_until_it_is_put_right():
     assert (table.question, table.warnings) == ("Who misses a turn?", ["doubled-card"])
     assert "A Core has only one Sun." in table.screen
     assert "A Core has only one Sun." not in table.clear("sun-2").screen
+
+
+def test_a_take_between_two_discards():
+    table = RainbowsTable().play("double-draw-1").discard("red-1").lift(wait_s=4)
+    assert (table.warnings, table.events("take"), table.hands_held) == (["late-take"], [], [8, 7])
+
+
+def test_night_is_not_discarded_with_another_card_in_hand():
+    table = RainbowsTable().nearly_won(2).discard("night-1")
+    assert (table.warnings, table.question, table.hands_held) == (["discarded-legend"], None, [2, 7])
+
+
+def test_night_is_not_discarded_as_the_last_card_without_both_combos():
+    table = RainbowsTable().combo(*RAINBOW).discard("night-1")
+    assert (table.warnings, table.question, table.hands_held) == (["discarded-legend"], None, [1, 7])
+
+
+def test_ending_a_turn_that_is_still_over_7_once_a_storm_is_counted():
+    table = RainbowsTable().holds(1, 9).lay("storm-shuffle-1").press("a").choose("Day", "8 cards", "7 cards", "Yes")
+    assert (table.warnings, table.turns) == (["over-limit"], [1])

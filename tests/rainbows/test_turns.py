@@ -130,3 +130,19 @@ def test_b_corrects_whose_turn_it_is_and_changes_no_count():
 def test_a_player_who_takes_a_card_and_lays_it_straight_back_is_told_that_the_turn_goes_on():
     table = RainbowsTable().discard("red-1").lift().discard("red-1")
     assert (table.said[-1], table.turns) == ("Red is put back. It is the turn of Player 2.", [1, 2])
+
+
+def test_a_is_habit_after_a_discard_that_had_to_be_asked_about():
+    table = RainbowsTable().discard("fog-skip-1").choose("Discarded").press("a").wait(4)
+    assert (table.turns, table.warnings) == ([1, 2], [])
+
+
+def test_a_is_habit_after_a_discard_that_waited_for_an_answer():
+    table = RainbowsTable(players=3).lay("fog-skip-1").discard("red-1").choose("Player 3").press("a").wait(4)
+    assert (table.turns, table.warnings) == ([1, 2], [])
+
+
+def test_b_counts_a_hand_over_7_as_7():
+    table = RainbowsTable().lift(wait_s=2)
+    assert table.hands_held == [8, 7]
+    assert (table.press("b").hands_held, table.turns, table.warnings) == ([7, 7], [1, 2], [])

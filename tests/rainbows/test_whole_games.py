@@ -27,3 +27,11 @@ def test_a_rendered_game_is_refereed_through_the_camera_path():
     filmed = film_game(setup_for(44))
     assert filmed.seen == filmed.expected
     assert {name for name, _ in filmed.seen} >= {"turn", "take", "discard", "combo", "result"}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_simulated_wind_trade_never_takes_back_the_card_just_given(seed):
+    dealer = dealer_for(setup_for(seed))
+    dealer.hands = {1: ["red-1"], 2: ["blue-1"]}
+    dealer.trade(2)
+    assert dealer.hands == {1: ["blue-1"], 2: ["red-1"]}

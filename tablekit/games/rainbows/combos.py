@@ -14,8 +14,6 @@ def flaw(state: State, combo: Combo, kinds: Sequence[str]) -> MistakeError | Non
         return mistakes.not_in_game(kinds[0])
     if combo in state.seat(state.player).combos:
         return mistakes.repeated_combo(combo, state.player)
-    if WILD in kinds and combo is not Combo.RAINBOW:
-        return mistakes.misplaced_wild(combo)
     if twice := next((kind for kind in PARTS[combo] if kinds.count(kind) > 1), None):
         return mistakes.doubled(combo, twice, kinds)
     return mistakes.too_long() if len(kinds) > len(PARTS[combo]) else None
