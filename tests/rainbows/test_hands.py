@@ -158,3 +158,9 @@ def test_a_press_waits_for_the_card_under_a_hand_in_the_play_row():
 def test_a_hand_that_stays_in_the_play_row_holds_up_a_press_for_a_second():
     table = RainbowsTable().lay(*CORE)
     assert table.rest_hand(table.cards["sun-1"].at).wait(0.2).press("a").wait(1).turns == [1, 2]
+
+
+def test_a_block_that_is_let_go_of_before_its_action_gets_no_warning():
+    table = RainbowsTable().lay("cloud-block-1", "fog-skip-1", wait_s=0)
+    table.rest_hand(table.cards["fog-skip-1"].at).wait(1).uncover().wait()
+    assert (table.actions, table.warnings) == ([(1, "fog-skip"), (2, "cloud-block")], [])

@@ -10,6 +10,8 @@ from tablekit.games.rainbows.mistakes import MistakeError
 from tablekit.games.rainbows.row_watch import RowWatch
 from tablekit.games.rainbows.state import COMBO_OF, PARTS, Combo
 
+_ACTION_MAY_FOLLOW_S = 2.5  # a hand that lays an action and its Block may let go of the Block first
+
 
 class RowReader:
     def __init__(self, clerk: Clerk) -> None:
@@ -91,7 +93,8 @@ class RowReader:
         # An action and its Block may come into view together, in either order.
         for card in sorted(laid, key=lambda card: KIND[card] == BLOCK):
             if mistake := actions.objection(clerk.state, card):
-                self._blamed[card] = clerk.blame(mistake, card)
+                may_follow = mistake.reason == "nothing-to-block" and (self.watch.is_busy or self.watch.has_hand)
+                self._blamed[card] = clerk.blame(mistake, card, _ACTION_MAY_FOLLOW_S if may_follow else 0)
             elif KIND[card] == BLOCK:
                 clerk.block(card)
                 return True
