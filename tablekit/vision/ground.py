@@ -35,6 +35,7 @@ class Ground:
         self._buried: list[tuple[float, Array]] = []  # cards lately dropped, whose edges may show under others
         self._strange = np.zeros_like(motion.grey)
         self._hands = np.zeros_like(motion.grey)
+        self.arms = np.zeros_like(motion.grey)  # the hands that reach in from the edge of the view
         self._now_s = 0.0
         self._px_per_mm = 1.0
         self._knock: tuple[float, Array] | None = None  # when, and where hands were then
@@ -71,7 +72,7 @@ class Ground:
         self._footprints = footprints
         self._seen = self._in_the_old_light()
         if self._knock and now_s - self._knock[0] >= _SETTLE_S:
-            rested = (self._motion.moved_s <= self._knock[0] + _SETTLE_S / 2).view(np.uint8) * np.uint8(255)
+            rested = ~self._motion.moved_since(self._knock[0] + _SETTLE_S / 2)
             self._absorb(cv2.subtract(rested, cv2.max(self._knock[1], self._mask(list(self._footprints)))))
             self._knock = None
         strange = _unlike(self._seen, self._bare)
@@ -79,7 +80,7 @@ class Ground:
         cv2.copyTo(self._older, cv2.erode(returned, _NEIGHBOURS), self._bare)
         in_view = self._mask([track.sighting for track in tracks if not track.is_lost])
         self._strange = cv2.subtract(cv2.subtract(strange, returned), in_view)
-        self._hands = np.zeros_like(strange)
+        self._hands, self.arms = np.zeros_like(strange), np.zeros_like(strange)
         self.is_settled = not self._strange.any() and not self._knock
         if not self.is_settled:
             self._sort_out(self._mask([track.sighting for track in tracks if track.is_lost]))
@@ -143,13 +144,10 @@ class Ground:
                 patience_s = _ARM_S if is_arm else _OBJECT_S
             is_new_light = beyond_cards > 0.45 * rows * columns and still_s > _SPECK_S
             if still_s < _SETTLE_S or (still_s < patience_s and not is_new_light and self._has_own_edge(outline)):
-                self._hands[window][blob > 0] = 255
-        still = (self._motion.moved_s < self._now_s - _SPECK_S).view(np.uint8) * np.uint8(255)
-        self._absorb(
-            cv2.subtract(
-                cv2.bitwise_and(self._strange, still), cv2.max(cv2.dilate(self._hands, _NEIGHBOURS, iterations=2), lost)
-            )
-        )
+                for mask in (self._hands, self.arms) if is_arm else (self._hands,):
+                    mask[window][blob > 0] = 255
+        kept = cv2.max(cv2.dilate(self._hands, _NEIGHBOURS, iterations=2), lost)
+        self._absorb(cv2.subtract(self._strange, cv2.max(kept, self._motion.moved_since(self._now_s - _SPECK_S))))
 
     def _has_own_edge(self, outline: Array) -> bool:
         """A thing that came has brought an edge. Where a thing went, the edge is in the memory only."""

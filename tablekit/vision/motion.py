@@ -39,19 +39,23 @@ class Motion:
         if self.moving.any():
             self.moved_s[self.moving > 0] = frame.at_s
 
+    def moved_since(self, since_s: float) -> Array:
+        return (self.moved_s > since_s).view(np.uint8) * np.uint8(255)
+
     def window(self, outline_px: Array) -> Window:
         """The cells round some points."""
         left, top, width, height = cv2.boundingRect((outline_px / self.cell_px).astype(np.float32))
         return np.s_[max(0, top) : max(0, top + height), max(0, left) : max(0, left + width)]
 
-    def worth_searching(self, margin_px: float, even_if_moving: bool) -> list[Box]:
+    def worth_searching(self, margin_px: float, even_if_moving: bool, arms: Array) -> list[Box]:
         """Boxes round what has changed and come to rest: at once if it looks like a code, and soon in any case."""
         reach = max(1, round(margin_px / self.cell_px))
         seeds = self._code_like(even_if_moving, reach)
         if self._frame.at_s - self._faint_s >= _FAINT_EVERY_S:
             self._faint_s = self._frame.at_s
-            seeds = cv2.max(seeds, self._faint())
-        if not seeds.any():
+            seeds = cv2.max(seeds, self._faint(arms))
+        least = _LEAST_SEEDS * reach * reach
+        if cv2.countNonZero(seeds) < least:
             return []
         grown = cv2.dilate(seeds, np.ones((2 * reach + 1,) * 2, np.uint8))
         boxes = []
@@ -60,7 +64,7 @@ class Motion:
         ):
             window = np.s_[y : y + tall, x : x + wide]
             # Too few to be a code. They are not marked as searched, so that more may join them.
-            if cv2.countNonZero(seeds[window]) >= _LEAST_SEEDS * reach * reach:
+            if cv2.countNonZero(seeds[window]) >= least:
                 is_near = cv2.dilate(seeds[window], _NEIGHBOURS, iterations=2) > 0
                 np.copyto(self._searched[window], self.pattern[window], where=is_near)
                 boxes.append((x * self.cell_px, y * self.cell_px, (x + wide) * self.cell_px, (y + tall) * self.cell_px))
@@ -77,15 +81,14 @@ class Motion:
         # A code is a patch of such cells, unless it is very small. The edge of a hand is only a line of them.
         return cv2.bitwise_and(changed, cv2.erode(fine, _NEIGHBOURS) if reach > _SMALL_TARGET_CELLS else fine)
 
-    def _faint(self) -> Array:
+    def _faint(self, arms: Array) -> Array:
         """Any change on bright paper that is above the noise: under glare, or in faded toner, a code is hardly more."""
         bright = cv2.threshold(self.grey, 0.6 * self.white, 255, cv2.THRESH_BINARY)[1]
         noise = cv2.mean(cv2.absdiff(self.pattern, self._earlier), cv2.subtract(bright, self.moving))[0]
         changed = _differs(self.pattern, self._searched, min(_CHANGE, _FAINTEST_CHANGE + 2.5 * noise))
-        stirring = cv2.dilate(
-            (self.moved_s > self._frame.at_s - _FAINT_REST_S).view(np.uint8), _NEIGHBOURS, iterations=3
-        )
-        return cv2.bitwise_and(changed, bright, mask=1 - stirring)
+        # The edge of a resting arm is such a change too. What is beside one waits until it has gone.
+        busy = cv2.max(self.moved_since(self._frame.at_s - _FAINT_REST_S), arms)
+        return cv2.subtract(cv2.bitwise_and(changed, bright), cv2.dilate(busy, _NEIGHBOURS, iterations=3))
 
     def searched(self, window: Window = np.s_[:, :]) -> None:
         self._searched[window] = self.pattern[window]

@@ -153,7 +153,8 @@ class _View:
         even_if_moving = away >= 2 or now_s - self._restless_search_s >= _RESTLESS_SEARCH_S
         if even_if_moving:
             self._restless_search_s = now_s
-        return self._motion.worth_searching(_SEARCH_MARGIN_MM * self._plane.px_per_mm, even_if_moving)
+        margin_px = _SEARCH_MARGIN_MM * self._plane.px_per_mm
+        return self._motion.worth_searching(margin_px, even_if_moving, self._ground.arms)
 
     def _shrink(self) -> int:
         """Frames are found best where a module is one to three pixels."""
