@@ -134,10 +134,11 @@ class Afternoon(RuleBasedStateMachine):
         table = self.table
         if play := table.kiosk.play:
             moves = tuple((Move.parse(str(step.move)), step.at_s - play.began_s) for step in play.match.steps)
+            restored = play.game.start(play.match.setup)
+            restored.restore(moves)
+            assert [step.events for step in restored.steps] == [step.events for step in play.match.steps]
             table.kiosk.leave_game()
             table.kiosk.resume(SavedMatch(play.match.setup, moves, table.now_s - play.began_s), table.now_s)
-            restored = table.kiosk.play.match.steps[: len(moves)]
-            assert [step.events for step in restored] == [step.events for step in play.match.steps]
             table.wait(0.1)
 
     @invariant()
