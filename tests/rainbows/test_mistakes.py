@@ -134,6 +134,12 @@ def test_ending_a_turn_over_7():
     assert "You hold" not in table.screen
 
 
+def test_a_player_who_insists_on_ending_the_turn_is_told_how_to_correct_the_count():
+    table = RainbowsTable().press("a").wait(1).press("a")
+    assert (table.warnings, table.turns) == (["over-limit"] * 2, [1])
+    assert "correct the hand size" in table.screen
+
+
 def test_a_combo_swept_on_to_the_discard_pile():
     table = RainbowsTable().lay(*CORE).discard("sun-1")
     assert (table.warnings, table.turns) == (["laid-card"], [1])

@@ -7,7 +7,7 @@ from typing import Literal
 from tablekit.core.alarm import Fault
 from tablekit.core.event import warning
 from tablekit.core.match import Match, Move
-from tablekit.core.message import Words
+from tablekit.core.message import Words, msg
 from tablekit.games.rainbows import actions
 from tablekit.games.rainbows.mistakes import MistakeError
 from tablekit.games.rainbows.state import State
@@ -80,8 +80,11 @@ class Clerk:
         return self.faults[-1]
 
     def warn(self, mistake: MistakeError) -> None:
-        self.match.tell(warning(mistake.reason, mistake.words))
-        self._notice = (mistake.words, self.now_s + _NOTICE_S)
+        # A player who insists may be right, since the kit never sees a hand.
+        is_disputed = mistake.reason == "over-limit" and self.notice == mistake.words
+        words = msg("Is the count wrong? Hold back, and correct the hand size.") if is_disputed else mistake.words
+        self.match.tell(warning(mistake.reason, words))
+        self._notice = (words, self.now_s + _NOTICE_S)
 
     def undo(self) -> Move:
         self._notice, self.habit_ends_s = None, -math.inf
