@@ -51,6 +51,11 @@ class Kiosk:
         return self._menus[-1] if self._menus else self._question
 
     @property
+    def is_asking(self) -> bool:
+        """The menu is the game's own question, which `back` does not close."""
+        return bool(self._question and not self._menus)
+
+    @property
     def has_a_game(self) -> bool:
         """In play, or waiting to be resumed."""
         return bool(self.play or (self.menu and self.menu.menu.id == guest_menus.RESUME))
@@ -126,7 +131,7 @@ class Kiosk:
             self._open(guest_menus.table_menu(self, self.play))
         elif self.activity:
             self.activity.press(press.button)
-        elif self.menu and (self._menus or press.button is not Button.BACK):
+        elif self.menu and not (self.is_asking and press.button is Button.BACK):
             if press.player is None:
                 self._work_menu(self.menu, press.button)
         elif self.play:

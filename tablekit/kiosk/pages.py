@@ -77,9 +77,12 @@ class _Composer:
         bottom = chrome.advice_box(self._is_large).y - 4 if advice else chrome.BODY_BOTTOM
         body, spots = menu_body(opened, bottom, self._is_large)
         header = chrome.header(play.game.name if play else "tablekit", opened.menu.title, self._rig)
-        return self._with_buttons(
-            (*header, *body, *advice), chrome.MENU_LABELS, spots, _HOLD_FOR_MENU if play else None
-        )
+        labels = dict(chrome.MENU_LABELS)
+        if len(opened.choices()) == 1:
+            del labels[Button.B], labels[Button.HOURGLASS]
+        if play and play.match.steps and self._kiosk.is_asking:
+            labels[Button.BACK] = msg("Undo")
+        return self._with_buttons((*header, *body, *advice), labels, spots, _HOLD_FOR_MENU if play else None)
 
     def _play(self, play: Play, now_s: float) -> Page:
         view = play.referee.view(now_s)

@@ -98,3 +98,12 @@ def test_corrections_close_when_the_game_moves_on_but_settings_stay_open():
     table = ItoTable(cards=3).lay(5, 9, 20).press("a").table_menu("Enter the next card")
     assert table.flip(5).kiosk.menu is None
     assert table.table_menu("Settings").flip(9).kiosk.menu.menu.id == "settings"
+
+
+def test_a_menu_labels_each_button_with_what_it_does_there():
+    table = ItoTable(cards=2).lay(5, 9).press("a").table_menu("Describe the table")
+    assert table.page.live_buttons == {"a", "back"}
+    table.press("a").has_camera = False
+    assert "What is card 1?" in table.wait().screen
+    assert "Undo" in table.screen
+    assert table.press("back").events("undone") == [{"move": "lock"}]
