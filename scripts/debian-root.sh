@@ -27,12 +27,13 @@ make_root() {
     mkdir "$root/checkout"
     git -C "$checkout" ls-files -z --cached --others --exclude-standard |
         tar -C "$checkout" --null --files-from - --ignore-failed-read --create | tar -C "$root/checkout" --extract
-    inside bash -c "source scripts/environment.sh && install_packages systemd ca-certificates" 2>&1 | sed -n "/^E:/{/pts/!p}"
+    inside bash -c "source scripts/environment.sh && install_packages systemd ca-certificates" 2>&1 | sed -n "/^E:/p"
 }
 
 # inside COMMAND...: the mounts are in a namespace of their own, and so go when it ends.
 inside() {
-    unshare --mount bash -c 'mount -t proc proc "$0/proc" && mount -t sysfs -o ro sysfs "$0/sys" && exec chroot "$0" "$@"' \
+    unshare --mount bash -c 'mount -t proc proc "$0/proc" && mount -t sysfs -o ro sysfs "$0/sys" &&
+        mount -t devpts devpts "$0/dev/pts" && exec chroot "$0" "$@"' \
         "$root" env -i -C /checkout PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 \
         PIP_CERT=/etc/host-certificates.crt ${PIP_INDEX_URL:+"PIP_INDEX_URL=$PIP_INDEX_URL"} "$@"
 }
