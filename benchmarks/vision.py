@@ -68,14 +68,18 @@ def _least_ms(read, grey, repeats):
     return 1000 * min(times)
 
 
+def _side_by_side_ms(grey):
+    """The quick readers take turns, so that a slow moment of the machine falls on both."""
+    quick = [key for key in READERS if key not in SLOW_PEERS]
+    turns = np.min([[_least_ms(READERS[key], grey, 2) for key in quick] for _ in range(7)], axis=0)
+    return [*turns, *(_least_ms(READERS[key], grey, 1) for key in SLOW_PEERS)]
+
+
 def speed(options):
     rows = []
     for name in (name for name in CONDITIONS if name.endswith(" table")):
         frames = [scenes.scene(CONDITIONS[name], options.purpose, index).grey for index in range(6)]
-        times = [
-            [_least_ms(read, grey, 1 if key in SLOW_PEERS else 7) for key, read in READERS.items()] for grey in frames
-        ]
-        rows.append([name, *np.mean(times, axis=0)])
+        rows.append([name, *np.mean([_side_by_side_ms(grey) for grey in frames], axis=0)])
     rows.append(["mean", *np.mean([row[1:] for row in rows], axis=0)])
     cells = [[name, *(f"{ms:.1f}" for ms in times), f"{times[0] / times[1]:.2f}"] for name, *times in rows]
     print(table(["cold frame, ms", *READERS, "tablekit / zxing-cpp"], cells))
