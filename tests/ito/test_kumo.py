@@ -308,3 +308,14 @@ def test_cards_turned_face_down_again_are_not_the_next_round():
 def test_a_knocked_tile_does_not_start_a_round_with_the_old_cards_in_its_lane():
     table = laid(5, 9).press("a").change("zero-a", at=Point(-400, -45)).flip_all().wait(3)
     assert (table.names[-1], table.warnings) == ("result", [])
+
+
+def test_a_card_swept_past_its_neighbour_as_it_is_turned_has_not_changed_places():
+    table = laid(5, 9).press("a").change(5, at=Point(-270, -40)).wait(0.1).take(5).wait(0.3)
+    table.put(5, "ito/5", -336, -80).wait(2).flip(9)
+    assert (table.result["teams"]["a"]["row"], table.warnings) == ([5, 9], [])
+
+
+def test_a_stray_back_does_not_take_the_slot_of_a_face_that_waits_to_be_called():
+    table = laid(5, 9).press("a").put("stray", "ito/back", -220, -80).wait().flip(9).flip(5)
+    assert table.result["success"]

@@ -14,6 +14,7 @@ from tablekit.games.ito.cards import NUMBER_OF
 
 _SQUARELY_MM = 20  # a face this near to a slot cannot be its neighbour's
 _OWN_PLACE_MM = 40
+_STILL_MM, _RESTED_S = 5, 0.3
 _ASIDE_MM = 50  # a back this far across the row has left it
 
 
@@ -22,12 +23,14 @@ class Slot:
     """A card of the locked row. Slots keep the order of the lock, so one whose place is out of order has been moved."""
 
     at: Point  # where its back was last seen
+    rested_at: Point  # where it last lay still, which is its place once it is lifted
     key: int | None  # of the back that lies here
     crystal: str | None = None
     number: int | None = None  # the face that has come up here, which may not have been called yet
     is_called: bool = False
     is_hidden: bool = False
     last_seen_s: float = 0
+    moved_s: float = -math.inf
     returned_s: float = -math.inf  # when a back last came to fill it
 
     @property
@@ -42,7 +45,7 @@ class Slot:
 class SlotLane:
     def __init__(self, cards: Sequence[Placed], now_s: float) -> None:
         self.slots = [
-            Slot(card.at, None if card.spec.role is Role.FACE else card.key, card.crystal, last_seen_s=now_s)
+            Slot(card.at, card.at, None if card.spec.role is Role.FACE else card.key, card.crystal, last_seen_s=now_s)
             for card in cards
         ]
         self.places = tuple(slot.at for slot in self.slots)
@@ -86,7 +89,7 @@ class SlotLane:
         for slot in waiting:
             back = by_key.pop(slot.key, None) if slot.key is not None else None
             if back is None:
-                slot.key, slot.is_hidden = None, False
+                slot.key, slot.at, slot.is_hidden = None, slot.rested_at, False
             else:
                 _lies_at(slot, back, now_s)
         spare = []
@@ -109,6 +112,8 @@ class SlotLane:
             (slot.key, slot.at), (other.key, other.at) = (other.key, other.at), (slot.key, slot.at)
             slot.is_hidden, other.is_hidden = other.is_hidden, slot.is_hidden
             slot.returned_s = other.returned_s = -math.inf
+            other.rested_at = other.at
+        slot.rested_at = slot.at
 
     def _place_faces(self, faces: list[Placed], row: Row) -> list[Placed]:
         """Worked out afresh in every frame until a card is called, as a face may be on its way to another slot."""
@@ -137,14 +142,19 @@ class SlotLane:
 
 
 def _could_be_from(slot: Slot, back: Placed) -> bool:
+    if back.since_s < slot.last_seen_s and not slot.is_called:
+        return False
     if slot.is_called or slot.number is not None:
         # It has been turned face down again.
         return slot.at.distance(back.at) < (_OWN_PLACE_MM if slot.is_called else SLOT_REACH_MM)
-    is_away = slot.key is None or slot.is_hidden
-    return is_away and back.since_s >= slot.last_seen_s and abs(back.at.y - slot.at.y) < _ASIDE_MM
+    return (slot.key is None or slot.is_hidden) and abs(back.at.y - slot.at.y) < _ASIDE_MM
 
 
 def _lies_at(slot: Slot, back: Placed, now_s: float) -> None:
+    if back.hidden or back.at.distance(slot.at) > _STILL_MM:
+        slot.moved_s = now_s
+    elif now_s - slot.moved_s >= _RESTED_S:
+        slot.rested_at = back.at
     slot.key, slot.at, slot.is_hidden = back.key, back.at, back.hidden
     if not back.hidden:
         slot.last_seen_s = now_s
