@@ -4,7 +4,7 @@ import re
 
 from tablekit.core.buttons import Button
 from tablekit.core.message import msg
-from tablekit.core.option import Option, Values
+from tablekit.core.option import Option, Values, switch
 
 _FIRST, _LAST = 2, 27
 PIN_OPTIONS = (
@@ -13,7 +13,7 @@ PIN_OPTIONS = (
     Option("hourglass", msg("The hourglass button"), 22, limits=(_FIRST, _LAST)),
     Option("back", msg("The back button"), 23, limits=(_FIRST, _LAST)),
     Option("buzzer", msg("The buzzer's transistor"), 18, limits=(_FIRST, _LAST)),
-    Option("active_buzzer", msg("The buzzer has one pitch of its own"), False, (False, True)),
+    switch("active_buzzer", msg("The buzzer has one pitch of its own"), False),
     Option("lights", msg('Lights in the buttons a, b, hourglass and back, such as "5 6 13 19"'), ""),
     Option("players", msg('A "complete" button for each player, such as "16 20 21 26"'), ""),
 )

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tablekit.core.frame import Array
-from tablekit.vision.motion import Motion, Window
+from tablekit.vision.motion import Motion
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracker import IN_PLACE_MM, Fate, Track, apart_mm
 
@@ -30,7 +30,7 @@ class Ground:
         # What lay there before. A hand that rests for long becomes table, and must not leave a ghost when it goes.
         self._older = self._bare.copy()
         self._seen = self._bare.copy()
-        self._looks: dict[int, tuple[Sighting, Window, Array, Array]] = {}
+        self._looks: dict[int, tuple[Sighting, Array, Array]] = {}
         self._footprints: dict[Sighting, Array] = {}
         self._buried: list[tuple[float, Array]] = []  # cards lately dropped, whose edges may show under others
         self._strange = np.zeros_like(motion.grey)
@@ -45,12 +45,7 @@ class Ground:
         """Keeps the look of a card that was just read."""
         window = self._motion.window(track.sighting.corners)
         inside = self._mask([track.sighting], inner=True)[window] > 0
-        self._looks[track.key] = (
-            track.sighting,
-            window,
-            inside,
-            self._motion.pattern[window][inside].astype(np.float32),
-        )
+        self._looks[track.key] = (track.sighting, inside, self._motion.pattern[window][inside].astype(np.float32))
 
     def knocked(self, now_s: float) -> None:
         """The whole picture has jumped. Once it rests, the table is learnt again wherever no hand is."""
@@ -167,8 +162,8 @@ class Ground:
     def _likeness(self, track: Track) -> float:
         if track.key not in self._looks:
             return 0
-        then, window, inside, before = self._looks[track.key]
-        now = self._motion.pattern[window][inside].astype(np.float32)
+        then, inside, before = self._looks[track.key]
+        now = self._motion.pattern[self._motion.window(then.corners)][inside].astype(np.float32)
         # The look of a place that the card has since left says nothing of it: another back may lie there.
         if len(now) < 4 or apart_mm(then, track.sighting) > IN_PLACE_MM:
             return 0

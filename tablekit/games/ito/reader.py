@@ -180,24 +180,30 @@ class Reader:
         return None if self.is_held else slot.number
 
     def _await_clearing(self) -> None:
-        teams = self.teams.values()
-        cards = [card for team in teams for card in team.cards]
-        was_laid = sum(row.cards for row in self.state.locked)
-        # As many backs as there were cards may be those cards, turned down again.
-        is_cleared = not cards or (0 < was_laid != len(cards) and all(card.spec.role is Role.BACK for card in cards))
         if self.must_clear and self.is_blind:
             self.must_clear = False
-        elif not is_cleared or self.is_held or not any(team.rows for team in teams):
+            return
+        if self.is_held or not self._looks_cleared():
             self._cleared_s = None
+            return
+        if self._cleared_s is None:
+            self._cleared_s = self.now_s
+        is_bare = all(team.rows and team.is_clear and not team.cards for team in self.teams.values())
+        if not is_bare and self.now_s - self._cleared_s < _CLEARED_S:
+            return
+        self._cleared_s = None
+        if self.must_clear:
+            self.must_clear = False
         else:
-            self._cleared_s = self.now_s if self._cleared_s is None else self._cleared_s
-            is_bare = not cards and all(team.is_clear and team.rows for team in teams)
-            if is_bare or self.now_s - self._cleared_s >= _CLEARED_S:
-                self._cleared_s = None
-                if self.must_clear:
-                    self.must_clear = False
-                else:
-                    self.next_round()
+            self.next_round()
+
+    def _looks_cleared(self) -> bool:
+        if not any(team.rows for team in self.teams.values()):
+            return False
+        cards = [card for team in self.teams.values() for card in team.cards]
+        was_laid = sum(row.cards for row in self.state.locked)
+        # As many backs as there were cards may be those cards, turned down again.
+        return not cards or (0 < was_laid != len(cards) and all(card.spec.role is Role.BACK for card in cards))
 
     def _faults(self) -> Iterator[Fault]:
         state = self.state

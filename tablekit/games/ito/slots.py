@@ -22,7 +22,7 @@ _ASIDE_MM = 50  # a back this far across the row has left it
 class Slot:
     """A card of the locked row. Slots keep the order of the lock, so one whose place is out of order has been moved."""
 
-    at: Point  # where its back was last seen
+    at: Point
     rested_at: Point  # where it last lay still, which is its place once it is lifted
     key: int | None  # of the back that lies here
     crystal: str | None = None
@@ -104,16 +104,20 @@ class SlotLane:
 
     def _take_back_in(self, slot: Slot, back: Placed, now_s: float) -> None:
         """Backs all look alike. Two that were out of their places at once, and came back, are taken as swapped."""
-        left_s, was_turned = slot.last_seen_s, slot.number is not None
+        left_s = slot.last_seen_s
         _lies_at(slot, back, now_s)
-        slot.number, slot.returned_s = None, -math.inf if was_turned else now_s
+        slot.rested_at = slot.at
+        if slot.number is not None:
+            # It was only turned face down again.
+            slot.number, slot.returned_s = None, -math.inf
+            return
+        slot.returned_s = now_s
         others = (other for other in self.slots if other is not slot and not other.is_called)
-        if not was_turned and (other := next((other for other in others if other.returned_s > left_s), None)):
+        if other := next((other for other in others if other.returned_s > left_s), None):
             (slot.key, slot.at), (other.key, other.at) = (other.key, other.at), (slot.key, slot.at)
             slot.is_hidden, other.is_hidden = other.is_hidden, slot.is_hidden
-            slot.returned_s = other.returned_s = -math.inf
-            other.rested_at = other.at
-        slot.rested_at = slot.at
+            for each in (slot, other):
+                each.rested_at, each.returned_s = each.at, -math.inf
 
     def _place_faces(self, faces: list[Placed], row: Row) -> list[Placed]:
         """Worked out afresh in every frame until a card is called, as a face may be on its way to another slot."""

@@ -149,7 +149,8 @@ def _laying_hint(reader: Reader, now_s: float) -> Words | None:
     due = state.cards_due or 0
     if reminded := reminder(reader, now_s):
         return reminded
-    for name, pressed in reader.declarations.pressed.items():
+    if reader.declarations.pressed:
+        name, pressed = next(iter(reader.declarations.pressed.items()))
         counted = msg("{count} of {players} have pressed.", count=len(pressed), players=len(state.players_in(name)))
         return words.for_team(state, name, counted)
     if reader.is_blind:
