@@ -1,21 +1,15 @@
 """The folder 3cc95b1 holds what that release wrote, and what it read from it. Never make those files again."""
 
-import json
-import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from tablekit.app.session import Session
 from tablekit.app.settings_sections import settings_file
-from tablekit.core.ui.buttons import Button, Press
 from tablekit.games import GAMES
-from tablekit.storage.backup import unpacked
 from tablekit.storage.history import open_history
 from tablekit.storage.packs import PackFolder
 from tablekit.storage.pin import Pin
+from tests.releases.stored import copy_folder, events_of, json_lines, reopen, restore_backup, resumed
 
 RELEASE = Path(__file__).parent / "3cc95b1"
 TOPICS = {
@@ -28,22 +22,12 @@ TOPICS = {
     ("Soups ★", "thin", "thick"),
     ("Café crêpes", "plain", "très chic"),
 }
+MATCHES = json_lines(RELEASE / "matches.jsonl")
 
 
-def json_lines(name):
-    return [json.loads(line) for line in (RELEASE / name).read_text().splitlines()]
-
-
-@pytest.fixture(params=["data folder", "backup"])
+@pytest.fixture(params=[copy_folder, restore_backup], ids=["data folder", "backup"])
 def stored(request, home):
-    if request.param == "data folder":
-        shutil.copytree(RELEASE / "home", home.folder)
-    else:
-        with unpacked(
-            (RELEASE / "backup.zip").read_bytes(), home, settings_file(home, GAMES.values()), {}
-        ) as restoration:
-            restoration.put_in_place()
-    return home
+    return request.param(RELEASE, home)
 
 
 def test_the_settings(stored):
@@ -60,7 +44,7 @@ def test_the_packs_in_each_encoding(stored):
 
 def test_the_finished_games(stored):
     with open_history(stored.history) as history:
-        assert list(history.games()) == json_lines("history.jsonl")
+        assert list(history.games()) == json_lines(RELEASE / "history.jsonl")
 
 
 def test_the_pin():
@@ -68,17 +52,11 @@ def test_the_pin():
     assert (pin.check("1357"), pin.check("2468")) == (False, True)
 
 
-@pytest.mark.parametrize(("match_id", "expected"), list(enumerate(json_lines("matches.jsonl"), start=1)), ids=range(10))
+@pytest.mark.parametrize(("match_id", "expected"), list(enumerate(MATCHES, start=1)), ids=range(10))
 def test_each_saved_game_resumes_with_the_same_moves_and_events(home, match_id, expected):
-    shutil.copytree(RELEASE / "home", home.folder)
-    with closing(sqlite3.connect(home.history)) as database, database:
-        database.execute("UPDATE matches SET is_open = (id = ?)", (match_id,))
-        texts = [text for (text,) in database.execute("SELECT move FROM moves WHERE match = ?", (match_id,))]
-    with closing(Session(list(GAMES.values()), home, seed=0)) as session:
-        session.receive(Press(Button.A), 0)
-        match = session.kiosk.play.match
-        events = [event for step in match.steps for event in step.events if event.name != "remark"]
+    texts = reopen(copy_folder(RELEASE, home), match_id)
+    with resumed(home) as match:
         assert (match.setup.game_id, [str(step.move) for step in match.steps]) == (expected["game"], texts)
-        lines = [{"event": event.name, **event.fields} for event in events]
+        lines = events_of(match)
     # A result has gained its topic.
     assert [{key: value for key, value in line.items() if key != "topic"} for line in lines] == expected["events"]
