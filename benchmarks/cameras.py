@@ -17,8 +17,8 @@ from tablekit.sim.renderer import EXPOSURE_S, MUG_RADIUS_MM, Renderer, seen_at
 from tablekit.vision.learned.search import Finder
 from tablekit.vision.quads import CORNERS
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.table_map import TableMap
-from tablekit.vision.tracker import Fate, Tracker
+from tablekit.vision.tracking.table_map import TableMap
+from tablekit.vision.tracking.tracker import Fate, Tracker
 from tablekit.vision.watcher import Watcher
 
 

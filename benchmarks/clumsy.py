@@ -20,8 +20,8 @@ from tablekit.sim.surfaces import SURFACES
 from tablekit.sim.tabletop import TableTop
 from tablekit.vision.quads import CORNERS
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.table_map import TableMap
-from tablekit.vision.tracker import Fate, Tracker
+from tablekit.vision.tracking.table_map import TableMap
+from tablekit.vision.tracking.tracker import Fate, Tracker
 from tablekit.vision.watcher import Watcher
 
 MODES = ("kumo", "niji", "kumo", "niji", "level-up")

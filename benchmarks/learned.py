@@ -26,7 +26,7 @@ from tablekit.vision.learned.deck_looks import DeckLooks
 from tablekit.vision.learned.learn import batch_in, pictures_of
 from tablekit.vision.learned.patch import Picture
 from tablekit.vision.learned.search import Finder
-from tablekit.vision.photo import open_colour_photo
+from tablekit.vision.photo.reading import open_colour_photo
 
 SPECS = (*NUMBERS.values(), BACK)
 # Those of the codes' benchmark that are at 2.2 px/mm and have nothing to do with a code or a home printer.

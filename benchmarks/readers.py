@@ -7,7 +7,7 @@ from pyzbar import pyzbar
 
 from benchmarks.scenes import SPECS
 from tablekit.core.geometry import Point
-from tablekit.vision.reader import CardReader
+from tablekit.vision.codes.reader import CardReader
 
 _ID_OF = {spec.code_text: key for key, spec in SPECS.items()}
 _READER = CardReader(list(SPECS.values()))

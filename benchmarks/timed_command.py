@@ -19,7 +19,11 @@ import zxingcpp
 import tablekit
 from tablekit.cli import main
 from tablekit.devices import video
-from tablekit.vision import photo
+
+try:
+    from tablekit.vision.photo import reading as photo
+except ImportError:  # a release that is timed beside this checkout
+    from tablekit.vision import photo
 
 _PEER_EVERY_S = 1.0
 

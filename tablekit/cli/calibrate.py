@@ -48,8 +48,8 @@ def _in_words(session: "Session", rig: "Rig") -> None:
     from tablekit.app.calibration.calibrator import tune
     from tablekit.core.game.game import specs_of
     from tablekit.kiosk.activities.calibration import STATES, Tuning, advice_on, figures_of
-    from tablekit.vision.camera_check import findings_in
-    from tablekit.vision.reader import CardReader
+    from tablekit.vision.codes.reader import CardReader
+    from tablekit.vision.photo.camera_check import findings_in
     from tablekit.words.language import language
 
     reader, settings = CardReader(specs_of(session.kiosk.games)), session.kiosk.settings["camera"]

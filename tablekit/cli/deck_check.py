@@ -15,8 +15,8 @@ def deck_check(
     from tablekit.core.game.game import specs_of
     from tablekit.games import DECKS, GAMES
     from tablekit.kiosk.activities.deck_check import Tally
-    from tablekit.vision.photo import open_photo, read_photo
-    from tablekit.vision.reader import CardReader
+    from tablekit.vision.codes.reader import CardReader
+    from tablekit.vision.photo.reading import open_photo, read_photo
 
     reader = CardReader(specs_of(GAMES.values()))
     found = [seen.spec.id for image in images for seen in read_photo(reader, open_photo(image, str(image))).sightings]

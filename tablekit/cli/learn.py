@@ -24,7 +24,7 @@ def learn(
     from tablekit.storage.decks import add_pictures, load_or_start
     from tablekit.storage.files import Home
     from tablekit.vision.learned.learn import batch_in, pictures_of
-    from tablekit.vision.photo import open_colour_photo
+    from tablekit.vision.photo.reading import open_colour_photo
 
     home, specs = Home.find(), [spec for each in DECKS for spec in learnable(each.specs)]
     before, following = load_or_start(home, deck), _from(first, specs)

@@ -22,10 +22,10 @@ def scan(
     from tablekit.core.table.table import Cause
     from tablekit.games import DECKS
     from tablekit.storage.files import write_safely
-    from tablekit.vision.photo import annotated, open_colour_photo, open_photo, read_cards
-    from tablekit.vision.reader import CardReader
+    from tablekit.vision.codes.reader import CardReader
+    from tablekit.vision.codes.unread_cause import cause_of
+    from tablekit.vision.photo.reading import annotated, open_colour_photo, open_photo, read_cards
     from tablekit.vision.sighting import Sighting
-    from tablekit.vision.unread_cause import cause_of
 
     reader = CardReader([spec for deck in DECKS for spec in deck.specs])
     finder, status = finder_for(deck), 0

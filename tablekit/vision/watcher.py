@@ -6,21 +6,21 @@ from tablekit.core.geometry import Point
 from tablekit.core.table.card import CardSpec
 from tablekit.core.table.frame import FRAMES_PER_S, Array, Frame
 from tablekit.core.table.table import Arm, Cause, Table
-from tablekit.vision import zbar_check
-from tablekit.vision.background import Background
-from tablekit.vision.changes import InView
-from tablekit.vision.crystal import crystal_on
-from tablekit.vision.frame_rate import FrameRate
-from tablekit.vision.glance import Glance
-from tablekit.vision.learned.live import LearnedReader
+from tablekit.vision.codes import zbar_check
+from tablekit.vision.codes.crystal import crystal_on
+from tablekit.vision.codes.glance import Glance
+from tablekit.vision.codes.reader import Box, CardReader, Reading, box_holds
 from tablekit.vision.learned.search import Finder
-from tablekit.vision.motion import Motion
-from tablekit.vision.reader import Box, CardReader, Reading, box_holds
-from tablekit.vision.search_plan import SearchPlan
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.table_map import TableMap
-from tablekit.vision.tracker import Fate, Track, Tracker
-from tablekit.vision.unread_codes import UnreadCodes
+from tablekit.vision.tracking.background import Background
+from tablekit.vision.tracking.changes import InView
+from tablekit.vision.tracking.frame_rate import FrameRate
+from tablekit.vision.tracking.learned_reader import LearnedReader
+from tablekit.vision.tracking.motion import Motion
+from tablekit.vision.tracking.search_plan import SearchPlan
+from tablekit.vision.tracking.table_map import TableMap
+from tablekit.vision.tracking.tracker import Fate, Track, Tracker
+from tablekit.vision.tracking.unread_codes import UnreadCodes
 
 _BACKGROUND_EVERY_S = 0.19  # how often arms are looked for
 _DARKNESS = 14

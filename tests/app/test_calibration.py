@@ -12,8 +12,8 @@ from tablekit.games import DECKS
 from tablekit.kiosk.activities.calibration import advice_on
 from tablekit.sim.optics import Optics
 from tablekit.sim.renderer import Renderer
-from tablekit.vision.camera_check import findings_in
-from tablekit.vision.reader import CardReader
+from tablekit.vision.codes.reader import CardReader
+from tablekit.vision.photo.camera_check import findings_in
 
 READER = CardReader(DECKS[0].specs)
 CARDS = [Piece(f"ito/{n + 1}", Point(-280 + 80 * (n % 8), -120 + 120 * (n // 8)), 5 * n) for n in range(24)]

@@ -20,7 +20,7 @@ from tablekit.devices.camera import frame_of
 from tablekit.devices.video import frames_of
 from tablekit.devices.video_writer import VideoFile
 from tablekit.storage.files import locked
-from tablekit.vision.photo import open_photo
+from tablekit.vision.photo.reading import open_photo
 from tests.vision.paste import bgr, pasted
 
 CARDS = [("ito/57", 60, 60, 10), ("ito/back", 130, 60, 200), ("ito/zero-b", 220, 60, 0)]

@@ -15,8 +15,8 @@ from tablekit.devices.camera_options import CAMERA_OPTIONS
 from tablekit.devices.picamera import PiCamera, pi_cameras
 from tablekit.games import DECKS
 from tablekit.kiosk.activities.calibration import Tuning
-from tablekit.vision.motion import Motion
-from tablekit.vision.reader import CardReader
+from tablekit.vision.codes.reader import CardReader
+from tablekit.vision.tracking.motion import Motion
 from tests.devices.fake_picamera2 import (
     GREY_WEBCAM,
     HQ,

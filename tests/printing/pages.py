@@ -10,8 +10,8 @@ import zxingcpp
 
 from tablekit.core.geometry import Point
 from tablekit.games import DECKS
-from tablekit.vision.photo import read_main_codes
-from tablekit.vision.reader import CardReader
+from tablekit.vision.codes.reader import CardReader
+from tablekit.vision.photo.reading import read_main_codes
 
 TOLERANCE_MM = 0.2
 PRINTS = {print_id: item for deck in DECKS for print_id, item in deck.prints.items()}

@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw, ImageFilter
 from pytest import approx
 
 from tablekit.games.rainbows.cards.specs import FACES, in_set
-from tablekit.vision.photo import read_photo
-from tablekit.vision.reader import CardReader
+from tablekit.vision.codes.reader import CardReader
+from tablekit.vision.photo.reading import read_photo
 from tests.printing.pages import SPECS, TOLERANCE_MM, pages_of
 
 # The first label's left and top, the pitch across and down, the side, the columns and the rows.

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from tablekit.core.geometry import Point
-from tablekit.vision.photo import open_photo, read_photo
-from tablekit.vision.reader import CardReader
+from tablekit.vision.codes.reader import CardReader
+from tablekit.vision.photo.reading import open_photo, read_photo
 from tests.fans import RAINBOWS, Shot, fan, photo, pixels_of, rows
 from tests.story import SPECS
 

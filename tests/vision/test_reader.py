@@ -5,11 +5,11 @@ import pytest
 
 from benchmarks import foreign, scenes
 from tablekit.core.table.table import Cause
-from tablekit.vision import zbar_check
-from tablekit.vision.photo import read_photo
-from tablekit.vision.reader import CardReader, Reading
+from tablekit.vision.codes import zbar_check
+from tablekit.vision.codes.reader import CardReader, Reading
+from tablekit.vision.codes.unread_cause import cause_of
+from tablekit.vision.photo.reading import read_photo
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.unread_cause import cause_of
 from tests.story import SPECS
 from tests.vision.paste import pasted
 

@@ -8,12 +8,12 @@ import pytest
 
 from benchmarks import scenes
 from tablekit.core.geometry import Point
-from tablekit.vision.glance import Glance
-from tablekit.vision.ink import CELL_PX
-from tablekit.vision.locate import reduced
-from tablekit.vision.photo import open_photo, read_cards, read_photo
-from tablekit.vision.reader import CardReader
-from tablekit.vision.right_angles import near_right_angles
+from tablekit.vision.codes.glance import Glance
+from tablekit.vision.codes.ink import CELL_PX
+from tablekit.vision.codes.locate import reduced
+from tablekit.vision.codes.reader import CardReader
+from tablekit.vision.codes.right_angles import near_right_angles
+from tablekit.vision.photo.reading import open_photo, read_cards, read_photo
 from tests import fans
 from tests.vision.paste import pasted
 

@@ -10,7 +10,7 @@ from tablekit.core.ui.buttons import Button, Press
 from tablekit.core.ui.palette import HUES, rgb
 from tablekit.devices.camera import frame_of
 from tablekit.games import GAMES
-from tablekit.vision import zbar_check
+from tablekit.vision.codes import zbar_check
 from tablekit.vision.watcher import Watcher
 from tests.vision.paste import SKIN, bgr, pasted
 

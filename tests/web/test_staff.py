@@ -14,8 +14,8 @@ from tablekit.games import GAMES
 from tablekit.games.ito.cards.topics import TOPICS
 from tablekit.games.ito.rules.moves import ChooseTopic
 from tablekit.storage.history import open_history
-from tablekit.vision.photo import read_photo
-from tablekit.vision.reader import CardReader
+from tablekit.vision.codes.reader import CardReader
+from tablekit.vision.photo.reading import read_photo
 from tablekit.web.staff.card_names import named_in
 from tablekit.web.staff.plays import Bar, chart
 from tests.printing.pages import SPECS, pages_of

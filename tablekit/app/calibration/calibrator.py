@@ -14,8 +14,8 @@ from tablekit.core.table.camera_findings import CameraFindings
 from tablekit.core.table.frame import Array, Frame
 from tablekit.devices.camera import Adjustable, Camera
 from tablekit.kiosk.activities.calibration import Tuning
-from tablekit.vision.camera_check import findings_in, flicker_between
-from tablekit.vision.reader import CardReader
+from tablekit.vision.codes.reader import CardReader
+from tablekit.vision.photo.camera_check import findings_in, flicker_between
 
 _JUDGE_EVERY_S = 0.8
 _PREVIEW_WIDTH_PX = 640

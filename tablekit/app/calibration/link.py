@@ -6,7 +6,7 @@ from tablekit.core.game.game import specs_of
 from tablekit.core.table.frame import Array
 from tablekit.kiosk.activities.calibration import Calibration, Tuning
 from tablekit.kiosk.flow.kiosk import Kiosk
-from tablekit.vision.reader import CardReader
+from tablekit.vision.codes.reader import CardReader
 
 
 class CalibrationLink:

@@ -18,10 +18,10 @@ from tablekit.kiosk.activities.learning import Learning, Step
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.storage.decks import add_pictures, load_or_start
 from tablekit.storage.files import Home
+from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.learned.learn import batch_in, pictures_of
 from tablekit.vision.learned.patch import Picture, decoded
-from tablekit.vision.photo import read_photo
-from tablekit.vision.reader import CardReader
+from tablekit.vision.photo.reading import read_photo
 
 _PX_PER_UNIT = 2
 _log = logging.getLogger(__name__)

@@ -16,12 +16,12 @@ from tablekit.core.table.frame import Array
 from tablekit.core.table.hand import Flaw, Hand
 from tablekit.core.ui.message import msg
 from tablekit.kiosk.options import LANGUAGE
-from tablekit.vision.back_finder import ART_PX_PER_MM, BackFinder
-from tablekit.vision.hand_layout import AS_NEAR, HandLayout, layout_of, nearness
-from tablekit.vision.photo import open_photo, read_photo
-from tablekit.vision.photo_flaw import flaw_of
+from tablekit.vision.codes.reader import CardReader, Reading
+from tablekit.vision.photo.back_finder import ART_PX_PER_MM, BackFinder
+from tablekit.vision.photo.flaw import flaw_of
+from tablekit.vision.photo.hand_layout import AS_NEAR, HandLayout, layout_of, nearness
+from tablekit.vision.photo.reading import open_photo, read_photo
 from tablekit.vision.quads import sides_px
-from tablekit.vision.reader import CardReader, Reading
 from tablekit.web.backend import RefusedError
 from tablekit.web.limits import PHOTO_MEGAPIXELS
 from tablekit.words.language import language

@@ -9,6 +9,7 @@ import numpy as np
 from tablekit.core.table.card import CardSpec
 from tablekit.core.table.frame import Array
 from tablekit.core.table.learned_deck import LearnedDeck, learnable
+from tablekit.vision.codes.reader import Box
 from tablekit.vision.learned import outlines
 from tablekit.vision.learned.deck_looks import DeckLooks
 from tablekit.vision.learned.keypoints import Keypoints
@@ -23,7 +24,6 @@ from tablekit.vision.learned.patch import (
     scaling,
 )
 from tablekit.vision.quads import cross, is_mirrored
-from tablekit.vision.reader import Box
 from tablekit.vision.sighting import Sighting
 
 _SHAPE = CARD_SHORT_MM / CARD_LONG_MM

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from tablekit.core.table.frame import Array
-from tablekit.vision.codebook import MODULE_CENTRES, SIDE, VARYING, levelled
+from tablekit.vision.codes.codebook import MODULE_CENTRES, SIDE, VARYING, levelled
 from tablekit.vision.sighting import Sighting
 
 # Another code in the very same place scores under 0.8, and so does this one if it has moved by half a module.

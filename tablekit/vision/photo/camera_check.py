@@ -8,13 +8,13 @@ from tablekit.core.table.camera_findings import FEWEST_PX_PER_MM, CameraFindings
 from tablekit.core.table.card import code_modules
 from tablekit.core.table.frame import Array
 from tablekit.core.table.table import Cause
-from tablekit.vision.codebook import MODULE_CENTRES, SIDE, spread
-from tablekit.vision.photo import read_main_codes
+from tablekit.vision.codes.codebook import MODULE_CENTRES, SIDE, spread
+from tablekit.vision.codes.reader import CardReader
+from tablekit.vision.codes.unread_cause import cause_of
+from tablekit.vision.photo.reading import read_main_codes
 from tablekit.vision.plane import Plane
 from tablekit.vision.quads import HALF, homographies, lifted, sample, sides_px
-from tablekit.vision.reader import CardReader
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.unread_cause import cause_of
 
 _SPREADS = np.arange(0.3, 1.3, 0.04)
 _RING = np.array([Point(1, along).turned(turn) for turn in (0, 90, 180, 270) for along in (-0.6, -0.2, 0.2, 0.6)])

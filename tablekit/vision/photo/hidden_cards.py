@@ -10,7 +10,7 @@ import numpy as np
 from tablekit.core.geometry import Point
 from tablekit.core.table.card import BORDERED_MODULES
 from tablekit.core.table.frame import Array
-from tablekit.vision.reader import CardReader, Reading
+from tablekit.vision.codes.reader import CardReader, Reading
 from tablekit.vision.sighting import Sighting
 
 _OVERLAP_MM2 = 100  # less could not hold a corner code

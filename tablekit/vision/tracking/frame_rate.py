@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from tablekit.core.table.frame import FASTEST_FRAMES_PER_S, FRAMES_PER_S, SLOWEST_FRAMES_PER_S, Array
-from tablekit.vision.motion import Motion
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.tracker import Track
+from tablekit.vision.tracking.motion import Motion
+from tablekit.vision.tracking.tracker import Track
 
 _NEAR_CARDS_MM = 30  # past a card's edge, where fingers take hold of it
 _RESTING_AFTER_S = 2.0  # longer than any card's fate hangs on time alone

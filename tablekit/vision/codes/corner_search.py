@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from tablekit.core.table.frame import Array
-from tablekit.vision.ink import noise_level
+from tablekit.vision.codes.ink import noise_level
 from tablekit.vision.quads import NO_QUADS, is_mirrored, mirrored
 
 # Each halving of a photo is searched, so a code of any size is seen in two of them.

@@ -7,8 +7,8 @@ import numpy as np
 
 from tablekit.core.table.card import BORDERED_MODULES, CORNER_MODULES, CardSpec, CornerCode
 from tablekit.core.table.frame import Array
-from tablekit.vision.codebook import spread
-from tablekit.vision.corner_search import dark_squares
+from tablekit.vision.codes.codebook import spread
+from tablekit.vision.codes.corner_search import dark_squares
 from tablekit.vision.quads import CORNERS, lattice, project, sample
 from tablekit.vision.sighting import Sighting
 

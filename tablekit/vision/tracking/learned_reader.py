@@ -9,21 +9,21 @@ import numpy as np
 
 from tablekit.core.table.card import Role
 from tablekit.core.table.frame import Array, Frame
-from tablekit.vision.background import Background
-from tablekit.vision.crystal import hue_of
+from tablekit.vision.codes.crystal import hue_of
+from tablekit.vision.codes.reader import Box, box_holds
 from tablekit.vision.learned import covers
 from tablekit.vision.learned.compare import compare
 from tablekit.vision.learned.look import correlation
 from tablekit.vision.learned.matcher import Match
-from tablekit.vision.learned.new_print import LEAST_NEW_MM2, NewPrint
 from tablekit.vision.learned.patch import Patch, Picture, levelled
 from tablekit.vision.learned.ranking import Candidate
 from tablekit.vision.learned.search import Finder, Search
-from tablekit.vision.motion import Motion
 from tablekit.vision.quads import HALF, homographies, lifted, sample
-from tablekit.vision.reader import Box, box_holds
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.table_map import TableMap
+from tablekit.vision.tracking.background import Background
+from tablekit.vision.tracking.motion import Motion
+from tablekit.vision.tracking.new_print import LEAST_NEW_MM2, NewPrint
+from tablekit.vision.tracking.table_map import TableMap
 
 _CARD_MM = 63
 _RETRY_S = 1.0  # a card that cannot be told is tried once more, in case a shadow was passing

@@ -12,11 +12,11 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from tablekit.core.errors import BadInputError
 from tablekit.core.geometry import Point
 from tablekit.core.table.frame import Array
-from tablekit.vision.hidden_cards import may_hide_a_card
-from tablekit.vision.ink import noise_level
+from tablekit.vision.codes.ink import noise_level
+from tablekit.vision.codes.locate import Outlines
+from tablekit.vision.codes.reader import CardReader, Reading, holds
 from tablekit.vision.learned.patch import Picture
-from tablekit.vision.locate import Outlines
-from tablekit.vision.reader import CardReader, Reading, holds
+from tablekit.vision.photo.hidden_cards import may_hide_a_card
 from tablekit.vision.sighting import Sighting
 
 MOST_MEGAPIXELS = 110

@@ -5,9 +5,9 @@ import cv2
 import numpy as np
 
 from tablekit.core.table.frame import Array
-from tablekit.vision.motion import OUTLINE_BITS, Motion, Window
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.tracker import IN_PLACE_MM, Fate, Track, apart_mm
+from tablekit.vision.tracking.motion import OUTLINE_BITS, Motion, Window
+from tablekit.vision.tracking.tracker import IN_PLACE_MM, Fate, Track, apart_mm
 
 _FOOTPRINT_MARGIN_MM = 5
 _SMALLEST_ARM_MM2 = 900

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from tablekit.core.table.frame import Array
-from tablekit.vision.background import Background
-from tablekit.vision.motion import Motion
-from tablekit.vision.reader import Box
+from tablekit.vision.codes.reader import Box
 from tablekit.vision.sighting import Sighting
+from tablekit.vision.tracking.background import Background
+from tablekit.vision.tracking.motion import Motion
 
 LEAST_NEW_MM2 = 180  # less than one numeral makes
 _ONE_CARD_MM = 9  # print within twice this of other print may be on the same card

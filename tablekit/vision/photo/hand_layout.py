@@ -8,8 +8,8 @@ import numpy as np
 
 from tablekit.core.table.card import Role
 from tablekit.core.table.frame import Array
+from tablekit.vision.codes.reader import Reading
 from tablekit.vision.quads import project
-from tablekit.vision.reader import Reading
 from tablekit.vision.sighting import Sighting
 
 AS_NEAR = 0.84  # a card that looks smaller than this share of another is behind it

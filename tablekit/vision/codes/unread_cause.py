@@ -6,7 +6,7 @@ from tablekit.core.geometry import Point
 from tablekit.core.table.card import TARGET_MODULES
 from tablekit.core.table.frame import Array
 from tablekit.core.table.table import Cause
-from tablekit.vision.codebook import MODULE_CENTRES
+from tablekit.vision.codes.codebook import MODULE_CENTRES
 from tablekit.vision.quads import HALF, homographies, lifted, sample, sides_px
 
 _FEWEST_PX_PER_MODULE = 1.1

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from tablekit.core.table.frame import Array
-from tablekit.vision.motion import CHANGE, OUTLINE_BITS, Motion, Window, differs
-from tablekit.vision.reader import Box
+from tablekit.vision.codes.reader import Box
 from tablekit.vision.sighting import Sighting
+from tablekit.vision.tracking.motion import CHANGE, OUTLINE_BITS, Motion, Window, differs
 
 _FAINTEST_CHANGE, _FAINTEST_CONTRAST = 2.5, 1
 _FAINT_EVERY_S, _FAINT_REST_S = 0.39, 0.15

@@ -9,7 +9,7 @@ from tablekit.core.table.frame import Array
 from tablekit.core.table.table import Arm, Placed
 from tablekit.vision.plane import Plane
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.tracker import Track, apart_mm
+from tablekit.vision.tracking.tracker import Track, apart_mm
 
 # Sizes give height only as a share of the camera's own, which is not known. This is the usual one.
 _CAMERA_MM = 800

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from tablekit.core.table.card import Role
 from tablekit.core.table.frame import Array
-from tablekit.vision.changes import Changes, InView
-from tablekit.vision.motion import Motion
-from tablekit.vision.reader import Box
-from tablekit.vision.tracker import Track, Tracker
+from tablekit.vision.codes.reader import Box
+from tablekit.vision.tracking.changes import Changes, InView
+from tablekit.vision.tracking.motion import Motion
+from tablekit.vision.tracking.tracker import Track, Tracker
 
 # Routine searches of the whole picture find cards that camera shake or a slow change of light would hide.
 _WHOLE_SEARCH_S, _STRIPS = 10.0, 4

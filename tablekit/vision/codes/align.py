@@ -3,7 +3,7 @@
 import numpy as np
 
 from tablekit.core.table.frame import Array
-from tablekit.vision.codebook import MODULE_CENTRES, SIDE, levelled, spread
+from tablekit.vision.codes.codebook import MODULE_CENTRES, SIDE, levelled, spread
 from tablekit.vision.quads import CORNERS, HALF, homographies, project, sample
 
 _XS, _YS = MODULE_CENTRES[0] / HALF, MODULE_CENTRES[1] / HALF

@@ -10,11 +10,11 @@ from tablekit.core.table.card import TARGET_MODULES
 from tablekit.core.table.frame import Array
 from tablekit.core.table.hand import Flaw
 from tablekit.core.table.table import Cause
-from tablekit.vision.hand_layout import HandLayout, nearness
+from tablekit.vision.codes.reader import Reading
+from tablekit.vision.codes.unread_cause import cause_of
+from tablekit.vision.photo.hand_layout import HandLayout, nearness
 from tablekit.vision.quads import homographies, lattice, sample, sides_px
-from tablekit.vision.reader import Reading
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.unread_cause import cause_of
 
 _JUDGED_AT_PX = 640
 _DARK_BELOW = 50

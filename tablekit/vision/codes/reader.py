@@ -12,15 +12,15 @@ import numpy as np
 from tablekit.core.geometry import Point
 from tablekit.core.table.card import CardSpec, Role
 from tablekit.core.table.frame import Array
-from tablekit.vision import zbar_check
-from tablekit.vision.align import aligned
-from tablekit.vision.codebook import MODULE_CENTRES, SIDE, Codebook, Guess
-from tablekit.vision.corner_reader import Corner, CornerReader
-from tablekit.vision.ink import noise_level
-from tablekit.vision.locate import Outlines, reduced
+from tablekit.vision.codes import zbar_check
+from tablekit.vision.codes.align import aligned
+from tablekit.vision.codes.codebook import MODULE_CENTRES, SIDE, Codebook, Guess
+from tablekit.vision.codes.corner_reader import Corner, CornerReader
+from tablekit.vision.codes.ink import noise_level
+from tablekit.vision.codes.locate import Outlines, reduced
+from tablekit.vision.codes.straighten import busy_inside, fit_frames, with_a_side_moved
 from tablekit.vision.quads import homographies, is_mirrored, middles, mirrored, sample, sides_px, within
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.straighten import busy_inside, fit_frames, with_a_side_moved
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 

@@ -6,12 +6,12 @@ import numpy as np
 from tablekit.core.geometry import Point
 from tablekit.core.table.frame import Array, Frame
 from tablekit.core.table.table import Cause, Unread
-from tablekit.vision.motion import Motion
+from tablekit.vision.codes.reader import Box, box_holds
+from tablekit.vision.codes.unread_cause import cause_of
 from tablekit.vision.quads import sides_px
-from tablekit.vision.reader import Box, box_holds
-from tablekit.vision.table_map import TableMap
-from tablekit.vision.tracker import Track
-from tablekit.vision.unread_cause import cause_of
+from tablekit.vision.tracking.motion import Motion
+from tablekit.vision.tracking.table_map import TableMap
+from tablekit.vision.tracking.tracker import Track
 
 _UNREAD_AFTER_S = 1.5
 _SAME_PLACE_MM = 10

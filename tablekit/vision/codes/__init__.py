@@ -1,0 +1,1 @@
+"""Reads the codes of printed cards in one picture."""

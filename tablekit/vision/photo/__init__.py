@@ -1,0 +1,1 @@
+"""Reads single photos, with nothing known beforehand."""

@@ -1,0 +1,1 @@
+"""Follows the table from frame to frame."""
