@@ -40,6 +40,8 @@ class Optics:
     ink_spread_mm: float = 0
     is_mirrored: bool = False
     toner: float = 1  # the depth of black, as a share of a good print's
+    sleeves: float = 0  # how near to white a streak of glare on each card's sleeve lifts black ink
+    crop_px: Point = ORIGIN  # from the middle of the picture to the lens's axis
 
     @cached_property
     def table_to_picture(self) -> Array:
@@ -51,11 +53,17 @@ class Optics:
         turn, _ = cv2.Rodrigues(np.array([0, 0, math.radians(self.turn_deg)]))
         pose = tilt @ turn
         pose[:, 2] = (*self.off_centre_mm, HEIGHT_MM)
-        focal = self.px_per_mm * HEIGHT_MM
-        lens = np.array(
-            [[-focal if self.is_mirrored else focal, 0, self.size[0] / 2], [0, focal, self.size[1] / 2], [0, 0, 1]]
-        )
-        return np.asarray(lens @ pose)
+        return np.asarray(self.lens @ pose)
+
+    @cached_property
+    def lens(self) -> Array:
+        focal, (x, y) = self.px_per_mm * HEIGHT_MM, Point(*self.size).times(0.5).plus(self.crop_px)
+        return np.array([[-focal if self.is_mirrored else focal, 0, x], [0, focal, y], [0, 0, 1]])
+
+    def in_front(self, places_mm: Array) -> Array:
+        """Pixels before the lens bends them. What lies behind a leaning camera is held in front of it, out of view."""
+        mapped = np.hstack([places_mm, np.ones((len(places_mm), 1))]) @ self.table_to_picture.T
+        return np.asarray(mapped[:, :2] / np.maximum(mapped[:, 2:], HEIGHT_MM / 20))
 
     def project(self, places_mm: Array) -> Array:
         """Where places on the table come to lie in the finished picture."""
@@ -100,7 +108,7 @@ class Sensor:
             pixels = np.dstack(np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32)))
             self._bend = optics.unbent(pixels).astype(np.float32)
 
-    def expose(self, scene: Array, dimmed: float = 1) -> Array:
+    def expose(self, scene: Array, dimmed: float = 1, noise_gain: float = 1) -> Array:
         optics = self._optics
         width, height = optics.size
         picture = scene
@@ -120,7 +128,7 @@ class Sensor:
             picture = cv2.filter2D(picture, -1, self._smear)
         x, y = self._random.integers(0, _NOISE_MARGIN_PX, 2)
         noise = cv2.cvtColor(self._noise[y : y + height, x : x + width], cv2.COLOR_GRAY2BGR)
-        picture = cv2.addWeighted(picture, 1, noise, 1, -128)
+        picture = cv2.addWeighted(picture, 1, noise, noise_gain, -128 * noise_gain)
         if optics.jpeg_quality:
             _, packed = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, optics.jpeg_quality])
             picture = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))

@@ -14,6 +14,7 @@ from tablekit.core.geometry import ORIGIN, Point
 from tablekit.core.table.frame import Array
 from tablekit.core.ui.palette import HUE_BY_ID, rgb
 from tablekit.printing.raster import MM_PER_INCH, picture_of
+from tablekit.sim import sleeves
 from tablekit.sim.optics import HEIGHT_MM, Optics, Sensor, smear_kernel, transformed
 from tablekit.sim.surfaces import surface
 from tablekit.words.language import language
@@ -24,6 +25,7 @@ _PAPER, _INK = 238, 22
 _SUPERSAMPLE = 2
 EXPOSURE_S = 0.01
 MUG_RADIUS_MM = 42
+_RING = np.array([Point(1, 0).turned(angle) for angle in range(0, 360, 15)])
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class DrawnArm:
     fingertip: Point
     from_deg: float  # the direction in which the arm leaves the table
     skin: int = 0
+    height_mm: float = 0
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,10 @@ class Blob:
     radius_mm: float
     bgr: tuple[int, ...]
     to: Point | None = None
+
+    def outline(self) -> Array:
+        """Points round both of its ends."""
+        return np.vstack([_RING * self.radius_mm + self.at, _RING * self.radius_mm + (self.to or self.at)])
 
 
 def crystal(hue_id: str, at: Point) -> Blob:
@@ -103,14 +110,17 @@ class Renderer:
         self, pieces: Sequence[Piece], arms: Sequence[DrawnArm] = (), things: Sequence[Blob] = (), dimmed: float = 1
     ) -> Array:
         """Later pieces lie on earlier ones."""
-        scene = self._with_pieces(tuple(pieces))
+        scene = self.draw(pieces)
         for thing in things:
             self._draw_blob(scene, thing)
         for arm in arms:
             self._cast_shadow(scene, blobs_of(arm))
-            for blob in blobs_of(arm):
-                self._draw_blob(scene, blob)
+            self.draw_arms(scene, [arm])
         return self._sensor.expose(scene, dimmed)
+
+    def draw_arms(self, scene: Array, arms: Sequence[DrawnArm]) -> None:
+        for blob in (blob for arm in arms for blob in blobs_of(arm)):
+            self._draw_blob(scene, blob)
 
     def bump(self, shift_mm: Point, turn_deg: float) -> None:
         """Knocks the camera, so that the table and all on it move in the picture."""
@@ -128,7 +138,9 @@ class Renderer:
         face = self.prints[piece.id]
         return face if piece.face_up or face.back_id is None else self.prints[face.back_id]
 
-    def _with_pieces(self, pieces: tuple[Piece, ...]) -> Array:
+    def draw(self, pieces: Sequence[Piece]) -> Array:
+        """The table in an even light, before the lens and the sensor."""
+        pieces = tuple(pieces)
         # Moving pieces are last in the list, so the picture of all the others can be reused.
         still = next((n for n, piece in enumerate(pieces) if piece.speed != ORIGIN), max(0, len(pieces) - 1))
         drawn, picture = self._resting
@@ -154,11 +166,25 @@ class Renderer:
         side = self.side_shown(piece)
         optics = self.optics
         art = self._art(side, math.ceil(optics.px_per_mm * _SUPERSAMPLE), optics.ink_spread_mm, optics.toner)
-        signs = ((-1, -1), (1, -1), (1, 1), (-1, 1))
-        corners = [seen_at(piece, Point(x * side.width_mm / 2, y * side.height_mm / 2)) for x, y in signs]
-        self._paste(scene, art, transformed(np.array(corners), optics.table_to_picture), piece.speed)
+        if optics.sleeves and self.prints[piece.id].back_id:
+            art = sleeves.in_sleeve(art, len(art) / side.height_mm, optics.sleeves, piece)
+            self._draw_rim(scene, self._corners(piece, side, sleeves.RIM_MM))
+        self._paste(scene, art, self._corners(piece, side), piece.speed)
         if piece.crystal and (spot := self._crystal_spots.get(side.id)):
             self._draw_blob(scene, crystal(piece.crystal, seen_at(piece, spot)))
+
+    def _corners(self, piece: Piece, side: Print, margin_mm: float = 0) -> Array:
+        wide, tall = side.width_mm / 2 + margin_mm, side.height_mm / 2 + margin_mm
+        corners = [seen_at(piece, Point(x * wide, y * tall)) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+        return transformed(np.array(corners), self.optics.table_to_picture)
+
+    def _draw_rim(self, scene: Array, corners: Array) -> None:
+        left, top = np.maximum(np.floor(corners.min(0)).astype(int) - 2, 0)
+        right, bottom = np.maximum(np.ceil(corners.max(0)).astype(int) + 2, 0)
+        if (patch := scene[top:bottom, left:right]).size:
+            hazy = patch.copy()
+            cv2.fillConvexPoly(hazy, ((corners - (left, top)) * 16).astype(np.int32), (255,) * 3, cv2.LINE_AA, 4)
+            patch[:] = cv2.addWeighted(patch, 1 - sleeves.RIM_HAZE, hazy, sleeves.RIM_HAZE, 0)
 
     def _paste(self, scene: Array, art: Array, corners: Array, speed: Point) -> None:
         left, top = np.maximum(np.floor(corners.min(0)).astype(int) - 2, 0)
@@ -180,9 +206,7 @@ class Renderer:
             patch[:] = cv2.filter2D(patch, -1, smear_kernel(min(smear_px, 20), way_deg))
 
     def _outline(self, blob: Blob) -> Array:
-        ring = np.array([Point(blob.radius_mm, 0).turned(angle) for angle in range(0, 360, 15)])
-        around = np.vstack([ring + blob.at, ring + (blob.to or blob.at)])
-        return cv2.convexHull((transformed(around, self.optics.table_to_picture) * 16).astype(np.int32))
+        return cv2.convexHull((self.optics.in_front(blob.outline()) * 16).astype(np.int32))
 
     def _draw_blob(self, scene: Array, blob: Blob) -> None:
         cv2.fillConvexPoly(scene, self._outline(blob), blob.bgr, cv2.LINE_AA, 4)

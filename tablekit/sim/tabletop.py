@@ -107,7 +107,7 @@ class TableTop:
                 # An arm that is drawn right back still points at the table.
                 is_drawn_back = math.hypot(*tip) > math.hypot(*gesture.shoulder) - 1
                 x, y = gesture.shoulder if is_drawn_back else gesture.shoulder.minus(tip)
-                yield DrawnArm(tip, math.degrees(math.atan2(y, x)), skin)
+                yield DrawnArm(tip, math.degrees(math.atan2(y, x)), skin, height_mm)
 
     def _by_arm(self, act: Lay | Shift | Flip | Take | Hover) -> Iterator[None]:
         if isinstance(act, Lay | Hover):
