@@ -13,7 +13,9 @@ from tablekit.core.geometry import ORIGIN, Point
 from tablekit.core.table.table import Table
 from tablekit.devices.camera import frame_of
 from tablekit.devices.frame_timer import FrameTimer
+from tablekit.sim.film import VIEW_MM
 from tablekit.sim.renderer import EXPOSURE_S, MUG_RADIUS_MM, Renderer, seen_at
+from tablekit.sim.room_camera import RoomCamera, leaning
 from tablekit.vision.learned.search import Finder
 from tablekit.vision.quads import CORNERS
 from tablekit.vision.sighting import Sighting
@@ -28,25 +30,50 @@ class FilmCamera:
     peer = None
 
     def __init__(self, deck, optics, rng, design=None):
-        self._renderer = Renderer([deck], optics, rng.getrandbits(32), art_of(design) if design else ART)
+        self._renderer = self._renderer_for(deck, optics, rng.getrandbits(32), art_of(design) if design else ART)
         self._watcher = Watcher(deck.specs, Finder.of(learned_deck(design), deck.specs) if design else None)
         self.kit_s, self.peer_s = [], []
+        self.arms = []  # for each frame: its time, whether an arm was there, and whether the kit found one
         self.timer = FrameTimer()
+
+    def _renderer_for(self, deck, optics, seed, art):
+        return Renderer([deck], optics, seed, art)
+
+    def _shoot(self, top, at_s, dimmed):
+        return self._renderer.shoot(top.pieces, top.arms, dimmed=dimmed)
 
     def knock(self, shift_mm, turn_deg):
         self._renderer.bump(shift_mm, turn_deg)
 
     def look(self, top, at_s, dimmed=1):
-        frame = frame_of(self._renderer.shoot(top.pieces, top.arms, dimmed=dimmed), at_s)
+        frame = frame_of(self._shoot(top, at_s, dimmed), at_s)
         began_s = time.thread_time()
         table = self._watcher.watch(frame)
         self.kit_s.append(time.thread_time() - began_s)
+        self.arms.append((at_s, bool(top.arms), bool(table.arms)))
         self.timer.taken_s, self.timer.interval_s = at_s, self._watcher.interval_s
         if self.peer and len(self.kit_s) % 10 == 0:
             began_s = time.thread_time()
             self.peer(frame.grey)
             self.peer_s.append(time.thread_time() - began_s)
         return table
+
+
+class RoomFilmCamera(FilmCamera):
+    """The room has its own knocks and lamps."""
+
+    def __init__(self, deck, optics, rng, room, design=None):
+        self._room = room
+        super().__init__(deck, leaning(optics, room, VIEW_MM), rng, design)
+
+    def knock(self, shift_mm, turn_deg):
+        pass
+
+    def _renderer_for(self, deck, optics, seed, art):
+        return RoomCamera([deck], optics, self._room, seed, art)
+
+    def _shoot(self, top, at_s, dimmed):
+        return self._renderer.shoot(top.pieces, top.arms, at_s)
 
 
 def is_under(arms, place, margin_mm=0):

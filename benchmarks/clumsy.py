@@ -111,7 +111,7 @@ def play(purpose, seed, eye_kind, **options):
             if not piece.face_up or _is_under(table, piece.at, 22):
                 uncovered_s[piece.id] = at_s
         if count in bump_frames:
-            camera.renderer.bump(Point(rng.uniform(-22, 22), rng.uniform(-14, 14)), rng.uniform(-1.5, 1.5))
+            camera.knock(Point(rng.uniform(-22, 22), rng.uniform(-14, 14)), rng.uniform(-1.5, 1.5))
         if rng.random() < 0.05:
             continue  # a dropped frame
         for event_s, event in referee.see(camera.look(table, at_s, 0.45 if 0 <= count - dip_frame < 12 else 1), at_s):
@@ -129,6 +129,9 @@ class RenderedCamera:
         self.renderer = Renderer([deck], optics, rng.getrandbits(32), ART)
         self._watcher = Watcher(list(SPECS.values()))
         self._outcome = outcome
+
+    def knock(self, shift_mm, turn_deg):
+        self.renderer.bump(shift_mm, turn_deg)
 
     def look(self, table, at_s, dimmed):
         frame = frame_of(self.renderer.shoot(table.pieces, table.arms, dimmed=dimmed), at_s)
@@ -151,6 +154,9 @@ class FaultyCamera:
         self._rng = rng
         self._tracker, self._map = Tracker(), TableMap((96, 54))
 
+    def knock(self, shift_mm, turn_deg):
+        """The camera's motion is undone before any card is read, so no sighting shows it."""
+
     def look(self, table, at_s, dimmed):
         rng, optics, tracker = self._rng, self.renderer.optics, self._tracker
         sightings = []
@@ -162,8 +168,6 @@ class FaultyCamera:
         if rng.random() < 0.03:
             phantom = replace(table.pieces[0], at=Point(rng.uniform(-400, 400), rng.uniform(-150, 150)))
             sightings.append(self._sighting(*[rng.choice(self._specs)] * 2, phantom))
-        if (change := tracker.follow_knock(sightings, tracker.tracks)) is not None:
-            self._map.move(change)
         tracker.see(sightings, tracker.tracks, at_s)
         tracker.judge(lambda track: self._fate(table, track), at_s)
 

@@ -118,7 +118,7 @@ class RoomCamera:
         wanted = wanted.mean() * (wanted / wanted.mean()) ** _WHITE_BALANCE_SHARE
         self._gains = self._gains + (wanted - self._gains) * (1 - math.exp((self._at_s - at_s) / _ADAPTING_S))
         self._at_s = at_s
-        return self._gains
+        return np.asarray(self._gains)
 
     def _aimed(self, scene: Array, at_s: float) -> Array:
         if not self._margin_px:

@@ -7,10 +7,12 @@ from tablekit.core.geometry import Point
 from tablekit.core.table.card import Role
 from tablekit.core.table.frame import Array
 from tablekit.vision.few_values import median
-from tablekit.vision.quads import is_mirrored, project, sides_px
+from tablekit.vision.quads import CORNERS, homographies, is_mirrored, project, sides_px
 from tablekit.vision.sighting import Sighting
 
 _USUAL_VIEW_MM = 1000
+_UNSEEN_LEAN = 0.16  # as a slope. A code's shape cannot show less
+_STEEPEST = 1.6  # the change in nearness across the picture's width. At 2, the horizon would be in view
 _HELD_UP = 0.03  # a card this far off the plane's depth is on a pile or is being held
 
 
@@ -19,7 +21,7 @@ class Plane:
 
     def __init__(self, sightings: Sequence[Sighting], size_px: tuple[int, int]) -> None:
         width, height = size_px
-        self._matrix = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, width]]) * 1.0
+        self.matrix = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, width]]) * 1.0
         lying = [seen for seen in sightings if seen.spec.role is not Role.NOTICE]
         self.is_mirrored = False
         if lying:
@@ -27,11 +29,11 @@ class Plane:
             sizes_mm = np.array([seen.spec.target_mm for seen in lying])
             self.is_mirrored = bool(is_mirrored(quads).mean() > 0.5)
             if self.is_mirrored:
-                self._matrix[0] *= -1
-            self._matrix = _without_perspective(self._mapped(quads), sizes_mm) @ self._matrix
-            self._matrix = _true_to_scale(self._mapped(quads), sizes_mm) @ self._matrix
+                self.matrix[0] *= -1
+            self.matrix = _without_perspective(self._mapped(quads), sizes_mm) @ self.matrix
+            self.matrix = _true_to_scale(self._mapped(quads), sizes_mm) @ self.matrix
         else:
-            self._matrix[:2] *= _USUAL_VIEW_MM
+            self.matrix[:2] *= _USUAL_VIEW_MM
         self.px_per_mm = (
             float(median(np.array([seen.px_per_mm for seen in lying]))) if lying else width / _USUAL_VIEW_MM
         )
@@ -48,21 +50,29 @@ class Plane:
         return Point(*mapped[4].tolist()), math.degrees(math.atan2(y, x)), size
 
     def _mapped(self, pixels: Array) -> Array:
-        return np.asarray(project(self._matrix[None], pixels.reshape(-1, 2))[0].reshape(pixels.shape))
+        return np.asarray(project(self.matrix[None], pixels.reshape(-1, 2))[0].reshape(pixels.shape))
 
 
 def _without_perspective(quads: Array, sizes_mm: Array) -> Array:
-    """Under a homography, the 2/3 power of a card's scale is linear in its place, and is 0 at the horizon."""
+    """Under a homography, the 2/3 power of a card's scale is linear in its place, and is 0 at the horizon.
+
+    Each corner counts, so that the taper of one tile tells which way a stand leans.
+    """
     nearness = (sides_px(quads) / sizes_mm) ** (2 / 3)
-    nearness /= median(nearness)
-    terms = np.hstack([quads.mean(1), np.ones((len(quads), 1))])
-    weights = np.ones(len(quads))
+    matrices = homographies(quads * 1000)  # about pixels, for which it is exact enough
+    depths = (matrices[:, 2, :2] @ CORNERS.T) / matrices[:, 2, 2:] + 1
+    nearness = (nearness[:, None] / median(nearness) / depths).ravel()
+    terms = np.hstack([quads.reshape(-1, 2), np.ones((len(nearness), 1))])
+    # The ridge keeps the plane level in any direction that the cards say nothing about, unless they look squashed.
+    longest, shortest = np.linalg.svd(matrices[:, :2, :2] - quads.mean(1)[..., None] * 1000 * matrices[:, 2:, :2])[1].T
+    lean = math.tan(math.acos(min(1, float(median(shortest / longest)))))
+    ridge = 4e-3 / max(1, lean / _UNSEEN_LEAN) ** 2
+    weights = np.ones(len(nearness))
     for _ in range(3):
-        # The small ridge keeps the plane level in any direction that the cards say nothing about.
         weighted = terms.T * weights
-        fit = np.linalg.solve(weighted @ terms + np.diag([1e-3, 1e-3, 1e-9]), weighted @ nearness)
+        fit = np.linalg.solve(weighted @ terms + np.diag([ridge, ridge, 1e-9]), weighted @ nearness)
         weights = 1 / (1 + ((terms @ fit - nearness) / (_HELD_UP / 3)) ** 2)
-    return np.array([[1, 0, 0], [0, 1, 0], [*np.clip(fit[:2] / fit[2], -0.9, 0.9), 1]])
+    return np.array([[1, 0, 0], [0, 1, 0], [*np.clip(fit[:2] / fit[2], -_STEEPEST, _STEEPEST), 1]])
 
 
 def _true_to_scale(quads: Array, sizes_mm: Array) -> Array:

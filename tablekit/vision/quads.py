@@ -71,6 +71,25 @@ def project(matrices: Array, places: Array) -> Array:
     return np.asarray(mapped[..., :2] / mapped[..., 2:], np.float32)
 
 
+def mapped(points: Array, homography: Array) -> Array:
+    """Points of any shape that ends in 2, under one homography."""
+    if not points.size:
+        return points
+    moved = cv2.perspectiveTransform(points.reshape(-1, 1, 2).astype(np.float32), homography)
+    return np.asarray(moved.reshape(points.shape))
+
+
+def scaling(by: float, down_by: float | None = None) -> Array:
+    """The map from a picture's pixels to those of a copy that is `by` times its size."""
+    down_by = down_by or by
+    return np.array([(by, 0, by / 2 - 0.5), (0, down_by, down_by / 2 - 0.5), (0, 0, 1)])
+
+
+def box_corners(box: tuple[float, float, float, float]) -> Array:
+    left, top, right, bottom = box
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], np.float32)
+
+
 def sample(picture: Array, matrices: Array, columns: Array) -> Array:
     """The picture's values at the same places on every target: shape (n, places)."""
     if len(matrices) > _REMAP_ROWS:

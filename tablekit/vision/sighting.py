@@ -7,7 +7,7 @@ import numpy as np
 from tablekit.core.geometry import Point
 from tablekit.core.table.card import CardSpec, CornerCode
 from tablekit.core.table.frame import Array
-from tablekit.vision.quads import CORNERS, project
+from tablekit.vision.quads import CORNERS, mapped, project
 
 _SIGNS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
 
@@ -70,8 +70,8 @@ class Sighting:
         return self.outline()
 
     def moved(self, change: Array) -> "Sighting":
-        """Under a 2 x 3 map of the picture."""
-        return replace(self, quad=(self.quad @ change[:2, :2].T + change[:2, 2]).astype(np.float32))
+        """Under a homography of the picture."""
+        return replace(self, quad=mapped(self.quad, change))
 
     def outline(self, margin_mm: float = 0) -> Array:
         if margin_mm not in self._outlines:

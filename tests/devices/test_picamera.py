@@ -16,7 +16,8 @@ from tablekit.devices.picamera import PiCamera, pi_cameras
 from tablekit.games import DECKS
 from tablekit.kiosk.activities.calibration import Tuning
 from tablekit.vision.codes.reader import CardReader
-from tablekit.vision.tracking.motion import Motion
+from tablekit.vision.tracking.steady_frame import SteadyFrame
+from tablekit.vision.tracking.thumbnail import Thumbnail
 from tests.devices.fake_picamera2 import (
     GREY_WEBCAM,
     HQ,
@@ -73,11 +74,11 @@ def test_the_small_stream_gives_the_thumbnail_that_the_large_one_would(plug_in, 
     plug_in(sensor)
     frame = camera_with().read()
     assert frame.small.luma.size < frame.luma.size / 8
-    by_small = Motion(frame)
+    by_small = Thumbnail(SteadyFrame(frame), frame.luma.shape[::-1])
     frame.small = None
-    by_large = Motion(frame)
+    by_large = Thumbnail(SteadyFrame(frame), frame.luma.shape[::-1])
     assert cv2.absdiff(by_small.grey, by_large.grey).mean() < 1
-    assert cv2.absdiff(by_small.colour(), by_large.colour()).mean() < 1
+    assert cv2.absdiff(by_small.colour, by_large.colour).mean() < 1
 
 
 def test_a_format_that_cannot_be_used_is_named(plug_in):

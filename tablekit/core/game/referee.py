@@ -15,10 +15,17 @@ from tablekit.core.game.option import Values
 from tablekit.core.game.topic import Topic
 from tablekit.core.geometry import Point
 from tablekit.core.table.scene import Happening, Scene
-from tablekit.core.table.timings import NOTICE_S
+from tablekit.core.table.table import Obstacle
+from tablekit.core.table.timings import NOTICE_S, UNSEEN_S
 from tablekit.core.ui.buttons import Button, Press
 from tablekit.core.ui.menu import Choice, Menu
 from tablekit.core.ui.message import Words, msg
+
+_OBSTACLES = {
+    Obstacle.DARK: msg("It is too dark to see the cards. Put a light on, or uncover the lens."),
+    Obstacle.SHAKING: msg("The camera is moving too much to see the cards. Steady its stand."),
+    Obstacle.COVERED: msg("Something is between the camera and the table. Move it away."),
+}
 
 
 @dataclass
@@ -116,7 +123,10 @@ class Referee(Generic[State]):
         self.match.tell(Event("undone", {"move": kind}, msg("Undone."), Cue.PRESS))
 
     def _sound_alarm(self) -> None:
-        for event in self.alarm.update(self.faults(), self.table_s, self.scene.is_still):
+        # What seems wrong with the cards may only be that they cannot be seen.
+        obstacle = self.scene.obstacle
+        faults = [Fault("cannot-see", _OBSTACLES[obstacle], UNSEEN_S)] if obstacle else self.faults()
+        for event in self.alarm.update(faults, self.table_s, self.scene.is_still):
             self.match.tell(event)
 
     # A game overrides what it needs of the rest.

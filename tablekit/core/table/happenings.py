@@ -13,7 +13,7 @@ from tablekit.core.table.arms import Arms
 from tablekit.core.table.card import CardSpec, Role
 from tablekit.core.table.scene import Card, Change, EmptyReach, Grip, Happening, Scene, Sight
 from tablekit.core.table.table import Placed, Table
-from tablekit.core.table.timings import LET_GO_S, READING_S, RESTED_S, TURNING_S
+from tablekit.core.table.timings import HELD_UP_S, LET_GO_S, READING_S, RESTED_S, TURNING_S, UNSEEN_S
 
 _FLAT_MM = 10  # any higher, and a card is being held or is on a stack
 _FINGERS_MM = 22  # past a card's edge
@@ -64,7 +64,7 @@ class TableLog:
             or any(card.hidden and self._is_touched(card) for card in table.cards)
         ):
             self._stirred_s = table.at_s
-        # The codes of covered cards stick out, and are not worth a word.
+        # Don't warn about the partly covered codes of covered cards.
         covered = [card for card in self._cards if card.sight is Sight.COVERED] if table.unread else []
         return Scene(
             table.at_s,
@@ -78,6 +78,7 @@ class TableLog:
                 each for each in table.unread if all(each.at.distance(card.at) > _reach_mm(card) for card in covered)
             ),
             table.outline,
+            table.obstacle,
         )
 
     def _follow_cards(self) -> None:
@@ -118,8 +119,9 @@ class TableLog:
             entry.card.key == placed.key and entry.card.placed_s == placed.placed_s for entry in self._entries.values()
         ):
             return False
-        is_new = self._table.at_s - placed.placed_s < LET_GO_S
-        return is_new or self._arms.touch(placed.at, _reach_mm(placed) + 2 * placed.height_mm)
+        still_s = self._table.at_s - placed.placed_s
+        is_held = still_s < HELD_UP_S and self._arms.touch(placed.at, _reach_mm(placed) + 2 * placed.height_mm)
+        return still_s < LET_GO_S or is_held
 
     def _see_card(self, name: Hashable, placed: Placed, seen: dict[Hashable, Placed]) -> None:
         now_s, entry = self._table.at_s, self._entries.get(name)
@@ -215,7 +217,8 @@ class TableLog:
         for entry in reversed(self._entries.values()):
             if (card := entry.card).grip is Grip.LET_GO or (card.sight is Sight.COVERED and not entry.arrival):
                 continue
-            if card.is_visible and self._is_touched(card):
+            # What lies in plain view for long is at rest, whatever seems to be beside it.
+            if card.is_visible and now_s - card.placed_s < UNSEEN_S and self._is_touched(card):
                 entry.touched_s = now_s
             if card.is_visible and now_s - entry.touched_s >= LET_GO_S:
                 entry.card = replace(card, grip=Grip.LET_GO)

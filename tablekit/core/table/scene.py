@@ -6,7 +6,7 @@ from enum import Enum, auto
 from tablekit.core.geometry import Point
 from tablekit.core.table.arms import Reach, apart_deg
 from tablekit.core.table.card import CardSpec, Role
-from tablekit.core.table.table import Unread
+from tablekit.core.table.table import Obstacle, Unread
 
 _SAME_POSE_MM, _SAME_POSE_DEG = 7, 9
 
@@ -108,6 +108,7 @@ class Scene:
     is_still: bool = True  # for a moment now, no card has changed and no arm has been at one
     unread: tuple[Unread, ...] = ()
     outline: tuple[Point, ...] = ()
+    obstacle: Obstacle | None = None
 
     @property
     def is_blind(self) -> bool:

@@ -37,6 +37,14 @@ class Cause(StrEnum):
     UNSURE = "unsure"  # like a card of a learned deck, but not clearly any one
 
 
+class Obstacle(StrEnum):
+    """Why the camera cannot see the table at all."""
+
+    DARK = "dark"
+    SHAKING = "shaking"
+    COVERED = "covered"
+
+
 @dataclass(frozen=True)
 class Unread:
     """Something framed like one of our cards, which stays unreadable."""
@@ -63,3 +71,4 @@ class Table:
     outline: tuple[Point, ...] = ()  # the edge of the camera's view; none if there is no camera
     at_s: float = 0  # the frame's own time
     bunches: tuple[Point, ...] = ()  # points on cards that have come to lie too close together to read
+    obstacle: Obstacle | None = None

@@ -21,5 +21,7 @@ MISTAKE_S = 0.7
 SLIP_S = 2.0
 # How long a tile may be out of view with arms about, since a sleeve may hide it.
 UNDER_A_SLEEVE_S = 8.0
+# How long the camera may be unable to see before the kit says what is in the way.
+UNSEEN_S = 5.0
 # How long the screen keeps a warning or a correction that nothing on the table will end.
 NOTICE_S = 8.0

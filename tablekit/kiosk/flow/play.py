@@ -6,7 +6,9 @@ from tablekit.core.game.match import Match, SavedMatch
 from tablekit.core.game.referee import Context
 from tablekit.core.table.card import Role
 from tablekit.core.table.happenings import TableLog
+from tablekit.core.table.scene import Sight
 from tablekit.core.table.table import Cause, Table
+from tablekit.core.table.timings import UNSEEN_S
 from tablekit.core.ui.message import Message, Words, msg
 
 _NEAR_PLAY_MM = 120
@@ -18,6 +20,8 @@ _CAUSES = {
     Cause.FOREIGN: msg("The card marked on the plan is not one that the kit knows."),
     Cause.UNSURE: msg("The card marked on the plan is not clear. Move it a little, or type its number."),
 }
+_UNDER_AN_ARM = msg("A hand or a sleeve hides a card. Move it away.")
+_UNDER_AN_OBJECT = msg("Something lies on a card. Move it away.")
 
 
 class Play:
@@ -31,15 +35,21 @@ class Play:
         self.is_resumed = bool(saved.moves)
         self.referee = game.referee(self.match, context)
         self.unread: Message | None = None  # why a card near the play cannot be read
+        self._hidden_s: dict[int, float] = {}  # since when each card has been hidden
         self._log = TableLog(game.deck.specs)
         self.referee.tick(now_s)
 
     def see(self, table: Table, now_s: float) -> None:
         self.referee.see(scene := self._log.see(table), now_s)
-        counted = self.referee.plan().counted if scene.unread else frozenset()
+        hidden = (card.key for card in scene.cards if card.sight is Sight.HIDDEN and not scene.obstacle)
+        self._hidden_s = {key: self._hidden_s.get(key, scene.at_s) for key in hidden}
+        long_hidden = {key for key, since_s in self._hidden_s.items() if scene.at_s - since_s >= UNSEEN_S}
+        counted = self.referee.plan().counted if scene.unread or long_hidden else frozenset()
         in_play = [card.at for card in scene.cards if card.key in counted or card.spec.role is Role.TILE]
         near = (thing for thing in scene.unread if any(thing.at.distance(at) < _NEAR_PLAY_MM for at in in_play))
         unread = next((_CAUSES[thing.cause] for thing in near), None)
+        if any(card.key in long_hidden & counted and card.spec.role is not Role.TILE for card in scene.cards):
+            unread = unread or (_UNDER_AN_ARM if scene.arms else _UNDER_AN_OBJECT)
         if unread and unread != self.unread:
             self.match.tell(remark(unread))
         self.unread = unread

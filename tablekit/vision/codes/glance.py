@@ -14,16 +14,18 @@ _UNCHANGED = 0.93
 class Glance:
     """The look of a code in the frame in which it was read."""
 
-    def __init__(self, grey: Array, sighting: Sighting) -> None:
+    def __init__(self, grey: Array, sighting: Sighting, to_picture: Array | None = None) -> None:
+        """`to_picture` maps the sighting's pixels to the picture's, if the camera has moved."""
         self.sighting = sighting
         xs, ys, depth = (sighting.matrix[0] @ MODULE_CENTRES).reshape(3, SIDE, SIDE)
-        self._places = (xs / depth, ys / depth)
-        self._look = self._look_in(grey)
+        self._places = np.dstack([xs / depth, ys / depth])
+        self._look = self._look_in(grey, to_picture)
 
-    def is_unchanged(self, grey: Array) -> bool:
-        return float(self._look_in(grey) @ self._look) > _UNCHANGED
+    def is_unchanged(self, grey: Array, to_picture: Array | None = None) -> bool:
+        return float(self._look_in(grey, to_picture) @ self._look) > _UNCHANGED
 
-    def _look_in(self, grey: Array) -> Array:
-        samples = cv2.remap(grey, *self._places, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    def _look_in(self, grey: Array, to_picture: Array | None) -> Array:
+        places = self._places if to_picture is None else cv2.perspectiveTransform(self._places, to_picture)
+        samples = cv2.remap(grey, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         look = levelled(samples.astype(np.float32))[VARYING]
         return np.asarray(look / (cv2.norm(look) + 1e-6))

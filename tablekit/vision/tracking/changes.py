@@ -9,7 +9,8 @@ import numpy as np
 from tablekit.core.table.frame import Array
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.tracking.motion import CHANGE, OUTLINE_BITS, Motion, Window, differs
+from tablekit.vision.tracking.motion import CHANGE, Motion, Window
+from tablekit.vision.tracking.things import Found
 
 _FAINTEST_CHANGE, _FAINTEST_CONTRAST = 2.5, 1
 _FAINT_EVERY_S, _FAINT_REST_S = 0.39, 0.15
@@ -36,24 +37,24 @@ class Changes:
         self._is_all_searched = False  # and nothing has moved since
         self._faint_s = motion.at_s
 
-    def boxes(self, margin_px: float, in_view: InView, arms: Array, even_if_moving: bool) -> list[Box]:
+    def boxes(self, margin_px: float, in_view: InView, found: Found, even_if_moving: bool) -> list[Box]:
         """Round what has changed and come to rest: at once if it looks like a code, and soon in any case."""
         motion, reach = self._motion, self._reach(margin_px)
         is_faint_due = motion.at_s - self._faint_s >= _FAINT_EVERY_S
         if self._is_all_searched and not motion.is_moving and not is_faint_due:
             return []
         self._is_all_searched = not motion.is_moving
-        seeds = self._code_like(even_if_moving, reach)
+        seeds = self._code_like(even_if_moving, reach, found.resting)
         if is_faint_due:
             self._faint_s = motion.at_s
-            seeds = cv2.max(seeds, self._faint(arms, reach, in_view.cards))
+            seeds = cv2.max(seeds, self._faint(found.arms, reach, in_view.cards))
         return self._boxes_round(seeds, reach, in_view)
 
     def routine_boxes(self, box: Box, margin_px: float, in_view: InView) -> list[Box]:
         """Round all in `box` that could be a code, and all that is not quite plain and is new since the last time."""
         motion, reach = self._motion, self._reach(margin_px)
         window, seeds = motion.window(np.reshape(box, (2, 2))), np.zeros_like(self._searched)
-        is_new = differs(motion.pattern[window], self._checked[window], self._faintest(self._bright()))
+        is_new = motion.changed_since(self._checked, self._faintest(self._bright()))[window]
         faint = cv2.min(is_new, motion.fine_detail(_FAINTEST_CONTRAST)[window])
         seeds[window] = cv2.max(faint, _patches(motion.fine_detail()[window], reach))
         self._checked[window] = motion.pattern[window]
@@ -62,7 +63,7 @@ class Changes:
     def mark_searched(self, window: Window = np.s_[:, :]) -> None:
         self._searched[window] = self._motion.pattern[window]
 
-    def forget(self, window: Window) -> None:
+    def forget(self, window: Window | Array) -> None:
         """Has these cells searched again, whatever comes to lie there."""
         self._searched[window] = 0
         self._is_all_searched = False
@@ -97,24 +98,22 @@ class Changes:
         return boxes
 
     def _mask(self, cards: Sequence[Sighting]) -> Array:
-        mask = np.zeros_like(self._searched)
-        for card in cards:
-            cv2.fillConvexPoly(mask, self._motion.outline_of(card, _EDGE_MM), (255,), shift=OUTLINE_BITS)
-        return mask
+        return self._motion.mask_of(cards, _EDGE_MM)
 
-    def _code_like(self, even_if_moving: bool, reach: int) -> Array:
+    def _code_like(self, even_if_moving: bool, reach: int, resting: Array) -> Array:
+        """Whatever has come to lie on the table is searched too, as shade or glare may have taken a code's contrast."""
         motion = self._motion
         changed = motion.changed_since(self._searched)
         if motion.is_moving and not even_if_moving:
             changed = cv2.subtract(changed, cv2.dilate(motion.just_moved, _NEIGHBOURS))
         if not cv2.countNonZero(changed):
             return changed
-        return cv2.bitwise_and(changed, _patches(motion.fine_detail(), reach))
+        return cv2.bitwise_and(changed, cv2.max(resting, _patches(motion.fine_detail(), reach)))
 
     def _faint(self, arms: Array, reach: int, cards: Sequence[Sighting]) -> Array:
         """Changes on bright paper just above the noise. Glare or faded toner can make a code this faint."""
         motion, bright = self._motion, self._bright()
-        changed = cv2.bitwise_and(differs(motion.pattern, self._searched, self._faintest(bright)), bright)
+        changed = cv2.bitwise_and(motion.changed_since(self._searched, self._faintest(bright)), bright)
         if not cv2.countNonZero(changed):
             return changed
         # The edge of a resting arm is such a change too. What is beside one waits until it has gone.

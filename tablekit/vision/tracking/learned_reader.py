@@ -8,24 +8,26 @@ import cv2
 import numpy as np
 
 from tablekit.core.table.card import Role
-from tablekit.core.table.frame import Array, Frame
+from tablekit.core.table.frame import Array
 from tablekit.vision.codes.crystal import hue_of
 from tablekit.vision.codes.reader import Box, box_holds
 from tablekit.vision.learned import covers
 from tablekit.vision.learned.compare import compare
 from tablekit.vision.learned.look import correlation
 from tablekit.vision.learned.matcher import Match
-from tablekit.vision.learned.patch import Patch, Picture, levelled
+from tablekit.vision.learned.patch import Patch, levelled
 from tablekit.vision.learned.ranking import Candidate
 from tablekit.vision.learned.search import Finder, Search
-from tablekit.vision.quads import HALF, homographies, lifted, sample
+from tablekit.vision.quads import HALF, box_corners, homographies, lifted, sample
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.tracking.background import Background
+from tablekit.vision.tracking.from_above import FromAbove
 from tablekit.vision.tracking.motion import Motion
 from tablekit.vision.tracking.new_print import LEAST_NEW_MM2, NewPrint
+from tablekit.vision.tracking.steady_frame import SteadyFrame
 from tablekit.vision.tracking.table_map import TableMap
+from tablekit.vision.tracking.things import Found
 
-_CARD_MM = 63
+_CARD_MM, _RIM_MM, _MARGIN_MM = 63, 2, 12
 _RETRY_S = 1.0  # a card that cannot be told is tried once more, in case a shadow was passing
 _GLANCE = (40, 60)
 _GLANCE_PLACES = lifted(np.dstack(np.meshgrid(*(np.linspace(-0.88, 0.88, count) * HALF for count in _GLANCE))))
@@ -43,32 +45,33 @@ class Searched(NamedTuple):
 
 
 class LearnedReader:
-    """A card that looks just as it did when it was read is not read again."""
+    """Takes and gives steady pixels. A card that looks just as it did when it was read is not read again."""
 
-    def __init__(self, finder: Finder, motion: Motion, background: Background) -> None:
-        self.finder, self._motion = finder, motion
+    def __init__(self, finder: Finder, motion: Motion, table_map: TableMap) -> None:
+        self.finder, self._motion, self._map = finder, motion, table_map
         self._glances: WeakKeyDictionary[Sighting, Array] = WeakKeyDictionary()
         self._crystals: WeakKeyDictionary[Sighting, tuple[Array, str | None]] = WeakKeyDictionary()
-        self._new_print = NewPrint(motion, background)
+        self._new_print = NewPrint(motion)
         self._retries: list[tuple[float, Array]] = []
-        self._picture: tuple[Frame, Picture] | None = None
 
-    def read_at(self, frame: Frame, expected: Sighting, closely: bool) -> Sighting | None:
+    def read_at(self, steady: SteadyFrame, expected: Sighting, closely: bool) -> Sighting | None:
         """Unless `closely`, only an unchanged view counts."""
-        before, glance = self._glances.get(expected), _glance(frame, expected)
+        before, glance = self._glances.get(expected), _glance(steady, expected)
         if before is not None and _is_unchanged(glance, before):
             return expected
         # A back has no number that a small change could alter.
         if before is not None and expected.spec.role is Role.BACK and correlation(glance, before) > _SAME_BACK:
             return expected
-        deck, picture = self.finder.deck, self._picture_of(frame)
-        index = deck.specs.index(expected.spec)
-        if not closely or deck.roughly(picture, expected.corners[None])[0, index].max() < _STILL_THERE:
+        if not closely:
             return None
-        match = self.finder.matcher.match(Patch(picture, expected.corners), Candidate(index, False))
+        deck, above = self.finder.deck, self._above(steady, expected)
+        index, corners = deck.specs.index(expected.spec), above.pixels(expected.corners)
+        if deck.roughly(above.picture, corners[None])[0, index].max() < _STILL_THERE:
+            return None
+        match = self.finder.matcher.match(Patch(above.picture, corners), Candidate(index, False))
         if not match:
             return None
-        seen = self._sighting(frame, match)
+        seen = self._sighting(steady, above, match)
         if seen.spec is expected.spec and np.abs(seen.quad - expected.quad).max() < 0.7 * seen.px_per_mm:
             self._glances[expected] = glance
             return expected
@@ -77,45 +80,52 @@ class LearnedReader:
     def forget(self, outline_px: Array) -> None:
         self._new_print.forget(outline_px)
 
-    def search(self, frame: Frame, known: Sequence[Sighting], table_map: TableMap) -> list[Searched]:
-        """Looks round the print that has come to rest since the last search. The background must be up to date."""
+    def offer(self, cells: Array) -> None:
+        self._new_print.offer(cells)
+
+    def search(self, steady: SteadyFrame, known: Sequence[Sighting], found: Found) -> list[Searched]:
+        """Looks round the print that has come to rest since the last search. `found` must be up to date."""
         done: list[Searched] = []
-        taken, long_px = [seen.corners for seen in known], _CARD_MM * table_map.px_per_mm
-        retried = [corners for due_s, corners in self._retries if due_s <= frame.at_s]
-        self._retries = [(due_s, corners) for due_s, corners in self._retries if due_s > frame.at_s]
+        retried = [corners for due_s, corners in self._retries if due_s <= steady.at_s]
+        self._retries = [(due_s, corners) for due_s, corners in self._retries if due_s > steady.at_s]
         for corners in retried:
             self._new_print.retry(corners)
-        for box, new in self._new_print.places(known, table_map.px_per_mm):
-            search = Search(self.finder, self._picture_of(frame), taken, table_map.is_mirrored)
-            ways: list[Callable[[Box, float, Array], None]] = [search.by_shape, search.by_edges]
-            # Features are slow to find over a whole patterned table, where edges show in any case.
-            ways += [search.by_print] * (cv2.countNonZero(new) < self._motion.pattern.size / 4)
-            for way in (*ways, search.by_coloured_edges):
-                way(box, long_px, new)
-                if not self._is_left(new, search, box, table_map):
-                    break
-            taken += [match.corners for match in search.matches]
+        for box, new in self._new_print.places(known, found, self._map.px_per_mm):
+            taken = [*known, *(seen for searched in done for seen in searched.sightings)]
+            done.append(searched := self._search_box(steady, box, new, taken))
             if not any(box_holds(box, corners.mean(0, keepdims=True)) for corners in retried):
-                self._retries += [(frame.at_s + _RETRY_S, corners) for corners in search.unsure]
-            done.append(Searched(box, [self._sighting(frame, match) for match in search.matches], search.unsure))
+                self._retries += [(steady.at_s + _RETRY_S, corners) for corners in searched.unsure]
         return done
 
-    def _is_left(self, new: Array, search: Search, box: Box, table_map: TableMap) -> bool:
-        """Clears from `new` what the cards that were found explain, and tells whether enough is left to be another."""
-        for match in search.matches:
-            around = match.corners + (match.corners - match.corners.mean(0)) * 0.4
-            cv2.fillConvexPoly(new, ((around - box[:2]) / self._motion.cell_px).astype(np.int32), (0,))
-        return cv2.countNonZero(new) * (self._motion.cell_px / table_map.px_per_mm) ** 2 >= LEAST_NEW_MM2
-
-    def crystal_on(self, frame: Frame, back: Sighting) -> str | None:
+    def crystal_on(self, steady: SteadyFrame, back: Sighting) -> str | None:
         """A bought back has no spot for it, so it is whatever round thing differs from the back's look."""
-        glance = _glance(frame, back)
+        glance = _glance(steady, back)
         if back not in self._crystals or not _is_unchanged(glance, self._crystals[back][0]):
-            self._crystals[back] = glance, self._find_crystal(frame, back)
+            self._crystals[back] = glance, self._find_crystal(steady, back)
         return self._crystals[back][1]
 
-    def _find_crystal(self, frame: Frame, back: Sighting) -> str | None:
-        patch, deck = Patch(self._picture_of(frame), back.corners), self.finder.deck
+    def _search_box(self, steady: SteadyFrame, box: Box, new_cells: Array, taken: Sequence[Sighting]) -> Searched:
+        above = FromAbove(steady, box_corners(box), self._map.to_table)
+        whole, long_px = (0, 0, *above.size), _CARD_MM * above.px_per_mm
+        new, shrink = above.mask(new_cells, box, self._motion.cell_px)
+        search = Search(self.finder, above.picture, [above.pixels(seen.corners) for seen in taken])
+        ways: list[Callable[[Box, float, Array], None]] = [search.by_shape, search.by_edges]
+        # Features are slow to find over a whole patterned table, where edges show in any case.
+        ways += [search.by_print] * (cv2.countNonZero(new_cells) < self._motion.pattern.size / 4)
+        for way in (*ways, search.by_coloured_edges):
+            way(whole, long_px, new)
+            for match in search.matches:
+                around = match.corners + (match.corners - match.corners.mean(0)) * 0.4
+                cv2.fillConvexPoly(new, (around / shrink).astype(np.int32), (0,))
+            if cv2.countNonZero(new) * (shrink / above.px_per_mm) ** 2 < LEAST_NEW_MM2:
+                break
+        sightings = [self._sighting(steady, above, match) for match in search.matches]
+        in_view = [seen for seen in sightings if steady.holds(seen.outline(-_RIM_MM))]
+        return Searched(box, in_view, [above.steady_px(corners) for corners in search.unsure])
+
+    def _find_crystal(self, steady: SteadyFrame, back: Sighting) -> str | None:
+        above, deck = self._above(steady, back), self.finder.deck
+        patch = Patch(above.picture, above.pixels(back.corners))
         colour = patch.colour(patch.warp)
         comparison = compare(colour, deck.looks[deck.specs.index(back.spec)])
         middle = cv2.erode(covers.crystal(comparison, colour).astype(np.uint8), np.ones((11, 11), np.uint8)) > 0
@@ -123,20 +133,18 @@ class LearnedReader:
             return None
         return hue_of(np.median(colour[middle], axis=0) / comparison.white / self._motion.white)
 
-    def _sighting(self, frame: Frame, match: Match) -> Sighting:
-        seen = Sighting.by_look(match.spec, match.corners)
-        self._glances[seen] = _glance(frame, seen)
+    def _above(self, steady: SteadyFrame, card: Sighting) -> FromAbove:
+        return FromAbove(steady, card.outline(_MARGIN_MM), self._map.to_table)
+
+    def _sighting(self, steady: SteadyFrame, above: FromAbove, match: Match) -> Sighting:
+        seen = Sighting.by_look(match.spec, above.steady_px(match.corners))
+        self._glances[seen] = _glance(steady, seen)
         return seen
 
-    def _picture_of(self, frame: Frame) -> Picture:
-        if not self._picture or self._picture[0] is not frame:
-            self._picture = frame, Picture(frame.grey, frame.colour)
-        return self._picture[1]
 
-
-def _glance(frame: Frame, seen: Sighting) -> Array:
-    grey = sample(frame.luma, homographies(seen.corners[None]), _GLANCE_PLACES).reshape(_GLANCE[::-1])
-    return levelled(cv2.blur(grey, (3, 3)), 0.6)
+def _glance(steady: SteadyFrame, seen: Sighting) -> Array:
+    grey = sample(steady.frame.luma, homographies(steady.pixels(seen.corners)[None]), _GLANCE_PLACES)
+    return levelled(cv2.blur(grey.reshape(_GLANCE[::-1]), (3, 3)), 0.6)
 
 
 def _is_unchanged(glance: Array, before: Array) -> bool:

@@ -8,8 +8,8 @@ import numpy as np
 from tablekit.core.table.frame import Array
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.sighting import Sighting
-from tablekit.vision.tracking.background import Background
 from tablekit.vision.tracking.motion import Motion
+from tablekit.vision.tracking.things import Found
 
 LEAST_NEW_MM2 = 180  # less than one numeral makes
 _ONE_CARD_MM = 9  # print within twice this of other print may be on the same card
@@ -22,8 +22,8 @@ _AROUND = np.ones((3, 3), np.uint8)
 class NewPrint:
     """Each change is offered for a search once, when nothing near it moves."""
 
-    def __init__(self, motion: Motion, background: Background) -> None:
-        self._motion, self._background = motion, background
+    def __init__(self, motion: Motion) -> None:
+        self._motion = motion
         self._searched = motion.pattern.copy()
         self._due: Array = np.full_like(motion.pattern, 255)  # to be searched whether or not they have changed
 
@@ -35,16 +35,20 @@ class NewPrint:
         """Has this place searched again, even if what lies there has been taken for the table."""
         self._due[self._motion.window(outline_px)] = 255
 
-    def places(self, known: Sequence[Sighting], px_per_mm: float) -> list[tuple[Box, Array]]:
+    def offer(self, cells: Array) -> None:
+        """As `retry`, for a mask."""
+        self._due |= cells
+
+    def places(self, known: Sequence[Sighting], found: Found, px_per_mm: float) -> list[tuple[Box, Array]]:
         """Boxes to search, each with a mask of the cells in it that a new card would explain."""
-        motion, background, cell_mm = self._motion, self._background, self._motion.cell_px / px_per_mm
+        motion, cell_mm = self._motion, self._motion.cell_px / px_per_mm
         least_cells = LEAST_NEW_MM2 / cell_mm**2
-        if cv2.countNonZero(background.strange) + cv2.countNonZero(self._due) < least_cells:
+        if cv2.countNonZero(found.strange) + cv2.countNonZero(self._due) < least_cells:
             return []
-        arms = cv2.dilate(background.arms, _AROUND, iterations=2)
+        arms = cv2.dilate(found.arms, _AROUND, iterations=2)
         # An arm's edge is a line of detail, and a card in its fingers is a patch of it.
         in_fingers = cv2.morphologyEx(motion.fine_detail(), cv2.MORPH_OPEN, _AROUND, iterations=2)
-        unknown = cv2.subtract(cv2.max(background.strange, self._due), cv2.subtract(arms, in_fingers))
+        unknown = cv2.subtract(cv2.max(found.strange, self._due), cv2.subtract(arms, in_fingers))
         for seen in known:
             cv2.fillConvexPoly(unknown, (seen.outline(6) / motion.cell_px).astype(np.int32), (0,))
         is_plain = cv2.inRange(motion.pattern, np.array(128 - _NOT_PLAIN), np.array(128 + _NOT_PLAIN))

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 
 from tablekit.core.table.card import Role
-from tablekit.core.table.frame import Array
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.tracking.changes import Changes, InView
 from tablekit.vision.tracking.motion import Motion
+from tablekit.vision.tracking.things import Found
 from tablekit.vision.tracking.tracker import Track, Tracker
 
 # Routine searches of the whole picture find cards that camera shake or a slow change of light would hide.
@@ -43,7 +43,7 @@ class SearchPlan:
         overlap = round(2 * _MARGIN_MM * tracks[0].sighting.px_per_mm)
         return left, 0, min(width, left + width // _STRIPS + overlap), height
 
-    def boxes(self, tracker: Tracker, in_view: InView, strip: Box | None, px_per_mm: float, arms: Array) -> list[Box]:
+    def boxes(self, tracker: Tracker, in_view: InView, strip: Box | None, px_per_mm: float, found: Found) -> list[Box]:
         tracks, now_s, margin_px = tracker.tracks, self._motion.at_s, _MARGIN_MM * px_per_mm
         if tracks or self._motion.is_moving:
             self._shrinks_left = len(_SHRINKS)
@@ -53,7 +53,7 @@ class SearchPlan:
             self._shrinks_left = max(0, self._shrinks_left - 1)
             self.changes.mark_searched()
             return [(0, 0, *self._size_px)]
-        if boxes := self.changes.boxes(margin_px, in_view, arms, self._is_urgent(tracker, now_s)):
+        if boxes := self.changes.boxes(margin_px, in_view, found, self._is_urgent(tracker, now_s)):
             self._shrinks_left = len(_SHRINKS)
         return boxes + (self.changes.routine_boxes(strip, margin_px, in_view) if strip else [])
 

@@ -8,6 +8,7 @@ from tablekit.core.table.card import Role
 from tablekit.core.table.frame import Array
 from tablekit.core.table.table import Arm, Placed
 from tablekit.vision.plane import Plane
+from tablekit.vision.quads import box_corners, mapped
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.tracker import Track, apart_mm
 
@@ -31,7 +32,7 @@ class TableMap:
     """Turns pixels into millimetres and heights. It learns only from cards that have lain flat by themselves."""
 
     def __init__(self, size_px: tuple[int, int]) -> None:
-        self._size_px = size_px
+        self._size_px = self._first_size_px = size_px
         self._to_first: Array | None = None  # from the picture as it is now to the picture before any knock
         self._samples: list[Sighting] = []  # in the first picture's pixels
         self._sampled: set[Sighting] = set()
@@ -40,23 +41,19 @@ class TableMap:
         self._fit(())
 
     @property
-    def px_per_mm(self) -> float:
-        return self._plane.px_per_mm
+    def to_table(self) -> Array:
+        """The homography from pixels to millimetres."""
+        return np.asarray(self._plane.matrix if self._to_first is None else self._plane.matrix @ self._to_first)
 
-    @property
-    def is_mirrored(self) -> bool:
-        return self._plane.is_mirrored
-
-    def move(self, change: Array) -> None:
-        """Follows a knock to the camera: `change` is the 2 x 3 map from old pixels to new."""
-        undone = np.linalg.inv(np.vstack([change, (0, 0, 1)]))
+    def move(self, change: Array, size_px: tuple[int, int]) -> None:
+        """Follows the camera to a new place: `change` is the homography from old pixels to new."""
+        undone = np.linalg.inv(change)
         self._to_first = undone if self._to_first is None else self._to_first @ undone
-        self._fit(self._samples)
+        self._size_px = size_px
+        self._measure()
 
     def places(self, pixels: Array) -> tuple[Point, ...]:
-        if self._to_first is not None:
-            pixels = pixels @ self._to_first[:2, :2].T + self._to_first[:2, 2]
-        return self._plane.places(pixels) if len(pixels) else ()
+        return tuple(map(Point._make, mapped(pixels, self.to_table).tolist()))
 
     def arm(self, points_px: Array, entry_px: Array | None) -> Arm:
         return Arm(self.places(points_px), None if entry_px is None else self.places(entry_px[None])[0])
@@ -96,11 +93,17 @@ class TableMap:
             self._fit(self._samples)
 
     def _fit(self, sightings: Sequence[Sighting]) -> None:
-        self._plane = Plane(sightings, self._size_px)
+        self._plane = Plane(sightings, self._first_size_px)
         self._sizes = [self._plane.pose(sample)[::2] for sample in self._samples]
+        self._measure()
+
+    def _measure(self) -> None:
         self._poses = {}
-        width, height = self._size_px
-        self.outline = self.places(np.array([(0, 0), (width, 0), (width, height), (0, height)]))
+        self.outline = self.places(box_corners((0, 0, *self._size_px)))
+        zoom = (
+            1 if self._to_first is None else abs(np.linalg.det(self._to_first[:2, :2] / self._to_first[2, 2])) ** -0.5
+        )
+        self.px_per_mm = self._plane.px_per_mm * float(zoom)
 
     def _pose(self, sighting: Sighting) -> _Pose:
         if sighting in self._poses:

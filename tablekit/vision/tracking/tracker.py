@@ -1,13 +1,10 @@
-"""Steadies sightings into cards that last: through arms, missed frames and a knock to the camera."""
+"""Steadies sightings into cards that last: through arms and missed frames."""
 
 import itertools
 import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-
-import cv2
-import numpy as np
 
 from tablekit.core.table.card import Role
 from tablekit.core.table.frame import FRAMES_PER_S, Array
@@ -18,8 +15,6 @@ IN_PLACE_MM = 6
 _STILL_MM, _JITTER_MM = 2.5, 0.7
 _IN_FLIGHT_MM = 48  # the furthest that a card is followed from one frame to the next
 _IN_FLIGHT_S = 0.35
-_FURTHEST_KNOCK_MM = 70  # that backs alone can show
-_LANDMARKS_TRIED = 8
 _BURIED_WITHIN_MM = 32  # nearer than this, one card hides most of the code of another
 _GONE_AFTER_S = 0.19
 _TILE_GONE_AFTER_S = 1.0  # tiles are seldom taken away, and a whole row hangs on each
@@ -58,11 +53,10 @@ def apart_mm(first: Sighting, second: Sighting) -> float:
 class Tracker:
     """Follows cards from frame to frame. A new one counts once it is read twice and `confirm` agrees."""
 
-    def __init__(self, confirm: Callable[[Sighting], bool] = lambda sighting: True) -> None:
+    def __init__(self) -> None:
         self.tracks: list[Track] = []
         self.newcomers: list[Sighting] = []  # read once so far
         self._origins: dict[Sighting, int] = {}  # of the newcomers that are backs on the move
-        self._confirm = confirm
         self._keys = itertools.count(1)
         self._seen_s = -math.inf
 
@@ -75,7 +69,13 @@ class Tracker:
         paired = self._pair(sightings).values()
         return [sighting for sighting in sightings if sighting not in paired]
 
-    def see(self, sightings: Sequence[Sighting], sought: Collection[Track], now_s: float) -> list[Track]:
+    def see(
+        self,
+        sightings: Sequence[Sighting],
+        sought: Collection[Track],
+        now_s: float,
+        confirm: Callable[[Sighting], bool] = bool,
+    ) -> list[Track]:
         """Takes one frame's sightings, and returns their cards. A `sought` card that is not seen is lost."""
         paired = self._pair(sightings)
         for track in sought:
@@ -95,7 +95,7 @@ class Tracker:
             reach_mm = _IN_FLIGHT_MM if sighting.spec.role is Role.FACE else IN_PLACE_MM * share
             if not (before := [seen for seen in self.newcomers if _is_same(sighting, seen, reach_mm)]):
                 once.append(sighting)
-            elif self._confirm(sighting):
+            elif confirm(sighting):
                 admitted.append(track := self._admit(sighting, now_s))
                 track.is_moving, track.came_from = (
                     all(_has_moved(seen, sighting, _STILL_MM * share) for seen in before),
@@ -121,33 +121,12 @@ class Tracker:
             ):
                 self.tracks.remove(track)
 
-    def follow_knock(self, sightings: Sequence[Sighting], sought: Collection[Track]) -> Array | None:
-        """If most cards have moved as one, moves the hidden ones with them, and returns the 2 x 3 map."""
-        if any(not track.is_lost and track not in sought for track in self.tracks):
-            # Require every card to have moved, or a row of backs could match itself shifted by one.
-            return None
-        stayed = [track for track in self.tracks if any(_is_same(track.sighting, seen) for seen in sightings)]
-        others = [track for track in self.tracks if track not in stayed]
-        landmarks = [
-            (track, seen)
-            for track in others
-            for seen in sightings
-            if _is_same(track.sighting, seen, _FURTHEST_KNOCK_MM if seen.spec.role is Role.BACK else math.inf)
-        ]
-        landmarks.sort(key=lambda pair: (pair[1].spec.role is Role.BACK, apart_mm(pair[0].sighting, pair[1])))
-
-        def agreeing_with(landmark: tuple[Track, Sighting]) -> list[tuple[Track, Sighting]]:
-            change = _map_between([landmark])
-            moved = ((track, track.sighting.moved(change)) for track in others)
-            return [(track, seen) for track, at in moved for seen in sightings if _is_same(at, seen, 2 * IN_PLACE_MM)]
-
-        agreeing = max(map(agreeing_with, landmarks[:_LANDMARKS_TRIED]), key=len, default=[])
-        if len(agreeing) <= max(1, len(stayed), len(sightings) / 2):
-            return None
-        change = _map_between(agreeing)
-        for track in others:
-            track.sighting, track.placed = track.sighting.moved(change), track.placed.moved(change)
-        return change
+    def move(self, change: Array) -> None:
+        """Carries every card over to new pixels, by a homography."""
+        for track in self.tracks:
+            moved = {seen: seen.moved(change) for seen in (track.sighting, track.placed, track.latest)}
+            track.sighting, track.placed, track.latest = moved[track.sighting], moved[track.placed], moved[track.latest]
+        self.newcomers, self._origins = [], {}
 
     def _follow(self, track: Track, sighting: Sighting, now_s: float) -> None:
         arrived_from = self._origin(sighting, ()) if track.is_hidden else None
@@ -203,12 +182,6 @@ def _displaces(new: Sighting, old: Sighting) -> bool:
         return new.spec.role is not Role.BACK
     is_held_above = new.spec.role is Role.NOTICE or new.px_per_mm > 1.15 * old.px_per_mm
     return not is_held_above and old.spec.role is not Role.TILE and apart_mm(old, new) < _BURIED_WITHIN_MM
-
-
-def _map_between(pairs: Sequence[tuple[Track, Sighting]]) -> Array:
-    before = np.vstack([track.sighting.quad for track, _ in pairs])
-    after = np.vstack([seen.quad for _, seen in pairs])
-    return np.asarray(cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=50)[0])
 
 
 def _share_of_a_frame(seconds: float) -> float:

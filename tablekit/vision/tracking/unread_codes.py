@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tablekit.core.geometry import Point
-from tablekit.core.table.frame import Array, Frame
+from tablekit.core.table.frame import Array
 from tablekit.core.table.table import Cause, Unread
 from tablekit.vision.codes.reader import Box, box_holds
 from tablekit.vision.codes.unread_cause import cause_of
@@ -34,18 +34,20 @@ class UnreadCodes:
         self._motion = motion
         self._codes: list[_UnreadCode] = []
 
-    def note(
-        self, frame: Frame, box: Box, quads: Sequence[Array], px_per_mm: float, cause: Cause | None = None
-    ) -> None:
+    def note(self, box: Box, quads: Sequence[Array], px_per_mm: float, cause: Cause | None = None) -> None:
         """A search of `box` has left these quads unread, and no others."""
-        earlier = self._codes
+        earlier, steady = self._codes, self._motion.thumbnail.steady
         self._codes = [each for each in earlier if not box_holds(box, np.array([each.at_px]))]
         for quad in (quad for quad in quads if sides_px(quad[None])[0] > _SMALLEST_MM * px_per_mm):
             at_px = Point(*quad.mean(0).tolist())
             near = (each.since_s for each in earlier if each.at_px.distance(at_px) < _SAME_PLACE_MM * px_per_mm)
-            self._codes.append(_UnreadCode(at_px, cause or cause_of(frame.grey, quad), min(near, default=frame.at_s)))
+            self._codes.append(
+                _UnreadCode(
+                    at_px, cause or cause_of(steady.frame.grey, steady.pixels(quad)), min(near, default=steady.at_s)
+                )
+            )
 
-    def lasting(self, tracks: Sequence[Track], table_map: TableMap, now_s: float) -> tuple[Unread, ...]:
+    def lasting(self, tracks: Sequence[Track], table_map: TableMap) -> tuple[Unread, ...]:
         if not self._codes:
             return ()
 
@@ -56,5 +58,5 @@ class UnreadCodes:
             return bool(is_still and nearest_px > _OWN_BACKGROUND_MM * table_map.px_per_mm)
 
         self._codes = [each for each in self._codes if stands(each)]
-        old = (each for each in self._codes if now_s - each.since_s >= _UNREAD_AFTER_S)
+        old = (each for each in self._codes if self._motion.at_s - each.since_s >= _UNREAD_AFTER_S)
         return tuple(Unread(table_map.places(np.array([each.at_px]))[0], each.cause) for each in old)

@@ -21,12 +21,17 @@ class Refusal(NamedTuple):
     why: Words
 
 
+class Waiting(NamedTuple):
+    pressed_s: float
+    covered_s: float  # when its row last was
+
+
 class Declarations:
     """The presses of "complete" that have not yet locked a row."""
 
     def __init__(self, match: Match[State]) -> None:
         self._match = match
-        self.waiting: dict[str, float] = {}  # for a clear view: each team, and when its row was last covered
+        self.waiting: dict[str, Waiting] = {}  # for a clear view, by team
         self.pressed: defaultdict[str, set[int]] = defaultdict(set)  # where every player must press
         self.refusal: Refusal | None = None
 
@@ -39,7 +44,7 @@ class Declarations:
             if left := len(state.players_in(team)) - len(self.pressed[team]):
                 self._match.tell(remark(plural("{n} player to go.", "{n} players to go.", left)))
                 return
-        self.waiting.setdefault(team, now_s)
+        self.waiting.setdefault(team, Waiting(now_s, now_s))
 
     def take_back(self) -> bool:
         """Whether there was a press to take back."""
@@ -57,11 +62,14 @@ class Declarations:
             return due
         if count == due and team.is_in_view:
             return count
-        if not team.is_clear(scene):
-            self.waiting[team.team] = now_s
+        waiting = self.waiting[team.team]
+        # An arm that came after the press hid nothing then. Waiting for it would lock a row that was finished later.
+        has_an_earlier_arm = not scene.arms or any(arm.since_s <= waiting.pressed_s + READING_S for arm in scene.arms)
+        if not team.is_in_view or (has_an_earlier_arm and not team.is_clear(scene)):
+            self.waiting[team.team] = waiting._replace(covered_s=now_s)
         elif (due is None and count >= 2) or (count and self._insists(team.team)):
             return count
-        elif now_s - self.waiting[team.team] >= READING_S:
+        elif now_s - waiting.covered_s >= READING_S:
             self._refuse(team.team, count, due)
         return None
 

@@ -1,0 +1,187 @@
+"""What is on or over the table that is not a card in view: arms, covers, and objects on their way to joining it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from tablekit.core.table.frame import Array
+from tablekit.vision.sighting import Sighting
+from tablekit.vision.tracking.arm_points import edge_of_view
+from tablekit.vision.tracking.background import Background
+from tablekit.vision.tracking.changed_cells import WIDEST_ARM_MM, Known, Parted, parted, width_cells
+from tablekit.vision.tracking.motion import Motion, Window
+from tablekit.vision.tracking.tracker import Track
+
+FOOTPRINT_MARGIN_MM = 5
+SETTLE_S = 0.25
+_SMALLEST_ARM_MM2 = 900
+_NARROWEST_MM = 24  # the strip that a hard shadow's edge has crossed is narrower
+_SMALLEST_BUNCH_MM2 = 300  # a card that is half covered leaves about 400, once its edges are trimmed
+_PRINTED_SHARE, _BUNCH_POINT_EVERY = 0.2, 7
+_PLAIN_SHARE = 0.7  # with more, it has no hand
+_OUTLINED_SHARE = 0.25  # of its rim
+# How long something must lie quite still before it joins the table.
+_SPECK_S, _OBJECT_S, _ARM_S = 1.0, 2.5, 20.0
+_OBJECT_ON_CARD_S, _ARM_ON_CARD_S = 30.0, 120.0
+_BESIDE = np.ones((11, 11), np.uint8)
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+class Blob(NamedTuple):
+    """One thing that may be holding a card. An arm has `entries`: its cells at the edge of the view, as x, y."""
+
+    window: Window
+    mask: Array
+    entries: Array
+
+
+class Found:
+    """What one frame shows. All but `blobs` and `bunches_px` are masks of cells."""
+
+    def __init__(self, like: Array) -> None:
+        self.strange = np.zeros_like(like)  # neither the table, nor light, nor a card in view
+        self.covers = np.zeros_like(like)  # what may be hiding a card, with any change of light that touches it
+        self.arms = np.zeros_like(like)
+        self.resting = np.zeros_like(like)  # strange, and lying still
+        self.unread = np.zeros_like(like)  # will join the table, unless a reader now finds a card there
+        self.blobs: list[Blob] = []
+        self.bunches_px = np.zeros((0, 2))  # points on cards that lie too close together to read
+        self.is_settled = True
+
+
+class Things:
+    """Sorts the things in each frame, and lets light and lasting objects into the background."""
+
+    def __init__(self, motion: Motion, background: Background) -> None:
+        self._motion, self._background = motion, background
+        self.found = Found(motion.grey)
+        self._lying: set[Sighting] = set()
+        self._buried: list[tuple[float, Sighting]] = []  # cards lately dropped, whose edges may show under others
+        self._cell_mm = 1.0
+
+    def update(self, tracks: Sequence[Track], px_per_mm: float) -> Found:
+        motion, background, before = self._motion, self._background, self.found
+        self._cell_mm, lying = motion.cell_px / px_per_mm, {track.sighting for track in tracks}
+        self._buried = [pair for pair in self._buried if motion.at_s - pair[0] < _OBJECT_S]
+        self._buried += [(motion.at_s, seen) for seen in self._lying - lying]
+        self._lying = lying
+        read, lost = (
+            motion.mask_of([track.sighting for track in tracks if track.is_lost == is_lost], FOOTPRINT_MARGIN_MM)
+            for is_lost in (False, True)
+        )
+        out_of_view = motion.thumbnail.out_of_view
+        changed = background.changes_in(motion.thumbnail, read if out_of_view is None else cv2.max(read, out_of_view))
+        self.found = found = Found(changed)
+        if not cv2.countNonZero(changed):
+            return found
+        moving = motion.moved_since(motion.at_s - SETTLE_S)
+        known = Known(read, lost, cv2.max(moving, cv2.min(before.covers, before.strange)))
+        parts = parted(background, changed, known, self._cell_mm, motion.grey_noise)
+        found.strange, found.is_settled = parts.things, False
+        self._sort(parts, lost)
+        kept = cv2.max(cv2.dilate(found.covers, _NEIGHBOURS, iterations=2), lost)
+        light = cv2.subtract(changed, cv2.dilate(found.strange, _NEIGHBOURS))
+        due = cv2.subtract(changed, cv2.max(cv2.max(kept, light), motion.moved_since(motion.at_s - _SPECK_S)))
+        # The smooth middle of an arm can look like light at rest, but its edges are near.
+        light = cv2.subtract(light, cv2.max(lost, cv2.dilate(cv2.max(found.covers, moving), _BESIDE)))
+        found.resting = cv2.subtract(found.strange, cv2.dilate(cv2.max(found.arms, moving), _NEIGHBOURS, iterations=2))
+        background.take_in(cv2.max(light, cv2.min(due, before.unread)))
+        found.unread = cv2.subtract(due, before.unread)
+        return found
+
+    def _sort(self, parts: Parted, lost: Array) -> None:
+        motion, found = self._motion, self.found
+        closed = cv2.morphologyEx(parts.things, cv2.MORPH_CLOSE, _NEIGHBOURS, iterations=2)
+        solid = cv2.morphologyEx(cv2.min(closed, cv2.dilate(parts.undecided, _NEIGHBOURS)), cv2.MORPH_OPEN, _NEIGHBOURS)
+        least_cells = _SMALLEST_ARM_MM2 / self._cell_mm**2
+        on_cards = cv2.max(lost, motion.mask_of([seen for _, seen in self._buried], FOOTPRINT_MARGIN_MM))
+        for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            x, y, wide, tall = cv2.boundingRect(outline)
+            if wide * tall < least_cells:
+                continue
+            left, top = max(0, x - 2), max(0, y - 2)
+            window = np.s_[top : y + tall + 2, left : x + wide + 2]
+            blob = cv2.drawContours(
+                np.zeros_like(solid[window]), [outline], 0, (255,), cv2.FILLED, offset=(-left, -top)
+            )
+            blob = cv2.min(blob, solid[window])
+            is_large = cv2.countNonZero(cv2.subtract(blob, on_cards[window])) >= least_cells
+            if is_large and width_cells(blob) * self._cell_mm >= _NARROWEST_MM:
+                self._sort_blob(window, blob, parts, lost[window])
+        found.covers = cv2.max(found.covers, found.arms)
+
+    def _sort_blob(self, window: Window, blob: Array, parts: Parted, lost: Array) -> None:
+        motion, found = self._motion, self.found
+        rim = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, _NEIGHBOURS)
+        is_on_a_card = cv2.countNonZero(cv2.min(blob, lost)) > 0
+        if (
+            cv2.mean(cv2.dilate(parts.outlined[window], _NEIGHBOURS), rim)[0] < 255 * _OUTLINED_SHARE
+            and not is_on_a_card
+        ):
+            found.strange[window] = cv2.subtract(found.strange[window], cv2.dilate(blob, _NEIGHBOURS))
+            return
+        still_s = motion.at_s - motion.moved_s[window][cv2.max(blob, rim) > 0].max()
+        if still_s >= SETTLE_S and not self._has_own_edge(window, cv2.subtract(rim, lost)):
+            mask = np.zeros_like(found.strange)
+            mask[window] = cv2.subtract(cv2.dilate(blob, _NEIGHBOURS), lost)
+            self._background.take_in(mask)
+            return
+        reach = _joined_to(window, blob, parts.undecided)
+        entries = self._entries(window, blob, reach, still_s)
+        is_wide = width_cells(blob) * self._cell_mm > 2 * WIDEST_ARM_MM
+        if is_on_a_card:
+            patience_s = _ARM_ON_CARD_S if len(entries) else _OBJECT_ON_CARD_S
+        else:
+            may_be_light = is_wide or cv2.mean(parts.by_outline[window], blob)[0] > 255 * _PLAIN_SHARE
+            patience_s = _SPECK_S if may_be_light else _ARM_S if len(entries) else _OBJECT_S
+        if not len(entries) and self._looks_printed(window, cv2.subtract(blob, lost)):
+            cells = np.argwhere(blob > 0)[::_BUNCH_POINT_EVERY, ::-1] + (window[1].start + 0.5, window[0].start + 0.5)
+            found.bunches_px = np.vstack([found.bunches_px, cells * motion.cell_px])
+        elif still_s < patience_s:
+            found.covers[window] |= blob
+            if len(entries):
+                found.covers |= reach
+            if not is_wide:
+                found.blobs.append(Blob(window, blob, entries))
+                if len(entries):
+                    found.arms[window] |= blob
+
+    def _entries(self, window: Window, blob: Array, reach: Array, still_s: float) -> Array:
+        """A hand that moves has an arm, so if none is seen, it comes in through the changes that touch the hand."""
+        edge = edge_of_view(self._motion.thumbnail)
+        whole = np.zeros_like(reach)
+        whole[window] = cv2.dilate(blob, _NEIGHBOURS)
+        entries = edge[whole[edge[:, 1], edge[:, 0]] > 0]
+        if len(entries) or still_s >= SETTLE_S:
+            return np.asarray(entries)
+        entries = edge[reach[edge[:, 1], edge[:, 0]] > 0]
+        x, y, wide, tall = cv2.boundingRect(whole)
+        apart = np.hypot(*(entries - (x + wide / 2, y + tall / 2)).T)
+        return np.asarray(entries[[apart.argmin()]] if len(entries) else entries)
+
+    def _looks_printed(self, window: Window, blob: Array) -> bool:
+        """Parts of codes are fine, dark detail all over. Skin, sleeves and mugs have it only at their edges."""
+        inner = cv2.erode(blob, _NEIGHBOURS, iterations=2, borderValue=(0,)) > 0
+        if np.count_nonzero(inner) * self._cell_mm**2 < _SMALLEST_BUNCH_MM2:
+            return False
+        return bool((self._motion.fine_detail()[window][inner] > 0).mean() > _PRINTED_SHARE)
+
+    def _has_own_edge(self, window: Window, rim: Array) -> bool:
+        """Whether something was added here. If something was removed, the edge is only in the background."""
+        now, before = (
+            cv2.morphologyEx(cv2.convertScaleAbs(picture[window]), cv2.MORPH_GRADIENT, _NEIGHBOURS)
+            for picture in (self._background.seen, self._background.latest)
+        )
+        gained, lost = (sum(cv2.mean(cv2.subtract(*pair), rim)[:3]) for pair in ((now, before), (before, now)))
+        return gained >= 0.25 * lost
+
+
+def _joined_to(window: Window, blob: Array, undecided: Array) -> Array:
+    """The blob, and the undecided cells that can be reached from it. Scattered ones do not join anything."""
+    reach: Array = cv2.morphologyEx(undecided, cv2.MORPH_OPEN, _NEIGHBOURS)
+    reach[window] |= blob
+    x, y = cv2.minMaxLoc(blob)[3]
+    cv2.floodFill(reach, None, (x + window[1].start, y + window[0].start), (128,), flags=8)
+    return cv2.inRange(reach, np.array(128), np.array(128))

@@ -1,0 +1,151 @@
+"""What is known of the table from one place of the camera. Each frame is explained by its causes, in order."""
+
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from tablekit.core.geometry import Point
+from tablekit.core.table.frame import Array, Frame
+from tablekit.core.table.table import Arm, Obstacle, Table
+from tablekit.vision.codes.reader import CardReader
+from tablekit.vision.quads import scaling
+from tablekit.vision.tracking import jumps
+from tablekit.vision.tracking.arm_points import arms_px
+from tablekit.vision.tracking.background import Background
+from tablekit.vision.tracking.camera_motion import CameraMotion
+from tablekit.vision.tracking.card_watch import CardWatch
+from tablekit.vision.tracking.fates import Fates
+from tablekit.vision.tracking.frame_rate import FrameRate
+from tablekit.vision.tracking.motion import Motion
+from tablekit.vision.tracking.steady_frame import SteadyFrame
+from tablekit.vision.tracking.table_map import TableMap
+from tablekit.vision.tracking.things import Things
+from tablekit.vision.tracking.thumbnail import Thumbnail
+from tablekit.vision.tracking.tracker import Fate, Tracker
+
+_THINGS_EVERY_S, _LIGHT_EVERY_S = 0.19, 1.0  # while anything is astir, and otherwise
+_DARKNESS = 14
+_JUMP_CELLS = 2.5  # further than a stand sways between frames
+_LOST_SEARCH_S = 0.5
+_COVERED_SHARE = 0.5  # of the picture
+
+
+class View:
+    """First the camera's motion is undone. Then cards are read, and what is left is light, an object or an arm."""
+
+    def __init__(self, reader: CardReader, first: Frame, tracker: Tracker, table_map: TableMap) -> None:
+        thumbnail = Thumbnail(SteadyFrame(first), (first.luma.shape[1], first.luma.shape[0]))
+        self._reader, self._tracker, self._map = reader, tracker, table_map
+        self._camera = CameraMotion(thumbnail)
+        self._motion = Motion(thumbnail)
+        self._background = Background(thumbnail)
+        self._things = Things(self._motion, self._background)
+        self._fates = Fates(self._motion, self._background)
+        self.cards = CardWatch(reader, self._motion, tracker, table_map)
+        self.rate = FrameRate(self._motion)
+        self._arms: tuple[Arm, ...] = ()
+        self._bunches: tuple[Point, ...] = ()
+        self._things_s = self._searched_s = -math.inf
+        self._are_things_due = True
+        self.found_s = first.at_s  # when it was last known where the camera points
+
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return self._motion.thumbnail.size_px
+
+    def watch(self, frame: Frame) -> Table:
+        motion, tracker, now_s = self._motion, self._tracker, frame.at_s
+        if frame is not motion.thumbnail.steady.frame:
+            motion.update(self._steadied(frame))
+        if obstacle := self._blinded_by():
+            tracker.see([], tracker.tracks, now_s)
+            tracker.judge(lambda track: Fate.HIDDEN, now_s)
+            self.cards.start_again()
+            return self._table(obstacle)
+
+        read, has_looked = self.cards.follow(self._things.found)
+        for track in (track for track in read if track not in self.cards.disturbed):
+            self._fates.remember(track, tracker.tracks)
+        self._are_things_due |= motion.is_moving or has_looked
+        # Look for arms at once when a card arrives, to tell whether it is still being held.
+        has_news = any(track.since_s == now_s for track in tracker.tracks)
+        if has_news or now_s - self._things_s >= (_THINGS_EVERY_S if self._are_things_due else _LIGHT_EVERY_S):
+            self._find_things()
+        if self._things_s == now_s or not self._are_things_due:
+            self.cards.search_for_learned(self._things.found)
+        covers = self._things.found.covers
+        return self._table(Obstacle.COVERED if cv2.countNonZero(covers) > _COVERED_SHARE * covers.size else None)
+
+    def where_the_camera_rests(self) -> "View":
+        """This view, or a new one if the camera has come to rest far from where this one began."""
+        thumbnail = self._motion.thumbnail
+        if not self._camera.has_settled_elsewhere(thumbnail):
+            return self
+        change, frame = thumbnail.steady.matrix, thumbnail.steady.frame
+        self._tracker.move(change)
+        self._map.move(change, (frame.luma.shape[1], frame.luma.shape[0]))
+        view = View(self._reader, frame, self._tracker, self._map)
+        view._background.take_over(
+            self._background, scaling(1 / view._motion.cell_px) @ change @ scaling(thumbnail.cell_px)
+        )
+        # Whatever is over the table has just moved, with the rest of the picture.
+        view._motion.moved_s[:] = frame.at_s
+        view._arms = self._arms
+        return view
+
+    def _steadied(self, frame: Frame) -> Thumbnail:
+        camera, thumbnail = self._camera, self._camera.follow(frame)
+        if thumbnail.white >= _DARKNESS and self._may_have_jumped(thumbnail):
+            self._searched_s = frame.at_s
+            thumbnail = camera.try_jumps(thumbnail, self._guesses(frame))
+        self.found_s = self.found_s if camera.is_lost else frame.at_s
+        return thumbnail
+
+    def _may_have_jumped(self, thumbnail: Thumbnail) -> bool:
+        """A cloth that repeats itself can fit again in the wrong place, and then every card seems to have moved."""
+        camera, motion = self._camera, self._motion
+        if camera.is_lost:
+            return (
+                motion.is_moving or self._searched_s <= self.found_s or motion.at_s - self._searched_s > _LOST_SEARCH_S
+            )
+        if camera.step_cells > _JUMP_CELLS or not camera.step_cells:
+            return camera.step_cells > 0
+        moving, cards = motion.differs_from(thumbnail), [each for each in self._tracker.tracks if not each.is_lost]
+        return len(cards) > 0 and all(moving[motion.window_of(each.sighting)].mean() > 64 for each in cards)
+
+    def _guesses(self, frame: Frame) -> Iterator[Array]:
+        if known := [track.sighting for track in self._tracker.tracks if not track.sighting.is_learned]:
+            yield from jumps.by_cards(known, self._reader.read(frame.luma, black=frame.black).sightings)
+        if self._camera.is_lost:
+            yield from jumps.by_turning(self.size_px, (frame.luma.shape[1], frame.luma.shape[0]))
+
+    def _blinded_by(self) -> Obstacle | None:
+        motion = self._motion
+        if motion.white < _DARKNESS:
+            self._arms = self._bunches = ()
+            return Obstacle.DARK
+        is_resized = motion.thumbnail.steady.frame.luma.shape[::-1] != self.size_px
+        return Obstacle.SHAKING if self._camera.is_lost and (is_resized or motion.is_all_moving) else None
+
+    def _find_things(self) -> None:
+        tracker, motion, px_per_mm = self._tracker, self._motion, self._map.px_per_mm
+        found = self._things.update(tracker.tracks, px_per_mm)
+        tracker.judge(lambda track: self._fates.of(track, found), motion.at_s)
+        if cv2.countNonZero(found.unread):
+            self.cards.offer(found.unread)
+        self._camera.learn(motion.thumbnail, found.covers)
+        arms = arms_px(found.blobs, motion.cell_px, px_per_mm)
+        self._arms = tuple(self._map.arm(points, entry) for points, entry in arms)
+        self._bunches = self._map.places(found.bunches_px)
+        self.cards.read_crystals(np.vstack([np.zeros((0, 2)), *(points for points, _ in arms)]))
+        self._things_s = motion.at_s
+        self._are_things_due = not found.is_settled or any(track.is_hidden for track in tracker.tracks)
+
+    def _table(self, obstacle: Obstacle | None) -> Table:
+        tracks, now_s = self._tracker.tracks, self._motion.at_s
+        is_busy = self._motion.is_moving or bool(self._tracker.newcomers or self.cards.disturbed)
+        self.rate.update(tracks, self._things.found.arms, is_busy, now_s)
+        cards = self._map.placed(tracks, self._arms, now_s)
+        return Table(cards, self._arms, self.cards.unread(), self._map.outline, now_s, self._bunches, obstacle)
