@@ -100,7 +100,55 @@ def _dark(number):
     return card
 
 
-DESIGNS = {"plain": _plain, "same picture": _same_picture, "pictures": _pictures, "dark": _dark}
+def _pip(draw, suit, x, y, colour):
+    """A clover, a leaf, a heart or a diamond, 5 mm across."""
+
+    def disc(right, down, radius):
+        draw.ellipse((x + right - radius, y + down - radius, x + right + radius, y + down + radius), colour)
+
+    def shape(*points):
+        draw.polygon([(x + right, y + down) for right, down in points], colour)
+
+    if suit == 0:
+        for right, down in ((0, -17), (-15, 6), (15, 6)):
+            disc(right, down, 12)
+    elif suit == 3:
+        shape((0, -30), (22, 0), (0, 30), (-22, 0))
+    else:
+        way = 1 if suit == 1 else -1
+        shape((0, -30 * way), (23, 2 * way), (-23, 2 * way))
+        for right in (-12, 12):
+            disc(right, 9 * way, 13)
+    if suit < 2:
+        shape((0, -8), (8, 30), (-8, 30))
+
+
+def _corner_marks(number):
+    """As court cards: twenty share a picture, which is the same both ways up, and differ in a letter or a small pip."""
+    card, draw = _card()
+    if number is None:
+        draw.rounded_rectangle((25, 25, 415, 605), 20, (170, 40, 50))
+        _shapes(draw, random.Random("court back"), (40, 40, 400, 590), 14)
+        return card
+    rank, suit = divmod(number - 1, 4)
+    draw.rectangle((92, 60, 348, 570), (245, 225, 170), _INK, 4)
+    _shapes(draw, random.Random(f"court {rank // 5}"), (96, 64, 344, 380), 22)
+    # Each ink is printed by itself, and never quite in its place.
+    rng, colour = random.Random(f"plates {number}"), _INK if suit < 2 else (200, 30, 40)
+    x, y = 50 + rng.randint(-3, 3), 62 + rng.randint(-3, 3)
+    draw.text((x, y), "AJQKX"[rank % 5], colour, _font(72, False), "mm", stroke_width=2)
+    _pip(draw, suit, x, y + 76, colour)
+    card.paste(card.crop((0, 0, 440, 315)).rotate(180), (0, 315))
+    return card
+
+
+DESIGNS = {
+    "plain": _plain,
+    "same picture": _same_picture,
+    "pictures": _pictures,
+    "dark": _dark,
+    "corner marks": _corner_marks,
+}
 
 
 @cache

@@ -38,6 +38,9 @@ CONDITIONS = [
         if "ink_spread_mm" not in each.optics
     ),
     scenes.Condition("cards touch", {}, layout="touching"),
+    scenes.Condition("sleeves", {"sleeves": (0.35, 0.85)}),
+    scenes.Condition("sleeves in hard shadows", {"sleeves": (0.35, 0.85), "shadow": 0.7}),
+    scenes.Condition("tilt 50°", {"tilt_deg": 50}),
 ]
 _LEARNED_FROM = ("105216", "105254", "105419")
 

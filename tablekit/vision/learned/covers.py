@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from tablekit.core.table.frame import Array
-from tablekit.vision.learned.compare import Comparison
+from tablekit.vision.learned.comparison import Comparison
 
 _CRYSTAL_PX = (12, 30)
 _CRYSTAL_EXCESSES = (1, 2.5)  # the second parts it from its own shadow

@@ -37,6 +37,15 @@ class Look:
         self.contrast = float(np.percentile(np.abs(colour - middle).mean(2), 99))
 
     @property
+    def ink(self) -> Array:
+        """Its brightness about the mean, in contrasts."""
+        return np.asarray((self.brightness - np.float32(self.brightness.mean())) / max(self.contrast, 1.0))
+
+    @property
+    def edges(self) -> Array:
+        return cv2.blur(cv2.morphologyEx(self.ink, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), (3, 3))
+
+    @property
     def is_fine(self) -> bool:
         """Most of its print is so fine that a thumbnail loses it."""
         coarse = cv2.blur(self.detail, (5, 5))
@@ -45,10 +54,10 @@ class Look:
     def print_share(self, where: Array) -> float:
         return float(np.sum(self.detail[where] ** 2) / (np.vdot(self.detail, self.detail) + 1e-6))
 
-    def likeness(self, colour: Array, where: Array) -> float:
+    def likeness(self, brightness: Array, where: Array) -> float:
         """The correlation with a patch that is in line, counted where this has print: bare paper is mostly noise."""
         weights = cv2.sqrt(cv2.blur(self.detail * self.detail, (5, 5))) * where
-        return correlation(self.detail * weights, levelled(brightness_of(colour)) * weights)
+        return correlation(self.detail * weights, levelled(brightness) * weights)
 
 
 def aligned(patch: Patch, warp: Array, look: Look, steps: tuple[int, int] = (10, 5)) -> tuple[Array, float]:

@@ -9,23 +9,28 @@ import numpy as np
 from tablekit.core.table.card import CardSpec, Role
 from tablekit.core.table.frame import Array
 from tablekit.vision.learned import covers
-from tablekit.vision.learned.compare import LEAST_EVIDENCE, Comparison, compare
+from tablekit.vision.learned.compare import compare, is_explained
+from tablekit.vision.learned.comparison import LEAST_EVIDENCE, TOO_NOISY, Comparison
 from tablekit.vision.learned.deck_looks import MOST_TOLERANCE, SHARED_PICTURE, DeckLooks
 from tablekit.vision.learned.look import aligned
-from tablekit.vision.learned.patch import HALF_TURN, Patch, Picture
-from tablekit.vision.learned.ranking import Candidate, Ranked
+from tablekit.vision.learned.marks import CloseUp
+from tablekit.vision.learned.patch import CARD_CORNERS, HALF_TURN, Patch, Picture, transformed
+from tablekit.vision.learned.ranking import Candidate, Ranked, nearest_others
 
 _WORTH_RANKING, _WORTH_COMPARING, _LEAST_LIKENESS = 0.3, 0.45, 0.75  # correlations
-_MOST_TRIES = 5
+_MOST_TRIES, _MOST_HEARINGS = 5, 3
 _BACK_IS_NEAR = 0.7  # of the best thumbnail's likeness
 # In times the distance of the best look: which others are fitted too, and which must be ruled out.
 _NEAR_RIVAL, _FAR_RIVAL, _FAR_RIVAL_IF_HIDDEN = 3.0, 5.0, 12.0
 _CLOSE_RIVAL = 1.5
+_SEARCHES_FOR_LIGHT = 2  # later fits start from the best light so far
 _CLEARLY_WORSE = 0.25  # of the evidence between two looks
 # How much of a card's print must show. The back has no number to get wrong.
 _LEAST_SHOWN = {Role.FACE: 0.72, Role.BACK: 0.5}
 _MOST_HIDDEN = 0.45
-_TOO_NOISY = 0.17
+_FAR_NOISIER = 2.0
+_IN_UNEVEN_LIGHT = 3.0  # times the usual tolerance
+_OUT_OF_TRUE_PX = 1.0
 _MOST_TAPER = 1.12  # between opposite sides of a card that lies on the table
 
 
@@ -35,10 +40,29 @@ class Match:
 
     spec: CardSpec
     candidate: Candidate
-    corners: Array
+    patch: Patch
+    warp: Array
     colour: Array  # as it was seen, in line with the look
     comparison: Comparison
     ranked: Ranked
+
+    @cached_property
+    def corners(self) -> Array:
+        return self.patch.corners(self.warp)
+
+    @cached_property
+    def unlit(self) -> Array:
+        """Its brightness, as it would be in even light."""
+        light = self.comparison.light
+        return np.asarray((light.ink + self.comparison.difference[..., 0]) * light.gains.mean())
+
+    @cached_property
+    def close_up(self) -> CloseUp:
+        light = self.comparison.light
+        shown = (self.visible * light.passed**2).astype(np.float32)
+        ink = light.in_contrasts(self.patch.close_up(self.warp))
+        shown, *shapes = (cv2.resize(each, None, fx=2, fy=2) for each in (shown, *light.shapes))
+        return CloseUp(ink, shown, shapes, 2 * light.blur_px)
 
     @cached_property
     def evidence(self) -> float:
@@ -48,7 +72,7 @@ class Match:
     @cached_property
     def visible(self) -> Array:
         differs = cv2.dilate((self.comparison.excess > 1).astype(np.uint8), covers.FRINGE)
-        return np.asarray((differs == 0) & (self.comparison.noise < _TOO_NOISY))
+        return np.asarray((differs == 0) & (self.comparison.noise < TOO_NOISY))
 
     def as_rival(self, other: Candidate) -> Candidate:
         """Turned as it would be beside this look."""
@@ -72,16 +96,27 @@ class Matcher:
         return None
 
     def match(self, patch: Patch, first: Candidate) -> Match | None:
-        if not (fits := sorted(self._fits(patch, first), key=lambda fit: fit.evidence)):
+        if not (fits := self._fits(patch, first)):
             return None
-        best = fits[0]
-        if not self._shows_enough(best):
-            # A face takes a back's fine pattern for noise, which then excuses every difference.
-            best = next((fit for fit in fits if fit.spec.role is Role.BACK and self._shows_enough(fit)), best)
-        others = [fit for fit in fits if fit.spec is not best.spec]
-        is_sure = self._shows_enough(best) and not self._may_be_another(best) and self._has_no_rival(best, others)
-        # A plain back is mostly its pale rim, which the gap between two cards can mimic if its outline is bent to fit.
-        return best if is_sure and not (best.spec.role is Role.BACK and _is_bent(best.corners)) else None
+        # A fit that finds far more noise than another has taken print for noise, which then excuses every difference.
+        grain = min(fit.comparison.grain for fit in fits)
+        fits = [fit for fit in fits if fit.comparison.grain < _FAR_NOISIER * (grain + 0.1)]
+        best = min(fits, key=lambda fit: fit.comparison.against)
+        for _ in range(_MOST_HEARINGS):
+            if not self._shows_enough(best) or self._may_be_another(best):
+                return None
+            if not (rival := self._rival_left(best, [fit for fit in fits if fit.spec is not best.spec])):
+                # A plain back is mostly its pale rim, which the gap between two cards can mimic if its outline is bent.
+                return None if best.spec.role is Role.BACK and _is_bent(best.corners) else best
+            # The rival may be the card. If so, it will rule this one out.
+            candidate, look = best.as_rival(rival), self._deck.looks[rival.index]
+            if not (fit := next((fit for fit in fits if fit.candidate == candidate), None)):
+                warp, _ = aligned(patch, best.warp @ HALF_TURN if rival.is_turned else best.warp, look)
+                fits.append(
+                    fit := self._fit(patch, warp, candidate, self._deck.ranking.closely(patch.colour(warp)), fits)
+                )
+            best = fit
+        return None
 
     def _fits(self, patch: Patch, first: Candidate) -> list[Match]:
         """Fits the likeliest looks, until one leaves nothing to explain or no other is near."""
@@ -94,19 +129,18 @@ class Matcher:
             upright, score = aligned(patch, warp @ HALF_TURN if is_turned else warp, look)
             if score < _WORTH_RANKING:
                 break
-            ranked = deck.ranking.closely(colour := patch.colour(upright))
+            ranked = deck.ranking.closely(patch.colour(upright))
             own = next(distance for distance, each in ranked if each == (candidate.index, False))
             # A guess from a thumbnail is compared only if it proves the nearest.
             if not is_a_guess or own < 1.1 * ranked[0][0] + 0.002:
                 tried.append(candidate)
                 if score >= _WORTH_COMPARING or fits:
-                    spec, comparison = deck.specs[candidate.index], compare(colour, look, deck.hue_slack)
-                    fits.append(Match(spec, candidate, patch.corners(upright), colour, comparison, ranked))
-                    if fits[-1].evidence < LEAST_EVIDENCE:
+                    fits.append(self._fit(patch, upright, candidate, ranked, fits))
+                    if fits[-1].evidence < LEAST_EVIDENCE or is_explained(fits[-1].comparison, fits[-1].colour):
                         break
-                    if spec.role is Role.FACE:
+                    if fits[-1].spec.role is Role.FACE:
                         # The edge of a shadow may have counted for more in the ranking than the print.
-                        ranked = deck.ranking.closely(comparison.relit(look))
+                        ranked = deck.ranking.closely(fits[-1].comparison.relit(look))
             # A look that is not the card's may have pulled the corners out of true.
             warp = patch.warp if score < SHARED_PICTURE else upright @ HALF_TURN if is_turned else upright
             near = (each for distance, each in ranked if distance < _NEAR_RIVAL * ranked[0][0] + 0.02)
@@ -114,12 +148,31 @@ class Matcher:
             candidate, is_a_guess = next((each for each in others if each not in tried), None), False
         return fits
 
+    def _fit(self, patch: Patch, warp: Array, candidate: Candidate, ranked: Ranked, earlier: list[Match]) -> Match:
+        deck, look = self._deck, self._deck.looks[candidate.index]
+        known = None
+        if len(earlier) >= _SEARCHES_FOR_LIGHT:
+            best = min(earlier, key=lambda fit: fit.comparison.against)
+            known = best.comparison.light.moved(np.linalg.solve(best.warp, warp))
+        comparison = compare(colour := patch.colour(warp), look, deck.hue_slack, known)
+        if (light := comparison.light).is_uneven and not known and not is_explained(comparison, colour):
+            # A streak or the edge of a shadow may have pulled the corners out of true.
+            relit = patch.relit(warp, 1 / light.passed, light.print - light.lit / light.passed)
+            starts = warp, patch.warp @ HALF_TURN if candidate.is_turned else patch.warp
+            truer, _ = max((aligned(relit, start, look) for start in starts), key=lambda pair: pair[1])
+            if np.abs(transformed(CARD_CORNERS, np.linalg.solve(warp, truer)) - CARD_CORNERS).max() > _OUT_OF_TRUE_PX:
+                again = compare(patch.colour(truer), look, deck.hue_slack, light.moved(np.linalg.solve(warp, truer)))
+                if again.against < comparison.against:
+                    warp, colour, comparison = truer, patch.colour(truer), again
+        return Match(deck.specs[candidate.index], candidate, patch, warp, colour, comparison, ranked)
+
     def _shows_enough(self, match: Match) -> bool:
         look, visible = self._deck.looks[match.candidate.index], match.visible
+        light = match.comparison.light
         return (
             visible.mean() >= 1 - _MOST_HIDDEN
             and look.print_share(visible) >= _LEAST_SHOWN[match.spec.role]
-            and look.likeness(match.colour, visible) >= _LEAST_LIKENESS
+            and look.likeness(match.unlit, visible * light.clear) >= _LEAST_LIKENESS
         )
 
     def _may_be_another(self, match: Match) -> bool:
@@ -130,13 +183,19 @@ class Matcher:
         deck, comparison = self._deck, match.comparison
         if match.spec.role is Role.BACK:
             return False
-        if not deck.is_whole and (deck.varied & (comparison.noise >= _TOO_NOISY)).any():
+        if not deck.is_whole and (
+            (deck.varied & (comparison.noise >= TOO_NOISY)).any() or self._has_strange_mark(match)
+        ):
             return True
         if comparison.evidence(deck.varied) < LEAST_EVIDENCE:
             return False
         bare = deck.varied & ~covers.crystal(comparison, match.colour)
         if not deck.is_whole:
             return comparison.evidence(bare) > deck.tolerance
+        if comparison.light.is_uneven and comparison.evidence(bare) < min(
+            _IN_UNEVEN_LIGHT * deck.tolerance, MOST_TOLERANCE
+        ):
+            return False
         # The edge of a shadow leaves a line that runs to the rim. Another card's print leaves an island.
         at_rim = covers.from_the_rim(comparison)
         return (
@@ -144,32 +203,47 @@ class Matcher:
             or comparison.evidence(bare & ~(at_rim & covers.solid(comparison))) > MOST_TOLERANCE
         )
 
-    def _has_no_rival(self, match: Match, others: list[Match]) -> bool:
+    def _has_strange_mark(self, match: Match) -> bool:
+        """A close-up shows what is too small to count as evidence, and what uneven light has excused."""
+        deck, index, comparison = self._deck, match.candidate.index, match.comparison
+        if not (comparison.light.has_glare or deck.has_slight_rival(index)):
+            return False
+        if match.evidence >= LEAST_EVIDENCE and covers.crystal(comparison, match.colour).any():
+            return False
+        return match.close_up.strangest_mark(deck.close_up(index)) > deck.strangest_mark
+
+    def _rival_left(self, match: Match, others: list[Match]) -> Candidate | None:
+        """The nearest that cannot be ruled out."""
         deck, index, visible = self._deck, match.candidate.index, match.visible
         look, fitted = deck.looks[index], {match.as_rival(other.candidate): other for other in others}
-        rivals = [*_near(match.ranked, index, _FAR_RIVAL)[:3], *fitted]
-        if match.spec.role is Role.FACE and (match.evidence >= LEAST_EVIDENCE or visible.mean() < 0.98):
+        rivals = [*nearest_others(match.ranked, index, _FAR_RIVAL)[:3], *fitted]
+        is_hidden = match.evidence >= LEAST_EVIDENCE or visible.mean() < 0.98
+        if match.spec.role is Role.FACE and (is_hidden or match.comparison.light.is_uneven):
             for rival, other in fitted.items():
-                least_gap = _CLEARLY_WORSE * min(deck.difference(index, rival).evidence, match.evidence)
-                if other.evidence - match.evidence < least_gap:
-                    return False
+                difference = deck.difference(index, rival)
+                least_gap = _CLEARLY_WORSE * min(difference.evidence, match.evidence)
+                if not difference.marks and other.comparison.against - match.comparison.against < least_gap:
+                    return rival
+            # A streak or a shadow may have kept the true card out of the first ranking.
             ranked = deck.ranking.closely(match.comparison.relit(look), visible)
             # Light that was fitted to this look flatters it, so it must win clearly over one that led before.
-            if match.ranked[0][1] in _near(ranked, index, _CLOSE_RIVAL):
-                return False
-            if near := _near(ranked, index, _FAR_RIVAL_IF_HIDDEN)[:6]:
+            if (
+                match.ranked[0][1] in nearest_others(ranked, index, _CLOSE_RIVAL)
+                and not deck.difference(index, match.ranked[0][1]).marks
+            ):
+                return match.ranked[0][1]
+            if near := nearest_others(ranked, index, _FAR_RIVAL_IF_HIDDEN if is_hidden else _FAR_RIVAL)[:6]:
                 if deck.own_share(index, visible) < _LEAST_SHOWN[Role.FACE]:
-                    return False
-                rivals += near + deck.rivals(index)
-        differences = (deck.difference(index, rival) for rival in dict.fromkeys(rivals))
-        return all(each.rules_out_rival(look, match.comparison, visible) for each in differences)
+                    return near[0]
+                rivals = near + rivals + deck.rivals(index)
+        for rival in dict.fromkeys(rivals):
+            if not deck.difference(index, rival).rules_out_rival(
+                look, match.comparison, visible, lambda: match.close_up
+            ):
+                return rival
+        return None
 
 
 def _is_bent(corners: Array) -> bool:
     sides = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
     return bool((sides > _MOST_TAPER * np.roll(sides, 2)).any())
-
-
-def _near(ranked: Ranked, index: int, times: float) -> list[Candidate]:
-    own = min(distance for distance, each in ranked if each.index == index)
-    return [each for distance, each in ranked if each.index != index and distance < times * (own + 0.006)]

@@ -4,6 +4,7 @@ A card's corners run clockwise from its top left, and it is taller than it is wi
 """
 
 import math
+from copy import copy
 
 import cv2
 import numpy as np
@@ -63,11 +64,11 @@ class Picture:
         fine = max(1, min(6, math.ceil(max(math.dist(origin, step) for step in steps) - 0.5)))
         from_fine = to_picture @ scaling(1 / fine)
         fine_size = (size[0] * fine, size[1] * fine)
-        colour = _warped(self._colour, scaling(self._colour.shape[1] / self.grey.shape[1]) @ from_fine, fine_size)
+        colour = warped(self._colour, scaling(self._colour.shape[1] / self.grey.shape[1]) @ from_fine, fine_size)
         if self._colour.shape[:2] != self.grey.shape:
             # The Pi's camera gives colour at half size, so the detail is taken from the grey picture.
             _, red, blue = cv2.split(cv2.cvtColor(colour, cv2.COLOR_BGR2YCrCb))
-            colour = cv2.cvtColor(cv2.merge([_warped(self.grey, from_fine, fine_size), red, blue]), cv2.COLOR_YCrCb2BGR)
+            colour = cv2.cvtColor(cv2.merge([warped(self.grey, from_fine, fine_size), red, blue]), cv2.COLOR_YCrCb2BGR)
         return cv2.resize(colour, size, interpolation=cv2.INTER_AREA) if fine > 1 else colour
 
 
@@ -76,22 +77,36 @@ class Patch:
 
     def __init__(self, picture: Picture, corners: Array) -> None:
         self.warp = np.array([(1, 0, _MARGIN_PX), (0, 1, _MARGIN_PX), (0, 0, 1)], np.float64)
+        self._picture = picture
         self._to_picture = cv2.getPerspectiveTransform(CARD_CORNERS + _MARGIN_PX, corners.astype(np.float32))
         straight = picture.straightened(self._to_picture, (WIDE + 2 * _MARGIN_PX, TALL + 2 * _MARGIN_PX))
         self._colour = cv2.GaussianBlur(straight.astype(np.float32), (7, 7), _SMOOTHING_PX)
         self._brightness = brightness_of(self._colour)
 
     def colour(self, warp: Array) -> Array:
-        return _warped(self._colour, warp, (WIDE, TALL))
+        return warped(self._colour, warp, (WIDE, TALL))
 
     def brightness(self, warp: Array) -> Array:
-        return _warped(self._brightness, warp, (WIDE, TALL))
+        return warped(self._brightness, warp, (WIDE, TALL))
+
+    def close_up(self, warp: Array) -> Array:
+        """The brightness at twice a look's size."""
+        colour = self._picture.straightened(self._to_picture @ warp @ scaling(0.5), (2 * WIDE, 2 * TALL))
+        return cv2.GaussianBlur(brightness_of(colour.astype(np.float32)), (7, 7), _SMOOTHING_PX)
+
+    def relit(self, warp: Array, gain: Array, offset: Array) -> "Patch":
+        """With its brightness changed, by a gain and an offset that are in line with a look."""
+        relit, back = copy(self), np.linalg.inv(warp)
+        size = self._brightness.shape[1], len(self._brightness)
+        relit._brightness = self._brightness * warped(gain, back, size) + warped(offset, back, size)
+        return relit
 
     def corners(self, warp: Array) -> Array:
         return transformed(CARD_CORNERS, self._to_picture @ warp)
 
 
 TO_HUES = np.array([(0.5, 0, -0.5), (-0.29, 0.58, -0.29)], np.float32)  # from BGR
+FROM_HUES = np.linalg.pinv(TO_HUES)
 HALF_TURN = np.array([(-1, 0, WIDE - 1), (0, -1, TALL - 1), (0, 0, 1)], np.float64)
 
 
@@ -130,6 +145,6 @@ def transformed(points: Array, homography: Array) -> Array:
     return np.asarray(cv2.perspectiveTransform(points.reshape(-1, 1, 2), homography).reshape(points.shape), np.float32)
 
 
-def _warped(values: Array, to_source: Array, size: tuple[int, int]) -> Array:
+def warped(values: Array, to_source: Array, size: tuple[int, int]) -> Array:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(values, to_source, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)

@@ -64,6 +64,16 @@ class Ranking:
         return [pair[1:] for pair in sorted(pairs)]
 
 
+def nearest_others(ranked: Ranked, index: int, times: float = np.inf) -> list[Candidate]:
+    """Those within so many times this look's own distance, each the way up that is nearer."""
+    own = min(distance for distance, each in ranked if each.index == index)
+    near: dict[int, Candidate] = {}
+    for distance, each in ranked:
+        if each.index != index and distance < times * (own + 0.006):
+            near.setdefault(each.index, each)
+    return list(near.values())
+
+
 class _Weighed:
     """Some looks' features, and how much each feature counts among them."""
 

@@ -1,16 +1,20 @@
 """Tells a look from one near rival, by looking only where the two differ."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from tablekit.core.table.frame import Array
-from tablekit.vision.learned.compare import DIFFERS, LEAST_EVIDENCE, Comparison, evidence_of
+from tablekit.vision.learned.comparison import DIFFERS, LEAST_EVIDENCE, Comparison, evidence_of
 from tablekit.vision.learned.look import Look
+from tablekit.vision.learned.marks import CloseUp, Marks
 
 _LEAST_SHOWN = 0.4
 _TOWARDS_RIVAL = 0.4  # 0 is the look itself, and 1 its rival
+_PLAIN = 2 * LEAST_EVIDENCE
+_CLEAR_MARK, _BOLD_MARK = 1.6, 3.0
 _AROUND = np.ones((9, 9), np.uint8)
 
 
@@ -23,6 +27,7 @@ class Difference:
     to_rival: Array
     evidence: float
     evidence_in_grey: float
+    marks: Marks | None = None  # if they differ so little that the flaws of a photo might be all that shows
 
     @classmethod
     def of(cls, rival: Comparison) -> "Difference":
@@ -34,7 +39,28 @@ class Difference:
             pixels, differs.ravel()[pixels], rival.difference.reshape(-1, 3)[pixels].astype(np.float16), *evidence
         )
 
-    def rules_out_rival(self, look: Look, seen: Comparison, visible: Array) -> bool:
+    @property
+    def is_in_hue(self) -> bool:
+        return self.evidence - self.evidence_in_grey > _PLAIN
+
+    @property
+    def needs_hue(self) -> bool:
+        is_faint = self.evidence_in_grey < max(0.25 * self.evidence, _PLAIN)
+        return is_faint and (self.is_in_hue or not self._has_clear_mark)
+
+    @property
+    def is_too_slight(self) -> bool:
+        return self.evidence < _PLAIN and not self._has_clear_mark
+
+    @property
+    def _has_clear_mark(self) -> bool:
+        return self.marks is not None and self.marks.strength > _CLEAR_MARK
+
+    def rules_out_rival(self, look: Look, seen: Comparison, visible: Array, close_up: Callable[[], CloseUp]) -> bool:
+        if self.marks and (verdict := self.marks.verdict(close_up())):
+            return verdict < 0
+        if self.marks and not self.is_in_hue and (self.marks.strength < _BOLD_MARK or seen.light.is_uneven):
+            return False
         shows = visible.ravel()[self.pixels]
         pixels, differs = self.pixels[shows], self.differs[shows]
         to_rival, allowed = self.to_rival[shows].astype(np.float32), seen.allowed.reshape(-1, 3)[pixels]
