@@ -31,7 +31,7 @@ class Evidence(NamedTuple):
     shows_table: Array  # its texture is there
     hides_table: Array  # its texture has gone, or there is detail that it lacks
     other_hue: Array
-    edges: Array  # sharp steps that the table lacks
+    edges: Array  # sharp steps in the frame that the table lacks
 
     @property
     def is_thing(self) -> Array:
@@ -57,6 +57,12 @@ class Seen:
         self._level = cv2.transform(self._planes, _WEIGHTS) + np.float32(_BLACK)
         self._noise = np.float32(max(_NOISE, noise))
         self._is_clipped = cv2.dilate(_above(grey, CLIPPED), _NEAR)
+        self._step = cv2.morphologyEx(self._log, cv2.MORPH_GRADIENT, _NEAR)
+
+    def sharp_steps(self) -> Array:
+        """Whatever the table looks like. Nothing has an outline where there are none."""
+        least_step = _SHARP * cv2.morphologyEx(self._log, cv2.MORPH_GRADIENT, _FAR)
+        return _above(self._step, cv2.max(least_step, _FAINTEST_EDGE))
 
     def against(self, remembered: Array) -> Evidence:
         log = cv2.log(cv2.extractChannel(remembered, 3) + np.float32(_BLACK))
@@ -75,7 +81,7 @@ class Seen:
         is_printed = _above(detail, _FAINTEST_PRINT + 1.5 * noise + 0.45 * cv2.sqrt(power))
         step, own_step = (cv2.morphologyEx(each, cv2.MORPH_GRADIENT, _NEAR) for each in (gain, log))
         least_step = cv2.max(_SHARP * cv2.morphologyEx(gain, cv2.MORPH_GRADIENT, _FAR), 0.4 * own_step + 4 * noise)
-        edges = _above(step, cv2.max(least_step, _FAINTEST_EDGE))
+        edges = _above(cv2.min(step, 2 * self._step), cv2.max(least_step, _FAINTEST_EDGE))
         other_hue = cv2.subtract(self._differs_in_hue(remembered, level, gain, noise), shows)
         return Evidence(shows, cv2.subtract(has_gone | is_printed, shows), other_hue, edges)
 

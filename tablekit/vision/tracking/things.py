@@ -22,6 +22,8 @@ _SMALLEST_BUNCH_MM2 = 300  # a card that is half covered leaves about 400, once 
 _PRINTED_SHARE, _BUNCH_POINT_EVERY = 0.2, 7
 _PLAIN_SHARE = 0.7  # with more, it has no hand
 _OUTLINED_SHARE = 0.25  # of its rim
+_MOST_OF_THE_VIEW = 0.6  # of its shorter side. An arm that is near the camera may be this wide
+_LEAST_REACH_MM = 60  # an arm that has come in less far holds nothing that is in play
 # How long something must lie quite still before it joins the table.
 _SPECK_S, _OBJECT_S, _ARM_S = 1.0, 2.5, 20.0
 _OBJECT_ON_CARD_S, _ARM_ON_CARD_S = 30.0, 120.0
@@ -72,7 +74,8 @@ class Things:
             for is_lost in (False, True)
         )
         out_of_view = motion.thumbnail.out_of_view
-        changed = background.changes_in(motion.thumbnail, read if out_of_view is None else cv2.max(read, out_of_view))
+        ignored = read if out_of_view is None else cv2.max(read, out_of_view)
+        changed = background.changes_in(motion.thumbnail, ignored)
         self.found = found = Found(changed)
         if not cv2.countNonZero(changed):
             return found
@@ -82,7 +85,8 @@ class Things:
         found.strange, found.is_settled = parts.things, False
         self._sort(parts, lost)
         kept = cv2.max(cv2.dilate(found.covers, _NEIGHBOURS, iterations=2), lost)
-        light = cv2.subtract(changed, cv2.dilate(found.strange, _NEIGHBOURS))
+        # Cells that have hardly changed are renewed too, or the seams between them would look like texture.
+        light = cv2.bitwise_not(cv2.max(ignored, cv2.dilate(found.strange, _NEIGHBOURS)))
         due = cv2.subtract(changed, cv2.max(cv2.max(kept, light), motion.moved_since(motion.at_s - _SPECK_S)))
         # The smooth middle of an arm can look like light at rest, but its edges are near.
         light = cv2.subtract(light, cv2.max(lost, cv2.dilate(cv2.max(found.covers, moving), _BESIDE)))
@@ -130,12 +134,14 @@ class Things:
             return
         reach = _joined_to(window, blob, parts.undecided)
         entries = self._entries(window, blob, reach, still_s)
-        is_wide = width_cells(blob) * self._cell_mm > 2 * WIDEST_ARM_MM
+        widest_cells = max(2 * WIDEST_ARM_MM / self._cell_mm, _MOST_OF_THE_VIEW * min(found.arms.shape))
+        is_wide = width_cells(blob) > widest_cells
         if is_on_a_card:
             patience_s = _ARM_ON_CARD_S if len(entries) else _OBJECT_ON_CARD_S
         else:
             may_be_light = is_wide or cv2.mean(parts.by_outline[window], blob)[0] > 255 * _PLAIN_SHARE
-            patience_s = _SPECK_S if may_be_light else _ARM_S if len(entries) else _OBJECT_S
+            is_minor = may_be_light or self._is_at_the_margin(window, blob)
+            patience_s = _SPECK_S if is_minor else _ARM_S if len(entries) else _OBJECT_S
         if not len(entries) and self._looks_printed(window, cv2.subtract(blob, lost)):
             cells = np.argwhere(blob > 0)[::_BUNCH_POINT_EVERY, ::-1] + (window[1].start + 0.5, window[0].start + 0.5)
             found.bunches_px = np.vstack([found.bunches_px, cells * motion.cell_px])
@@ -160,6 +166,11 @@ class Things:
         x, y, wide, tall = cv2.boundingRect(whole)
         apart = np.hypot(*(entries - (x + wide / 2, y + tall / 2)).T)
         return np.asarray(entries[[apart.argmin()]] if len(entries) else entries)
+
+    def _is_at_the_margin(self, window: Window, blob: Array) -> bool:
+        margin, inner = round(_LEAST_REACH_MM / self._cell_mm) + 1, np.zeros_like(self.found.arms)
+        inner[margin:-margin, margin:-margin] = 255
+        return not cv2.countNonZero(cv2.min(blob, inner[window]))
 
     def _looks_printed(self, window: Window, blob: Array) -> bool:
         """Parts of codes are fine, dark detail all over. Skin, sleeves and mugs have it only at their edges."""
