@@ -16,6 +16,7 @@ from tablekit.vision.tracking.thumbnail import Thumbnail
 
 _UNSEEN_CELLS = 0.06
 _FEWEST_LANDMARKS, _FEWEST_CORNERS = 3, 4
+_SMALL_STEP_CELLS, _LEAST_AGREEING = 1.5, 0.25
 _RENEWED_EVERY_S, _RENEWED_CELLS = 0.5, 25
 _BESIDE_ARMS = np.ones((17, 17), np.uint8)
 _FAR_CELLS, _AT_REST_CELLS = 8, 2
@@ -42,7 +43,7 @@ class CameraMotion:
         self.is_lost, self.step_cells, self._agreeing = False, 0, 0
         if frame.luma.shape != self._first.steady.frame.luma.shape:
             self.is_lost = True
-        elif (chosen := self._usable(thumbnail)).sum() < _FEWEST_LANDMARKS:
+        elif thumbnail.is_dark or (chosen := self._usable(thumbnail)).sum() < _FEWEST_LANDMARKS:
             return thumbnail
         elif not self._marks.are_unmoved(thumbnail.pattern, chosen):
             if fit := self._fit(thumbnail, self._motion):
@@ -53,7 +54,7 @@ class CameraMotion:
     def try_jumps(self, thumbnail: Thumbnail, guesses: Iterable[Array]) -> Thumbnail:
         """Each guess maps steady pixels to the picture's. One is taken if more landmarks agree with it."""
         for guess in guesses:
-            fit = self._fit(guessed := thumbnail.through(guess), NO_MOTION)
+            fit = self._fit(guessed := thumbnail.through(guess), NO_MOTION, is_a_jump=True)
             if fit and fit.agreeing > self._agreeing:
                 thumbnail = self._take(guessed, guess, fit)
                 self.is_lost, self.step_cells = False, math.inf
@@ -94,11 +95,14 @@ class CameraMotion:
         chosen = self._marks.clear_of(self._beside_arms)
         return chosen if thumbnail.out_of_view is None else chosen & self._marks.clear_of(thumbnail.out_of_view)
 
-    def _fit(self, thumbnail: Thumbnail, last: Array) -> Fit | None:
+    def _fit(self, thumbnail: Thumbnail, last: Array, is_a_jump: bool = False) -> Fit | None:
         if not (chosen := self._usable(thumbnail)).any():
             return None
         needs_corners = self._marks.corners_among(chosen) >= _FEWEST_CORNERS
-        return fitted(self._marks.find(thumbnail.pattern, chosen), last, thumbnail.size, needs_corners)
+        fit = fitted(self._marks.find(thumbnail.pattern, chosen), last, thumbnail.size, needs_corners)
+        # Among many landmarks, a few agree on anything. A small step that is wrong is put right in the next frame.
+        is_large = fit and (is_a_jump or fit.step_cells > _SMALL_STEP_CELLS)
+        return None if fit and is_large and fit.agreeing < _LEAST_AGREEING * chosen.sum() else fit
 
     def _take(self, thumbnail: Thumbnail, jump: Array, fit: Fit) -> Thumbnail:
         self._jump, self._motion, self._agreeing, self.step_cells = jump, *fit

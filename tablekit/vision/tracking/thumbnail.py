@@ -10,6 +10,7 @@ from tablekit.vision.quads import box_corners, mapped, scaling
 from tablekit.vision.tracking.steady_frame import SteadyFrame
 
 OUTLINE_BITS = 4  # of a cell, after the binary point
+_DARKNESS = 11  # grey levels
 _SLACK = 0.15  # of the step across a cell's neighbours
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -28,7 +29,11 @@ class Thumbnail:
         # Divided by its local mean, the picture stays the same when the lights dip or flicker.
         self.lift = lift = 0.12 * self.white + 6
         lifted = cv2.convertScaleAbs(self.grey, alpha=0.75, beta=0.75 * lift)
-        self.pattern: Array = cv2.divide(lifted, cv2.blur(lifted, (9, 9)), scale=128)
+        local_mean = cv2.blur(lifted, (9, 9))
+        self.pattern: Array = cv2.divide(lifted, local_mean, scale=128)
+        # A camera in the dark raises its gain, and shows a dull, even grey.
+        darkest, brightest = (level / 0.75 - lift for level in cv2.minMaxLoc(local_mean)[:2])
+        self.is_dark = brightest - 0.75 * darkest < _DARKNESS
 
     def through(self, to_picture: Array) -> "Thumbnail":
         """The same frame, with another motion undone."""

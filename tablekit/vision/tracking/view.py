@@ -26,7 +26,6 @@ from tablekit.vision.tracking.thumbnail import Thumbnail
 from tablekit.vision.tracking.tracker import Fate, Tracker
 
 _THINGS_EVERY_S, _LIGHT_EVERY_S = 0.19, 1.0  # while anything is astir, and otherwise
-_DARKNESS = 14
 _JUMP_CELLS = 2.5  # further than a stand sways between frames
 _LOST_SEARCH_S = 0.5
 _COVERED_SHARE = 0.5  # of the picture
@@ -97,7 +96,7 @@ class View:
 
     def _steadied(self, frame: Frame) -> Thumbnail:
         camera, thumbnail = self._camera, self._camera.follow(frame)
-        if thumbnail.white >= _DARKNESS and self._may_have_jumped(thumbnail):
+        if not thumbnail.is_dark and self._may_have_jumped(thumbnail):
             self._searched_s = frame.at_s
             thumbnail = camera.try_jumps(thumbnail, self._guesses(frame))
         self.found_s = self.found_s if camera.is_lost else frame.at_s
@@ -123,7 +122,7 @@ class View:
 
     def _blinded_by(self) -> Obstacle | None:
         motion = self._motion
-        if motion.white < _DARKNESS:
+        if motion.thumbnail.is_dark:
             self._arms = self._bunches = ()
             return Obstacle.DARK
         is_resized = motion.thumbnail.steady.frame.luma.shape[::-1] != self.size_px
