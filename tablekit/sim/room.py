@@ -195,4 +195,3 @@ _TROUBLES = {
     "sleeves": (0.3, _sleeves),
     "lean": (0.35, _lean),
 }
-TROUBLES = tuple(_TROUBLES)

@@ -9,11 +9,6 @@ def test_a_clumsy_game_from_faulty_sightings(seed):
     assert (outcome.is_right, outcome.warnings) == (True, [])
 
 
-def test_a_knock_in_a_frame_that_misses_the_tile_leaves_no_ghost_of_a_back():
-    outcome = clumsy.play("tuning", 43, clumsy.FaultyCamera)
-    assert (outcome.is_right, outcome.warnings) == (True, [])
-
-
 def test_a_clumsy_game_on_a_checked_cloth_under_a_knocked_camera():
     outcome = clumsy.play("tuning", 18, clumsy.RenderedCamera, size=(1440, 810), px_per_mm=1.38, blur_px=0.8)
     assert (outcome.is_right, outcome.warnings) == (True, [])

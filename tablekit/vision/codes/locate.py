@@ -16,6 +16,7 @@ from tablekit.vision.sighting import Sighting
 
 _SMALLEST_SIDE_PX = 13
 _FOUND_FINER_PX = 30  # a smaller frame than this is found at twice the size
+_FLATTEST = 0.38  # a square's shape on the far side of the table, from a stand that leans by 50 degrees
 _EDGE_MM = 1.5
 _HOLE_TO_FRAME = TARGET_MODULES / (TARGET_MODULES - 2 * FRAME_MODULES)
 
@@ -64,17 +65,15 @@ class Outlines:
                 self._contours.append((contour, wide, tall))
 
     def whole_frames(self) -> Array:
-        """Outlines that are square, and solid."""
+        """Outlines that are solid, and could be a square seen at a slant."""
         quads = []
         for contour, wide, tall in self._contours:
-            # A hole's area has the other sign. A square on its corner fills half of its box.
+            # A hole's area has the other sign. A square on its corner fills half of its box, and less at a slant.
             area = -cv2.contourArea(contour, oriented=True)
-            if area < 0.4 * wide * tall or min(wide, tall) < 0.55 * max(wide, tall):
+            if area < 0.33 * wide * tall or min(wide, tall) < _FLATTEST * max(wide, tall):
                 continue
-            box = cv2.minAreaRect(contour)
-            width, height = box[1]
-            if min(width, height) > 0.55 * max(width, height) and area > 0.72 * width * height:
-                quads.append(_corners(contour, area, box))
+            if (corners := _corners(contour, area)) is not None:
+                quads.append(corners)
         return self._full_size(np.array(quads, np.float32)) if quads else NO_QUADS
 
     def broken_frames(self, read: Sequence[Sighting]) -> Array:
@@ -118,15 +117,18 @@ class Outlines:
         return np.asarray((quads + 0.5) * self._shrink - 0.5 + self._origin, np.float32)
 
 
-def _corners(contour: Array, area: float, box: "cv2.typing.RotatedRect") -> Array:
-    width, height = box[1]
-    if area < 0.9 * width * height:
+def _corners(contour: Array, area: float) -> Array | None:
+    _, (width, height), _ = box = cv2.minAreaRect(contour)
+    shape, filled = min(width, height) / max(width, height), area / (width * height)
+    if shape < _FLATTEST or filled < 0.6:
+        return None
+    if filled < 0.9:
         # Seen at a slant. Blur rounds the corners off, so they are pushed back out to the outline's area.
-        corners = cv2.approxPolyDP(contour, 0.1 * (width + height), closed=True)
+        corners = cv2.approxPolyDP(contour, 0.2 * min(width, height), closed=True)
         if len(corners) == 4 and (inside := cv2.contourArea(corners)) > 0.8 * area:
             middle = corners.mean(0)
             return np.asarray(((corners - middle) * (area / inside) ** 0.5 + middle)[:, 0])
-    return cv2.boxPoints(box)
+    return cv2.boxPoints(box) if filled > 0.72 else None
 
 
 def _squares_on_sides(polygons: list[Array]) -> Array:

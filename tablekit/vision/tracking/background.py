@@ -39,6 +39,12 @@ class Background:
             changed = self._changed(thumbnail, ignored)
         return changed
 
+    def unlike(self, thumbnail: Thumbnail) -> tuple[float, float]:
+        """The share of the cells that differ from the table, and the picture's brightness as a share of the table's."""
+        seen, expected = _planes(thumbnail), self._expected
+        changed = _differing(seen, expected, is_exact=False)
+        return cv2.countNonZero(changed) / changed.size, cv2.mean(seen)[3] / (cv2.mean(expected)[3] + 1)
+
     def take_in(self, mask: Array) -> None:
         """A change of light, or an object that stays."""
         if cv2.countNonZero(mask):
@@ -58,12 +64,16 @@ class Background:
         self.latest, self.bare, self._expected = latest, bare, cv2.convertScaleAbs(latest)
 
     def _changed(self, thumbnail: Thumbnail, ignored: Array) -> Array:
-        blue, green, red, _ = cv2.split(cv2.absdiff(self.seen, self._expected))
-        grey = cv2.extractChannel(self._expected, 3)
-        allowed = cv2.LUT(grey, _TOLERANCE)
-        if thumbnail.steady.to_picture is not None:
-            allowed = cv2.addWeighted(allowed, 1, cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, _NEIGHBOURS), _AT_EDGES, 0)
-        return cv2.subtract(cv2.compare(cv2.max(cv2.max(blue, green), red), allowed, cv2.CMP_GT), ignored)
+        return cv2.subtract(_differing(self.seen, self._expected, thumbnail.steady.to_picture is None), ignored)
+
+
+def _differing(seen: Array, expected: Array, is_exact: bool) -> Array:
+    blue, green, red, _ = cv2.split(cv2.absdiff(seen, expected))
+    grey = cv2.extractChannel(expected, 3)
+    allowed = cv2.LUT(grey, _TOLERANCE)
+    if not is_exact:
+        allowed = cv2.addWeighted(allowed, 1, cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, _NEIGHBOURS), _AT_EDGES, 0)
+    return cv2.compare(cv2.max(cv2.max(blue, green), red), allowed, cv2.CMP_GT)
 
 
 def _planes(thumbnail: Thumbnail) -> Array:

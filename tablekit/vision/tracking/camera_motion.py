@@ -1,7 +1,7 @@
 """Follows the camera through sway, knocks and turns of the picture, so that they can be undone first."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
@@ -10,13 +10,15 @@ from tablekit.core.table.frame import Array, Frame
 from tablekit.vision.quads import box_corners, mapped, scaling
 from tablekit.vision.tracking.camera_fit import NO_MOTION, Fit, fitted, homography_of
 from tablekit.vision.tracking.landmarks import Landmarks
-from tablekit.vision.tracking.motion import differs
+from tablekit.vision.tracking.motion import Window, differs
 from tablekit.vision.tracking.steady_frame import SteadyFrame
 from tablekit.vision.tracking.thumbnail import Thumbnail
 
 _UNSEEN_CELLS = 0.06
 _FEWEST_LANDMARKS, _FEWEST_CORNERS = 3, 4
 _SMALL_STEP_CELLS, _LEAST_AGREEING = 1.5, 0.25
+_MOST_IGNORED = 0.85  # of the picture
+_SAME_CARD = 0.6  # a correlation
 _RENEWED_EVERY_S, _RENEWED_CELLS = 0.5, 25
 _BESIDE_ARMS = np.ones((17, 17), np.uint8)
 _FAR_CELLS, _AT_REST_CELLS = 8, 2
@@ -51,11 +53,14 @@ class CameraMotion:
             self.is_lost = True
         return thumbnail
 
-    def try_jumps(self, thumbnail: Thumbnail, guesses: Iterable[Array]) -> Thumbnail:
-        """Each guess maps steady pixels to the picture's. One is taken if more landmarks agree with it."""
+    def try_jumps(self, thumbnail: Thumbnail, guesses: Iterable[Array], cards: Sequence[Window]) -> Thumbnail:
+        """Each guess maps steady pixels to the picture's. One is taken if more landmarks agree with it.
+
+        It must also put some card back in its place, since a checked cloth fits itself at any quarter turn.
+        """
         for guess in guesses:
             fit = self._fit(guessed := thumbnail.through(guess), NO_MOTION, is_a_jump=True)
-            if fit and fit.agreeing > self._agreeing:
+            if fit and fit.agreeing > self._agreeing and (not cards or self._shows_a_card(guessed, cards)):
                 thumbnail = self._take(guessed, guess, fit)
                 self.is_lost, self.step_cells = False, math.inf
         return thumbnail
@@ -73,6 +78,10 @@ class CameraMotion:
     def learn(self, thumbnail: Thumbnail, covered: Array) -> None:
         """Takes in what has changed on the table. What is `covered` by an arm, or beside one, may be about to move."""
         self._beside_arms = cv2.dilate(covered, _BESIDE_ARMS) if cv2.countNonZero(covered) else covered
+        if cv2.countNonZero(self._beside_arms) > _MOST_IGNORED * covered.size:
+            # So much seems covered when the camera's place is wrong, and only landmarks can put that right.
+            self._beside_arms = np.zeros_like(covered)
+            return
         if thumbnail.steady.at_s - self._renewed_s < _RENEWED_EVERY_S:
             return
         self._renewed_s = thumbnail.steady.at_s
@@ -85,6 +94,10 @@ class CameraMotion:
     def _marks(self) -> Landmarks:
         self._landmarks = self._landmarks or Landmarks(self._pattern)
         return self._landmarks
+
+    def _shows_a_card(self, thumbnail: Thumbnail, cards: Sequence[Window]) -> bool:
+        pairs = ((thumbnail.pattern[window], self._pattern[window]) for window in cards)
+        return any(now.size and cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED) > _SAME_CARD for now, then in pairs)
 
     def _last_view_of(self, frame: Frame) -> Array | None:
         """A picture of another size is first taken for the same view."""

@@ -28,7 +28,7 @@ from tablekit.vision.tracking.table_map import TableMap
 from tablekit.vision.tracking.things import Found
 
 _CARD_MM, _RIM_MM, _MARGIN_MM = 63, 2, 12
-_RETRY_S = 1.0  # a card that cannot be told is tried once more, in case a shadow was passing
+_FIRST_RETRY_S = 0.5  # a card that cannot be told is tried again as the light changes, each time half as often
 _GLANCE = (40, 60)
 _GLANCE_PLACES = lifted(np.dstack(np.meshgrid(*(np.linspace(-0.88, 0.88, count) * HALF for count in _GLANCE))))
 _UNCHANGED = 0.8  # the most that any small part may differ from when the card was read
@@ -44,6 +44,12 @@ class Searched(NamedTuple):
     unsure: list[Array]
 
 
+class _Retry(NamedTuple):
+    due_s: float
+    waited_s: float
+    corners: Array
+
+
 class LearnedReader:
     """Takes and gives steady pixels. A card that looks just as it did when it was read is not read again."""
 
@@ -52,7 +58,7 @@ class LearnedReader:
         self._glances: WeakKeyDictionary[Sighting, Array] = WeakKeyDictionary()
         self._crystals: WeakKeyDictionary[Sighting, tuple[Array, str | None]] = WeakKeyDictionary()
         self._new_print = NewPrint(motion)
-        self._retries: list[tuple[float, Array]] = []
+        self._retries: list[_Retry] = []
 
     def read_at(self, steady: SteadyFrame, expected: Sighting, closely: bool) -> Sighting | None:
         """Unless `closely`, only an unchanged view counts."""
@@ -86,15 +92,17 @@ class LearnedReader:
     def search(self, steady: SteadyFrame, known: Sequence[Sighting], found: Found) -> list[Searched]:
         """Looks round the print that has come to rest since the last search. `found` must be up to date."""
         done: list[Searched] = []
-        retried = [corners for due_s, corners in self._retries if due_s <= steady.at_s]
-        self._retries = [(due_s, corners) for due_s, corners in self._retries if due_s > steady.at_s]
-        for corners in retried:
-            self._new_print.retry(corners)
+        retried = [retry for retry in self._retries if retry.due_s <= steady.at_s]
+        self._retries = [retry for retry in self._retries if retry.due_s > steady.at_s]
+        for retry in retried:
+            self._new_print.retry(retry.corners)
         for box, new in self._new_print.places(known, found, self._map.px_per_mm):
             taken = [*known, *(seen for searched in done for seen in searched.sightings)]
             done.append(searched := self._search_box(steady, box, new, taken))
-            if not any(box_holds(box, corners.mean(0, keepdims=True)) for corners in retried):
-                self._retries += [(steady.at_s + _RETRY_S, corners) for corners in searched.unsure]
+            waits_s = (2 * each.waited_s for each in retried if box_holds(box, each.corners.mean(0, keepdims=True)))
+            wait_s = max(waits_s, default=_FIRST_RETRY_S)
+            self._retries = [each for each in self._retries if not box_holds(box, each.corners.mean(0, keepdims=True))]
+            self._retries += [_Retry(steady.at_s + wait_s, wait_s, corners) for corners in searched.unsure]
         return done
 
     def crystal_on(self, steady: SteadyFrame, back: Sighting) -> str | None:

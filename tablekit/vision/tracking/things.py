@@ -22,7 +22,7 @@ _SMALLEST_BUNCH_MM2 = 300  # a card that is half covered leaves about 400, once 
 _PRINTED_SHARE, _BUNCH_POINT_EVERY = 0.2, 7
 _PLAIN_SHARE = 0.7  # with more, it has no hand
 _OUTLINED_SHARE = 0.25  # of its rim
-_MOST_OF_THE_VIEW = 0.6  # of its shorter side. An arm that is near the camera may be this wide
+_MOST_OF_THE_VIEW = 0.55
 _LEAST_REACH_MM = 60  # an arm that has come in less far holds nothing that is in play
 # How long something must lie quite still before it joins the table.
 _SPECK_S, _OBJECT_S, _ARM_S = 1.0, 2.5, 20.0
@@ -127,15 +127,14 @@ class Things:
             found.strange[window] = cv2.subtract(found.strange[window], cv2.dilate(blob, _NEIGHBOURS))
             return
         still_s = motion.at_s - motion.moved_s[window][cv2.max(blob, rim) > 0].max()
-        if still_s >= SETTLE_S and not self._has_own_edge(window, cv2.subtract(rim, lost)):
+        is_wide = self._is_wide(blob)
+        if still_s >= SETTLE_S and not is_wide and not self._has_own_edge(window, cv2.subtract(rim, lost)):
             mask = np.zeros_like(found.strange)
             mask[window] = cv2.subtract(cv2.dilate(blob, _NEIGHBOURS), lost)
             self._background.take_in(mask)
             return
         reach = _joined_to(window, blob, parts.undecided)
         entries = self._entries(window, blob, reach, still_s)
-        widest_cells = max(2 * WIDEST_ARM_MM / self._cell_mm, _MOST_OF_THE_VIEW * min(found.arms.shape))
-        is_wide = width_cells(blob) > widest_cells
         if is_on_a_card:
             patience_s = _ARM_ON_CARD_S if len(entries) else _OBJECT_ON_CARD_S
         else:
@@ -166,6 +165,12 @@ class Things:
         x, y, wide, tall = cv2.boundingRect(whole)
         apart = np.hypot(*(entries - (x + wide / 2, y + tall / 2)).T)
         return np.asarray(entries[[apart.argmin()]] if len(entries) else entries)
+
+    def _is_wide(self, blob: Array) -> bool:
+        """Too large for arms, even for one that is near the camera."""
+        whole = self.found.arms
+        widest_cells = max(2 * WIDEST_ARM_MM / self._cell_mm, _MOST_OF_THE_VIEW * min(whole.shape))
+        return cv2.countNonZero(blob) > _MOST_OF_THE_VIEW * whole.size or width_cells(blob) > widest_cells
 
     def _is_at_the_margin(self, window: Window, blob: Array) -> bool:
         margin, inner = round(_LEAST_REACH_MM / self._cell_mm) + 1, np.zeros_like(self.found.arms)

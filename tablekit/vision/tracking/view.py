@@ -14,6 +14,7 @@ from tablekit.vision.quads import scaling
 from tablekit.vision.tracking import jumps
 from tablekit.vision.tracking.arm_points import arms_px
 from tablekit.vision.tracking.background import Background
+from tablekit.vision.tracking.blockage import COVERED_SHARE, Blockage
 from tablekit.vision.tracking.camera_motion import CameraMotion
 from tablekit.vision.tracking.card_watch import CardWatch
 from tablekit.vision.tracking.fates import Fates
@@ -28,7 +29,6 @@ from tablekit.vision.tracking.tracker import Fate, Tracker
 _THINGS_EVERY_S, _LIGHT_EVERY_S = 0.19, 1.0  # while anything is astir, and otherwise
 _JUMP_CELLS = 2.5  # further than a stand sways between frames
 _LOST_SEARCH_S = 0.5
-_COVERED_SHARE = 0.5  # of the picture
 
 
 class View:
@@ -41,12 +41,13 @@ class View:
         self._motion = Motion(thumbnail)
         self._background = Background(thumbnail)
         self._things = Things(self._motion, self._background)
+        self._blockage = Blockage(self._motion, self._background)
         self._fates = Fates(self._motion, self._background)
         self.cards = CardWatch(reader, self._motion, tracker, table_map)
         self.rate = FrameRate(self._motion)
         self._arms: tuple[Arm, ...] = ()
         self._bunches: tuple[Point, ...] = ()
-        self._things_s = self._searched_s = -math.inf
+        self._things_s = self._searched_s = self._unblocked_s = -math.inf
         self._are_things_due = True
         self.found_s = first.at_s  # when it was last known where the camera points
 
@@ -60,11 +61,14 @@ class View:
             motion.update(self._steadied(frame))
         if obstacle := self._blinded_by():
             tracker.see([], tracker.tracks, now_s)
-            tracker.judge(lambda track: Fate.HIDDEN, now_s)
             self.cards.start_again()
-            return self._table(obstacle)
+            return self._hidden_by(self._blockage.note(obstacle))
 
         read, has_looked = self.cards.follow(self._things.found)
+        if not self._has_lost_every_card:
+            self._blockage.end()
+        elif obstacle := self._blockage.judge(has_jumped=self._camera.step_cells > _JUMP_CELLS):
+            return self._hidden_by(obstacle)
         for track in (track for track in read if track not in self.cards.disturbed):
             self._fates.remember(track, tracker.tracks)
         self._are_things_due |= motion.is_moving or has_looked
@@ -75,12 +79,13 @@ class View:
         if self._things_s == now_s or not self._are_things_due:
             self.cards.search_for_learned(self._things.found)
         covers = self._things.found.covers
-        return self._table(Obstacle.COVERED if cv2.countNonZero(covers) > _COVERED_SHARE * covers.size else None)
+        is_covered = cv2.countNonZero(covers) > COVERED_SHARE * covers.size
+        return self._table(Obstacle.COVERED if is_covered and any(each.is_hidden for each in tracker.tracks) else None)
 
     def where_the_camera_rests(self) -> "View":
         """This view, or a new one if the camera has come to rest far from where this one began."""
         thumbnail = self._motion.thumbnail
-        if not self._camera.has_settled_elsewhere(thumbnail):
+        if self._has_lost_every_card or not self._camera.has_settled_elsewhere(thumbnail):
             return self
         change, frame = thumbnail.steady.matrix, thumbnail.steady.frame
         self._tracker.move(change)
@@ -94,20 +99,30 @@ class View:
         view._arms = self._arms
         return view
 
+    @property
+    def _has_lost_every_card(self) -> bool:
+        tracker = self._tracker
+        return bool(tracker.tracks) and not tracker.newcomers and all(track.is_lost for track in tracker.tracks)
+
     def _steadied(self, frame: Frame) -> Thumbnail:
         camera, thumbnail = self._camera, self._camera.follow(frame)
         if not thumbnail.is_dark and self._may_have_jumped(thumbnail):
             self._searched_s = frame.at_s
-            thumbnail = camera.try_jumps(thumbnail, self._guesses(frame))
-        self.found_s = self.found_s if camera.is_lost else frame.at_s
+            cards = [self._motion.window_of(track.sighting, whole_card=True) for track in self._tracker.tracks]
+            thumbnail = camera.try_jumps(thumbnail, self._guesses(frame), cards)
+        if not camera.is_lost:
+            self.found_s = frame.at_s
+            self._unblocked_s = self._unblocked_s if self._has_lost_every_card else frame.at_s
         return thumbnail
 
     def _may_have_jumped(self, thumbnail: Thumbnail) -> bool:
         """A cloth that repeats itself can fit again in the wrong place, and then every card seems to have moved."""
         camera, motion = self._camera, self._motion
-        if camera.is_lost:
+        if camera.is_lost or self._has_lost_every_card:
             return (
-                motion.is_moving or self._searched_s <= self.found_s or motion.at_s - self._searched_s > _LOST_SEARCH_S
+                motion.is_moving
+                or self._searched_s < self._unblocked_s
+                or motion.at_s - self._searched_s > _LOST_SEARCH_S
             )
         if camera.step_cells > _JUMP_CELLS or not camera.step_cells:
             return camera.step_cells > 0
@@ -127,6 +142,10 @@ class View:
             return Obstacle.DARK
         is_resized = motion.thumbnail.steady.frame.luma.shape[::-1] != self.size_px
         return Obstacle.SHAKING if self._camera.is_lost and (is_resized or motion.is_all_moving) else None
+
+    def _hidden_by(self, obstacle: Obstacle) -> Table:
+        self._tracker.judge(lambda track: Fate.HIDDEN, self._motion.at_s)
+        return self._table(obstacle)
 
     def _find_things(self) -> None:
         tracker, motion, px_per_mm = self._tracker, self._motion, self._map.px_per_mm
