@@ -50,7 +50,7 @@ def parted(background: Background, changed: Array, known: Known, cell_mm: float,
         result.things[window] |= things | patches
         result.by_outline[window] |= cv2.subtract(patches, things)
         result.undecided[window] |= undecided
-        result.outlined[window] |= cv2.max(evidence.edges, evidence.hides_table & seen.sharp_steps())
+        result.outlined[window] |= cv2.max(evidence.edges, cv2.min(evidence.hides_table, seen.sharp_steps()))
     return result
 
 
