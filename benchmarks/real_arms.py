@@ -142,7 +142,7 @@ def _arm_counts(path, masks):
             if arms and arms != last:
                 pixels = np.array([point for arm in arms for point in arm.points]) * _PX_PER_MM + np.array(_SIZE) / 2
                 xs, ys = np.clip(pixels, 0, np.array(_SIZE) - 1).astype(int).T
-                counts[2:] += len(xs), cv2.dilate(mask, np.ones((2 * _ON_THE_ARM_PX + 1,) * 2))[ys, xs].sum()
+                counts[2:] += len(xs), int(cv2.dilate(mask, np.ones((2 * _ON_THE_ARM_PX + 1,) * 2))[ys, xs].sum())
         last = arms
     return counts
 
