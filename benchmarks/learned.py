@@ -92,11 +92,12 @@ def _read(purpose, job):
 
 
 def rendered(options, pool):
-    jobs = [(design, n, index) for design in DESIGNS for n in range(len(CONDITIONS)) for index in range(options.scenes)]
+    chosen = [n for n, each in enumerate(CONDITIONS) if not options.condition or each.name in options.condition]
+    jobs = [(design, n, index) for design in DESIGNS for n in chosen for index in range(options.scenes)]
     counts = np.array(list(pool.map(partial(_read, options.purpose), jobs, chunksize=8)))
-    by_design = counts.reshape(len(DESIGNS), len(CONDITIONS), -1, 3).sum(2)
+    by_design = counts.reshape(len(DESIGNS), len(chosen), -1, 3).sum(2)
     rows = [
-        *zip((each.name for each in CONDITIONS), by_design.transpose(1, 0, 2), strict=True),
+        *zip((CONDITIONS[n].name for n in chosen), by_design.transpose(1, 0, 2), strict=True),
         ("all", by_design.sum(1)),
     ]
     print(
@@ -199,6 +200,8 @@ def main():
     parser.add_argument("--only", choices=PARTS, action="append", help="one part; may be given again")
     parser.add_argument("--purpose", default="figures", help="another word gives other scenes")
     parser.add_argument("--scenes", type=int, default=13, help="for each design and condition")
+    names = [each.name for each in CONDITIONS]
+    parser.add_argument("--condition", choices=names, metavar="NAME", action="append", help="may be given again")
     parser.add_argument("--sittings", type=int, default=16, help="of two rounds each")
     parser.add_argument("--set", type=Path, help="the image-data folder of github.com/nicolashahn/set-solver")
     parser.add_argument("--workers", type=int, help="processes; by default, one for each core")

@@ -7,8 +7,8 @@ import numpy as np
 
 from tablekit.core.table.frame import Array
 from tablekit.vision.learned import outlines
-from tablekit.vision.learned.patch import Picture, halved, scaling, transformed
-from tablekit.vision.quads import HALF, NO_QUADS, homographies, lattice, sample, sides_px
+from tablekit.vision.learned.patch import Picture, halved
+from tablekit.vision.quads import HALF, NO_QUADS, homographies, lattice, mapped, sample, scaling, sides_px
 
 _SHAPES = (0.45, 0.86)  # width over height
 _SEARCHED_PX = (48, 110)
@@ -24,13 +24,12 @@ _MOST_ASKEW = 0.5  # as a slope
 
 def cards_in(picture: Picture, long_px: float | None = None) -> Array:
     """The corners of each card, taller than wide, in no order. `long_px` is their size, if that is known."""
-    height, width = picture.grey.shape
     levels = picture.search_levels(40)
     if long_px:
         levels = [
             n for n in levels if _SEARCHED_PX[0] < long_px / 2**n * 1.1 and long_px / 2**n < _SEARCHED_PX[1] * 1.1
         ]
-    found = [_rectangles(picture, level) for level in levels]
+    found = [_rectangles(_planes(picture.reduced(2**level)), level) for level in levels]
     clear = np.vstack([NO_QUADS, *(quads for quads, _ in found)])
     breaks = np.concatenate([[], *(counts for _, counts in found)])
     # The outermost whole outline is a card's edge. Those inside it are frames in its print.
@@ -41,21 +40,21 @@ def cards_in(picture: Picture, long_px: float | None = None) -> Array:
     if not len(quads := _of_the_commonest_size(clear)):
         return quads
     scale = max(1.0, float(np.median(_long_sides(quads))) / _FITTED_PX)
-    colour = picture.straightened(scaling(scale), (int(width / scale), int(height / scale)))
-    grey = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY)
-    clear, quads = (transformed(each, scaling(1 / scale)) for each in (clear, quads))
+    colour = picture.reduced(scale)
+    planes = _planes(colour)
+    clear, quads = (mapped(each, scaling(1 / scale)) for each in (clear, quads))
     table = table_likeness(colour, quads)
     clear = clear[np.abs(np.log(sides_px(clear) / np.median(sides_px(quads)))) < 1.5 * math.log(_SAME_SIZE)]
     inside = sample(table, homographies(clear), _INSIDE).reshape(-1, _INSIDE_SAMPLES, _INSIDE_SAMPLES)
     bands = np.hstack([inside.mean(1), inside.mean(2), outlines.along_sides(table, clear, -2)])
     takes_in_table = bands.max(1) > _SURELY_TABLE
-    quads = _with_faint_ones(grey, _one_in_each_place(clear[np.argsort(takes_in_table, kind="stable")]))
+    quads = _with_faint_ones(planes, _one_in_each_place(clear[np.argsort(takes_in_table, kind="stable")]))
     if not len(quads := quads[[mean_inside(table, quad) < _LIKE_THE_TABLE for quad in quads]]):
         return quads
-    quads = outlines.fitted(grey, quads, 3)[0]
+    quads = outlines.fitted(planes, quads, 3)[0]
     if len(quads) > 2:
-        quads = np.array([_of_shape(grey, table, *pair) for pair in zip(quads, _usual_shapes(quads), strict=True)])
-    return transformed(quads, scaling(scale))
+        quads = np.array([_of_shape(planes, table, *pair) for pair in zip(quads, _usual_shapes(quads), strict=True)])
+    return mapped(quads, scaling(scale))
 
 
 def table_likeness(colour: Array, quads: Array) -> Array:
@@ -74,34 +73,41 @@ def mean_inside(values: Array, quad: Array) -> float:
     return float(sample(values, homographies(quad[None]), _INSIDE).mean())
 
 
-def _rectangles(picture: Picture, level: int) -> tuple[Array, Array]:
-    """Each with a count of the places where its outline is broken."""
-    grey = picture.halved(level)
-    segments = outlines.segments_in(grey, 12)
+def _planes(colour: Array) -> Array:
+    """Brightness and two of colour, since a card may be just as bright as the table."""
+    return cv2.cvtColor(colour, cv2.COLOR_BGR2YCrCb)
+
+
+def _upright(segments: Array) -> Array:
     ways = np.abs(segments[:, 1] - segments[:, 0])
-    segments = segments[ways.min(1) < _MOST_ASKEW * ways.max(1)]
-    quads = _clear(grey, outlines.of_any_size(segments, 0.68, _SEARCHED_PX), _CLEAR_SIDE)
-    breaks = (~outlines.edge_shows(grey, quads)).sum((1, 2)) if len(quads) else np.zeros(0)
+    return np.asarray(segments[ways.min(1) < _MOST_ASKEW * ways.max(1)])
+
+
+def _rectangles(planes: Array, level: int) -> tuple[Array, Array]:
+    """Each with a count of the places where its outline is broken."""
+    edges = (_upright(outlines.segments_in(plane, 12)) for plane in cv2.split(planes))
+    quads = _clear(planes, np.vstack([outlines.of_any_size(each, 0.68, _SEARCHED_PX) for each in edges]), _CLEAR_SIDE)
+    breaks = (~outlines.edge_shows(planes, quads)).sum((1, 2)) if len(quads) else np.zeros(0)
     return (quads + 0.5) * 2**level - 0.5, breaks
 
 
-def _clear(grey: Array, quads: Array, least_side: float) -> Array:
+def _clear(planes: Array, quads: Array, least_side: float) -> Array:
     """Those that fit four whole edges in the picture, which end at the corners as the lines of a cloth do not."""
     if not len(quads := quads[outlines.distinct(quads, 3)]):
         return quads
     # A long reach may jump from a faint edge to a bold frame in the print, so a short one is tried as well.
-    quads = outlines.fitted(grey, np.vstack([quads, outlines.fitted(grey, quads, 6)[0]]), 2)[0]
-    shows = outlines.edge_shows(grey, quads)
+    quads = outlines.fitted(planes, np.vstack([quads, outlines.fitted(planes, quads, 6)[0]]), 2)[0]
+    shows = outlines.edge_shows(planes, quads)
     # A side that lies across a gap, on the next card, leaves the ends of both its neighbours without an edge.
     is_bridged = ~(np.roll(shows[:, :, -1], 1, axis=1) | np.roll(shows[:, :, 0], -1, axis=1))
     shown = shows.mean(2) * ~is_bridged
     shapes = np.linalg.norm(_axes(quads)[0], axis=1) / _long_sides(quads)
     opposite = np.linalg.norm(quads[:, 0] + quads[:, 2] - quads[:, 1] - quads[:, 3], axis=1) / _long_sides(quads)
-    is_inside = (quads > -1).all((1, 2)) & (quads < grey.shape[::-1]).all((1, 2))
+    is_inside = (quads > -1).all((1, 2)) & (quads < planes.shape[1::-1]).all((1, 2))
     is_card = (shown.min(1) > least_side) & (shapes > _SHAPES[0]) & (shapes < _SHAPES[1]) & (opposite < 0.16)
     quads = quads[is_card & is_inside]
     quads = quads[outlines.distinct(quads, 1.5)]
-    return np.asarray(quads[outlines.runs_on(grey, quads) < 0.5]) if len(quads) else quads
+    return np.asarray(quads[outlines.runs_on(planes, quads) < 0.5]) if len(quads) else quads
 
 
 def _is_block(quads: Array) -> Array:
@@ -143,11 +149,12 @@ def _overlaps(quad: Array, other: Array, area: float) -> bool:
     return holds_middle or cv2.intersectConvexConvex(quad, other)[0] >= 0.05 * area
 
 
-def _with_faint_ones(grey: Array, quads: Array) -> Array:
+def _with_faint_ones(planes: Array, quads: Array) -> Array:
     """Looks again now that the size is known, when one corner is enough to start from."""
-    small, long_px = halved(grey), float(np.median(_long_sides(quads))) / 2
+    small, long_px = halved(planes), float(np.median(_long_sides(quads))) / 2
     shape = float(np.median((sides_px(quads) / _long_sides(quads)) ** 2))
-    more = outlines.of_one_size(outlines.segments_in(small, 0.15 * long_px), shape, long_px)
+    edges = (outlines.segments_in(plane, 0.15 * long_px) for plane in cv2.split(small))
+    more = np.vstack([outlines.of_one_size(each, shape, long_px) for each in edges])
     more = (_clear(small, more, _FAINT_SIDE) + 0.5) * 2 - 0.5
     if len(more):
         nearest = quads[np.linalg.norm(more.mean(1)[:, None] - quads.mean(1), axis=2).argmin(1)]
@@ -177,7 +184,7 @@ def _usual_shapes(quads: Array) -> Array:
     return np.stack([usual[:, 0], usual[:, 1] * np.exp(1j * usual[:, 2] / usual[:, 1])], axis=1)
 
 
-def _of_shape(grey: Array, table: Array, quad: Array, shape: Array) -> Array:
+def _of_shape(planes: Array, table: Array, quad: Array, shape: Array) -> Array:
     """A side that has caught on the print or the cloth is put right, by laying the usual shape in each corner."""
     corners = quad[:, 0] + 1j * quad[:, 1]
     usual = np.array([0, shape[0], shape[0] + shape[1], shape[1]])
@@ -185,9 +192,9 @@ def _of_shape(grey: Array, table: Array, quad: Array, shape: Array) -> Array:
     laid = np.array([corners[n] + turn / abs(turn) * (usual - usual[n]) for turn in turns for n in range(4)])
     if np.abs(laid - corners).max(1).min() < 0.025 * abs(shape[1]):
         return quad
-    quads = np.vstack([outlines.fitted(grey, np.dstack([laid.real, laid.imag]).astype(np.float32), 2)[0], quad[None]])
+    quads = np.vstack([outlines.fitted(planes, np.dstack([laid.real, laid.imag]).astype(np.float32), 2)[0], quad[None]])
     rise = outlines.along_sides(table, quads, 3) - outlines.along_sides(table, quads, -3)
-    scores = (outlines.edge_shows(grey, quads).mean(2) + rise).mean(1)
+    scores = (outlines.edge_shows(planes, quads).mean(2) + rise).mean(1)
     scores[-1] -= _FOR_THE_USUAL_SHAPE
     return np.asarray(quads[scores.argmax()])
 

@@ -11,7 +11,7 @@ from tablekit.core.geometry import clamp
 from tablekit.core.table.frame import Array
 from tablekit.vision.learned import covers
 from tablekit.vision.learned.comparison import LEAST_EVIDENCE, Comparison
-from tablekit.vision.learned.light import FITTED, FLARE, SLOW, Light, even_light, noise_of, uneven_lights
+from tablekit.vision.learned.light import FITTED, FLARE, SLOW, Light, even_light, noise_of, shadow_only, uneven_lights
 from tablekit.vision.learned.look import Look
 from tablekit.vision.learned.patch import FROM_HUES, TO_HUES, brightness_of
 
@@ -26,7 +26,9 @@ _SATURATIONS, _MOST_HUE_TURN_RAD = (0.6, 1.7), 0.15
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def compare(colour: Array, look: Look, hue_slack: float = 1, known: Light | None = None) -> Comparison:
+def compare(
+    colour: Array, look: Look, hue_slack: float = 1, known: Light | None = None, with_bands: bool = True
+) -> Comparison:
     """A coloured lamp, hard shadows and glare take longer to fit, so they are tried only while a difference is left.
 
     The shadows and glare that are `known` from another fit to this patch save a search.
@@ -36,7 +38,8 @@ def compare(colour: Array, look: Look, hue_slack: float = 1, known: Light | None
         balanced = in_even_light(colour / white, look, hue_slack)
         if balanced.misfit < best.misfit:
             best, colour, cast = balanced, colour / white, white
-    lights = uneven_lights(brightness_of(colour), look, best.light, known)
+    brightness = brightness_of(colour)
+    lights = uneven_lights(brightness, look, best.light, known) if with_bands else shadow_only(brightness, look)
     while not is_explained(best, colour) and (light := next(lights, None)):
         best = min(best, _in_light(colour, look, hue_slack, light), key=lambda each: each.against)
     return best if cast.min() == 1 else replace(best, white=best.white * cast)

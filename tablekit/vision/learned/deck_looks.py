@@ -13,7 +13,7 @@ from tablekit.core.table.frame import Array
 from tablekit.vision.learned.compare import in_even_light
 from tablekit.vision.learned.comparison import LEAST_EVIDENCE
 from tablekit.vision.learned.look import Look, aligned
-from tablekit.vision.learned.marks import Marks
+from tablekit.vision.learned.marks import Marks, Places
 from tablekit.vision.learned.patch import HALF_TURN, TALL, WIDE, Patch, Picture, corners_of, decoded
 from tablekit.vision.learned.ranking import Candidate, Ranking, nearest_others
 from tablekit.vision.learned.rivals import Difference
@@ -24,6 +24,7 @@ _FURTHEST_MISCUT_PX = 7
 MOST_TOLERANCE = 400.0
 _FEWEST_TO_KNOW_A_DESIGN, _FEWEST_TO_DO_WITHOUT_HUE = 12, 30
 _HUE_SLACK = 3.0
+_SAME_PIP_PX = 8
 _STRANGE_MARKS = (1.25, 2.5)
 _NEARBY = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11))
 
@@ -52,6 +53,8 @@ class DeckLooks:
         self.tolerance = LEAST_EVIDENCE  # the evidence there that a face may leave unexplained
         self.strangest_mark = _STRANGE_MARKS[1]  # that a face may show, while some cards are not learned
         self.hue_slack = 1.0  # more for a deck whose cards can all be told apart in grey
+        self.has_fills = False  # cards differ in tints, which a band of light could imitate
+        self.pips: Places = []  # where twins differ, if the deck has any
         if len(faces) >= _FEWEST_TO_KNOW_A_DESIGN:
             self.varied = cv2.dilate((np.ptp(details, axis=0) > 1.2).astype(np.uint8), _NEARBY) > 0
             self._learn_margins(faces)
@@ -66,10 +69,10 @@ class DeckLooks:
     def _find_rivals(self, index: int) -> list[Candidate]:
         return nearest_others(self.ranking.closely(self.looks[index].colour), index)[:3]
 
-    def twin_of(self, index: int) -> CardSpec | None:
+    def too_like(self, index: int) -> CardSpec | None:
         """A card that this one could not be told from with confidence."""
-        twins = (each for each in self.rivals(index) if self.difference(index, each).is_too_slight)
-        return next((self.specs[each.index] for each in twins), None)
+        alike = (each for each in self.rivals(index) if self.difference(index, each).is_too_slight)
+        return next((self.specs[each.index] for each in alike), None)
 
     def has_slight_rival(self, index: int) -> bool:
         """Whether a card that is not learned might differ from this one in a small mark only, as one that is does."""
@@ -103,6 +106,11 @@ class DeckLooks:
         alike = self.ranking.nearest_in_grey(faces)[:10]
         differences = [self.difference(*pair) for pair in (*alike, *((n, self.rivals(n)[0]) for n, _ in alike))]
         nearest = min(each.evidence for each in differences)
+        self.has_fills = any(each.is_in_fill for each in differences)
+        pips = (
+            place for each in differences if each.marks and each.is_in_small_marks for place in each.marks.strongest
+        )
+        self.pips = list({(x // _SAME_PIP_PX, y // _SAME_PIP_PX): (x, y) for x, y in pips}.values())
         faintest = min((each.marks.strength for each in differences if each.marks), default=np.inf)
         self.strangest_mark = clamp(0.42 * faintest, *_STRANGE_MARKS)
         if len(faces) >= _FEWEST_TO_DO_WITHOUT_HUE and not any(each.needs_hue for each in differences):

@@ -14,7 +14,8 @@ from tablekit.core.ui.message import msg
 from tablekit.vision.learned import quality
 from tablekit.vision.learned.batch import cards_in, mean_inside, table_likeness
 from tablekit.vision.learned.deck_looks import DeckLooks
-from tablekit.vision.learned.patch import CARD_LONG_MM, Picture, corners_of, scaling, transformed
+from tablekit.vision.learned.patch import CARD_LONG_MM, Picture, corners_of
+from tablekit.vision.quads import mapped, scaling
 from tablekit.vision.sighting import Sighting
 
 _FEWEST_PX = 75  # along a card
@@ -65,8 +66,8 @@ def pictures_of(
     pictures = {spec.id: jpeg for spec, jpeg in zip(due, jpegs, strict=True)}
     grown = DeckLooks(learnable(specs), deck.with_pictures(pictures).pictures)
     for spec in due:
-        if twin := grown.twin_of(grown.specs.index(spec)):
-            words = msg("{card} looks too like {other} to be told from it.", card=spec.id, other=twin.id)
+        if other := grown.too_like(grown.specs.index(spec)):
+            words = msg("{card} looks too like {other} to be told from it.", card=spec.id, other=other.id)
             raise BadInputError(words)
     return pictures
 
@@ -97,8 +98,8 @@ def _misses_a_card(picture: Picture, rows: list[Array], tile: Sighting | None) -
     step = np.vstack(steps)[np.argsort(np.linalg.norm(np.vstack(steps), axis=1))[sum(map(len, steps)) // 3]]
     scale = max(1.0, math.dist(quads[0, 0], quads[0, 3]) / _THUMBNAIL_PX)
     height, width = picture.grey.shape
-    small = picture.straightened(scaling(scale), (int(width / scale), int(height / scale)))
-    table = table_likeness(small, transformed(quads, scaling(1 / scale)))
+    small = picture.reduced(scale)
+    table = table_likeness(small, mapped(quads, scaling(1 / scale)))
     taken = [*quads, *([tile.corners] if tile else [])]
     usual = float(np.median([mean_inside(table, quad / scale) for quad in quads]))
     for place in (quad + way * step for quad in quads for way in (1, -1)):

@@ -32,7 +32,7 @@ _STIFF_RIDGE = np.diag([1e-6, *[1.0] * 5, 1e-6, *[1.0] * 5, 1e-3])
 _SHADOW_WINDOW_PX, _CORNER_WINDOW_PX = 31, 11
 _NEARBY = np.ones((41, 41), np.uint8)
 _LONG_PX, _SHORT_PX = 33, 9  # how far along a band it is found, and then trimmed
-_UNEVEN = 0.75
+_UNEVEN, _BOLD = 0.75, 0.8
 _MOST_STEPS = 5
 _WORTH_A_STEP = 0.012  # in misfit
 _LEAST_CLEAR, _MOST_CLEAR = 0.06, 1.3
@@ -75,6 +75,10 @@ class Light:
     @cached_property
     def is_uneven(self) -> bool:
         return bool(self.passed.min() < _UNEVEN * self.passed.max())
+
+    @property
+    def is_bold(self) -> bool:
+        return bool(self.shade.min() < _BOLD * self.shade.max() or self.clear.min() < _BOLD)
 
     @property
     def blur_px(self) -> float:
@@ -120,10 +124,22 @@ _UNLIT = Light(_ONES, _ONES, _ONES, 0, _ONES, _ONES)
 
 def even_light(brightness: Array, look: Look) -> Light:
     """Quick, and enough for lamps and for a broad, faint shadow."""
-    light = _with_print(brightness, look, _UNLIT, np.ones(len(_FEW_SLOW), np.float32))
+    return _refined(brightness, look, _UNLIT)
+
+
+def _refined(brightness: Array, look: Look, start: Light) -> Light:
+    light = _with_print(brightness, look, start, np.ones(len(_FEW_SLOW), np.float32))
     light = _with_print(brightness, look, light, light.weights(brightness))
     light = replace(light, shade=_broad_shade(brightness, light.print))
     return _with_print(brightness, look, light, light.weights(brightness))
+
+
+def hard_shade(brightness: Array, look: Look) -> Array | None:
+    """The share of the light that each pixel has, if a shadow crosses the patch. The look need not be quite in line."""
+    shade = _broad_shade(brightness, look.brightness)
+    if quantile(shade[FITTED], 0.03) >= 0.8 * quantile(shade[FITTED], 0.97):
+        return None
+    return shade / quantile(shade[FITTED], 0.9)
 
 
 def uneven_lights(brightness: Array, look: Look, even: Light, known: Light | None) -> Iterator[Light]:
@@ -133,14 +149,20 @@ def uneven_lights(brightness: Array, look: Look, even: Light, known: Light | Non
     def searched() -> Iterator[Light]:
         unshaded = fit.start(_UNLIT)
         yield fit.grown(unshaded, with_shadows=False)
-        shade = _broad_shade(brightness, look.brightness)
-        if quantile(shade[FITTED], 0.03) < 0.8 * quantile(shade[FITTED], 0.97):
-            yield fit.grown(fit.start(replace(_UNLIT, shade=shade / quantile(shade[FITTED], 0.9))))
+        if (shade := hard_shade(brightness, look)) is not None:
+            yield fit.grown(fit.start(replace(_UNLIT, shade=shade)))
         yield fit.grown(unshaded)
 
     least = fit.misfit(even) - _WORTH_A_STEP
     lights = [fit.grown(fit.start(known), most_steps=2)] if known else searched()
-    yield from (light for light in lights if fit.misfit(light) < least)
+    # A band that is faint, or that only darkens like a veil, is likelier to be a pale fill in another card's print.
+    yield from (light for light in lights if fit.misfit(light) < least and light.is_bold)
+
+
+def shadow_only(brightness: Array, look: Look) -> Iterator[Light]:
+    """A broad shadow, if there is one. It has no bands, so it cannot pass for a fill."""
+    if (shade := hard_shade(brightness, look)) is not None:
+        yield _refined(brightness, look, replace(_UNLIT, shade=shade))
 
 
 class _Fit:

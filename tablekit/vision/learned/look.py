@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 
 from tablekit.core.table.frame import Array
-from tablekit.vision.learned.patch import CARD_CORNERS, TALL, WIDE, Patch, brightness_of, halved, levelled, transformed
+from tablekit.vision.learned.patch import CARD_CORNERS, TALL, WIDE, Patch, brightness_of, halved, levelled
+from tablekit.vision.quads import mapped
 
 # How a pixel of a look moves with each of the eight numbers that move the card's four corners.
 _PIXELS = np.dstack(np.meshgrid(np.arange(WIDE), np.arange(TALL))).astype(np.float32)
 _MOVES = np.stack(
     [
-        (transformed(_PIXELS, cv2.getPerspectiveTransform(CARD_CORNERS, CARD_CORNERS + nudge)) - _PIXELS) / 0.1
+        (mapped(_PIXELS, cv2.getPerspectiveTransform(CARD_CORNERS, CARD_CORNERS + nudge)) - _PIXELS) / 0.1
         for nudge in np.eye(8, dtype=np.float32).reshape(8, 4, 2) / 10
     ],
     axis=-1,
@@ -73,7 +74,7 @@ def aligned(patch: Patch, warp: Array, look: Look, steps: tuple[int, int] = (10,
             # What cannot be made to fit, such as a crystal or the edge of a shadow, must not pull.
             misfit = cv2.blur(error * error, (7, 7) if level else (5, 5))
             weighted = slopes * (1 / (1 + misfit / (cv2.mean(misfit)[0] + 0.02)) ** 2).reshape(-1, 1)
-            drift = (transformed(CARD_CORNERS, np.linalg.solve(start, warp)) - CARD_CORNERS).ravel()
+            drift = (mapped(CARD_CORNERS, np.linalg.solve(start, warp)) - CARD_CORNERS).ravel()
             stay = _STAY * (1 if level else 0.1)
             step = np.linalg.solve(weighted.T @ slopes + stay * np.eye(8), error.ravel() @ weighted + stay * drift / 4)
             step = np.clip(step, -_LONGEST_STEP_PX, _LONGEST_STEP_PX).astype(np.float32)

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from tablekit.core.table.frame import Array
+from tablekit.vision.learned.patch import TALL, WIDE
 
 _SIDE_PX, _SHIFT_PX = 24, 3  # of a close-up
 _WIDER_PX = _SIDE_PX + 2 * _SHIFT_PX
@@ -20,6 +21,8 @@ _FAINTEST = 0.8
 _MAY_OBJECT, _MAY_DECIDE = 0.3, 0.65  # of the strongest mark
 _NOISE_PX = 20  # pixels that share one sample of noise
 _SURE, _AGAINST = 3.5, 2.0  # standard errors
+_SAMPLES = [(x, y) for x in (8, 2 * WIDE - 32) for y in (TALL - 36, TALL + 12)]  # of the noise
+_FOR_NOISE = 1.3
 _LEAST_LEAN = 0.3
 _HALVING_BLUR_PX = 2.3  # halves the strength of a pip
 _RAMP = np.linspace(-1, 1, _SIDE_PX, dtype=np.float32)
@@ -46,6 +49,14 @@ class CloseUp(NamedTuple):
         strengths = np.sort(_strengths(self.ink, _blurred(own, self.blur_px))[1])
         return float(np.sqrt(strengths[-1] ** 2 - strengths[1] ** 2) * (1 + (self.blur_px / _HALVING_BLUR_PX) ** 2))
 
+    def misfit_at(self, places: Places, own: Array) -> float:
+        """The strength of its greatest difference from the look's own close-up at those places, less the noise."""
+        count, places = len(places), [*places, *_SAMPLES]
+        squares, shown, *light = (_cut(each, places) for each in (self.ink, self.shown, *self.light))
+        prints = _most_like(squares, list(_wider(_blurred(own, self.blur_px), places)))
+        misfits = _misfits(prints, [squares], _weights(shown), light)
+        return float(np.sqrt(max(0, misfits[:count].max() - _FOR_NOISE * np.median(misfits))))
+
 
 @dataclass(frozen=True, eq=False)
 class Marks:
@@ -66,6 +77,10 @@ class Marks:
     def strength(self) -> float:
         return float(self.strengths.max(initial=0))
 
+    @property
+    def strongest(self) -> Places:
+        return [self.places[n] for n in np.flatnonzero(self.strengths >= _MAY_DECIDE * self.strength)]
+
     def verdict(self, seen: CloseUp) -> int:
         """1 if any mark is the rival's, -1 if the strongest are surely the look's, and otherwise 0."""
         if not self.places:
@@ -80,7 +95,7 @@ class Marks:
         """For each mark, from -1 for the look to 1 for its rival, with the standard error of that."""
         count = len(self.places)
         squares, shown, *light = (_cut(each, self.places * 2) for each in (seen.ink, seen.shown, *seen.light))
-        weights = _flat(shown / (shown.max((1, 2), keepdims=True) + 1e-6)) * _WINDOW + 1e-6
+        weights = _weights(shown)
         # A blurred club is more like a sharp spade than like a sharp club.
         prints = _most_like(squares, [_blurred(each, seen.blur_px) for each in self.squares])
         misfits = _misfits(prints, [squares, np.roll(prints, count, axis=0)], weights, light)
@@ -104,6 +119,10 @@ def _strengths(first: Array, second: Array) -> tuple[Places, Array]:
     # Either may have print where the other is blank.
     misfits = _misfits(np.concatenate([others, squares]), [np.concatenate([squares, others])], _WINDOW, [])
     return places, np.sqrt(misfits.reshape(2, -1).mean(0))
+
+
+def _weights(shown: Array) -> Array:
+    return np.asarray(_flat(shown / (shown.max((1, 2), keepdims=True) + 1e-6)) * _WINDOW + 1e-6)
 
 
 def _cut(values: Array, places: Places, side_px: int = _SIDE_PX) -> Array:

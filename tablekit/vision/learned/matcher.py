@@ -12,12 +12,15 @@ from tablekit.vision.learned import covers
 from tablekit.vision.learned.compare import compare, is_explained
 from tablekit.vision.learned.comparison import LEAST_EVIDENCE, TOO_NOISY, Comparison
 from tablekit.vision.learned.deck_looks import MOST_TOLERANCE, SHARED_PICTURE, DeckLooks
-from tablekit.vision.learned.look import aligned
+from tablekit.vision.learned.light import hard_shade
+from tablekit.vision.learned.look import Look, aligned
 from tablekit.vision.learned.marks import CloseUp
-from tablekit.vision.learned.patch import CARD_CORNERS, HALF_TURN, Patch, Picture, transformed
+from tablekit.vision.learned.patch import CARD_CORNERS, HALF_TURN, Patch, Picture
 from tablekit.vision.learned.ranking import Candidate, Ranked, nearest_others
+from tablekit.vision.quads import mapped
 
 _WORTH_RANKING, _WORTH_COMPARING, _LEAST_LIKENESS = 0.3, 0.45, 0.75  # correlations
+_FAINTEST_IN_SHADOW, _FOR_A_SHADOW = 0.15, 0.05  # and the gain in one that shows there is a shadow
 _MOST_TRIES, _MOST_HEARINGS = 5, 3
 _BACK_IS_NEAR = 0.7  # of the best thumbnail's likeness
 # In times the distance of the best look: which others are fitted too, and which must be ruled out.
@@ -30,6 +33,8 @@ _LEAST_SHOWN = {Role.FACE: 0.72, Role.BACK: 0.5}
 _MOST_HIDDEN = 0.45
 _FAR_NOISIER = 2.0
 _IN_UNEVEN_LIGHT = 3.0  # times the usual tolerance
+_BESIDE_GLARE = 2 * LEAST_EVIDENCE
+_AT_A_PIP = 0.8  # of the strangest mark that may show anywhere
 _OUT_OF_TRUE_PX = 1.0
 _MOST_TAPER = 1.12  # between opposite sides of a card that lies on the table
 
@@ -107,7 +112,8 @@ class Matcher:
                 return None
             if not (rival := self._rival_left(best, [fit for fit in fits if fit.spec is not best.spec])):
                 # A plain back is mostly its pale rim, which the gap between two cards can mimic if its outline is bent.
-                return None if best.spec.role is Role.BACK and _is_bent(best.corners) else best
+                is_doubtful = _is_bent(best.corners) if best.spec.role is Role.BACK else self._may_be_its_twin(best)
+                return None if is_doubtful else best
             # The rival may be the card. If so, it will rule this one out.
             candidate, look = best.as_rival(rival), self._deck.looks[rival.index]
             if not (fit := next((fit for fit in fits if fit.candidate == candidate), None)):
@@ -126,10 +132,10 @@ class Matcher:
         candidate: Candidate | None = first
         while candidate and len(tried) < _MOST_TRIES:
             look, is_turned = deck.looks[candidate.index], candidate.is_turned
-            upright, score = aligned(patch, warp @ HALF_TURN if is_turned else warp, look)
+            upright, score, colour = _in_line(patch, warp @ HALF_TURN if is_turned else warp, look)
             if score < _WORTH_RANKING:
                 break
-            ranked = deck.ranking.closely(patch.colour(upright))
+            ranked = deck.ranking.closely(colour)
             own = next(distance for distance, each in ranked if each == (candidate.index, False))
             # A guess from a thumbnail is compared only if it proves the nearest.
             if not is_a_guess or own < 1.1 * ranked[0][0] + 0.002:
@@ -154,14 +160,15 @@ class Matcher:
         if len(earlier) >= _SEARCHES_FOR_LIGHT:
             best = min(earlier, key=lambda fit: fit.comparison.against)
             known = best.comparison.light.moved(np.linalg.solve(best.warp, warp))
-        comparison = compare(colour := patch.colour(warp), look, deck.hue_slack, known)
+        comparison = compare(colour := patch.colour(warp), look, deck.hue_slack, known, not deck.has_fills)
         if (light := comparison.light).is_uneven and not known and not is_explained(comparison, colour):
             # A streak or the edge of a shadow may have pulled the corners out of true.
             relit = patch.relit(warp, 1 / light.passed, light.print - light.lit / light.passed)
             starts = warp, patch.warp @ HALF_TURN if candidate.is_turned else patch.warp
             truer, _ = max((aligned(relit, start, look) for start in starts), key=lambda pair: pair[1])
-            if np.abs(transformed(CARD_CORNERS, np.linalg.solve(warp, truer)) - CARD_CORNERS).max() > _OUT_OF_TRUE_PX:
-                again = compare(patch.colour(truer), look, deck.hue_slack, light.moved(np.linalg.solve(warp, truer)))
+            if np.abs(mapped(CARD_CORNERS, np.linalg.solve(warp, truer)) - CARD_CORNERS).max() > _OUT_OF_TRUE_PX:
+                moved = light.moved(np.linalg.solve(warp, truer))
+                again = compare(patch.colour(truer), look, deck.hue_slack, moved, not deck.has_fills)
                 if again.against < comparison.against:
                     warp, colour, comparison = truer, patch.colour(truer), again
         return Match(deck.specs[candidate.index], candidate, patch, warp, colour, comparison, ranked)
@@ -191,7 +198,9 @@ class Matcher:
             return False
         bare = deck.varied & ~covers.crystal(comparison, match.colour)
         if not deck.is_whole:
-            return comparison.evidence(bare) > deck.tolerance
+            # A streak may have been fitted to most of what tells this card from one that is not learned.
+            tolerance = min(deck.tolerance, _BESIDE_GLARE) if comparison.light.has_glare else deck.tolerance
+            return comparison.evidence(bare) > tolerance
         if comparison.light.is_uneven and comparison.evidence(bare) < min(
             _IN_UNEVEN_LIGHT * deck.tolerance, MOST_TOLERANCE
         ):
@@ -211,6 +220,16 @@ class Matcher:
         if match.evidence >= LEAST_EVIDENCE and covers.crystal(comparison, match.colour).any():
             return False
         return match.close_up.strangest_mark(deck.close_up(index)) > deck.strangest_mark
+
+    def _may_be_its_twin(self, match: Match) -> bool:
+        """A flaw in the photo that taught a twin can keep it from being a rival, so the pips must be the card's own."""
+        deck, index = self._deck, match.candidate.index
+        if not deck.pips:
+            return False
+        # What differs is not left out as hidden, since it may be the twin's pip.
+        seen = match.close_up._replace(shown=cv2.resize(match.comparison.light.passed**2, None, fx=2, fy=2))
+        is_strange = seen.misfit_at(deck.pips, deck.close_up(index)) > _AT_A_PIP * deck.strangest_mark
+        return is_strange and deck.has_slight_rival(index)
 
     def _rival_left(self, match: Match, others: list[Match]) -> Candidate | None:
         """The nearest that cannot be ruled out."""
@@ -242,6 +261,21 @@ class Matcher:
             ):
                 return rival
         return None
+
+
+def _in_line(patch: Patch, start: Array, look: Look) -> tuple[Array, float, Array]:
+    """The best warp, the correlation there, and the colours to rank. A shadow's edge can drown the print."""
+    warp, score = aligned(patch, start, look)
+    if (
+        _FAINTEST_IN_SHADOW < score < SHARED_PICTURE
+        and (shade := hard_shade(patch.brightness(start), look)) is not None
+    ):
+        unshaded = patch.relit(start, 1 / shade, np.zeros_like(shade))
+        truer, better = aligned(unshaded, start, look)
+        if better > score + _FOR_A_SHADOW:
+            gain = (unshaded.brightness(truer) + 1) / (patch.brightness(truer) + 1)
+            return truer, better, patch.colour(truer) * gain[..., None]
+    return warp, score, patch.colour(warp)
 
 
 def _is_bent(corners: Array) -> bool:

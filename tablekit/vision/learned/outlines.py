@@ -1,4 +1,7 @@
-"""Finds rectangles that could be cards, from straight edges. They may touch, and be seen at a slant."""
+"""Finds rectangles that could be cards, from straight edges. They may touch, and be seen at a slant.
+
+`planes` is a grey picture, or one of several channels. An edge counts if it stands out from the grain of any one.
+"""
 
 from functools import cache
 
@@ -49,20 +52,20 @@ def of_one_size(segments: Array, shape: float, long_px: float) -> Array:
     )
 
 
-def fitted(grey: Array, quads: Array, reach_px: int) -> tuple[Array, Array]:
+def fitted(planes: Array, quads: Array, reach_px: int) -> tuple[Array, Array]:
     """Moves each side on to the best edge within reach. Also gives how much of each side shows, from 0 to 1."""
-    ends, scores = _side_scores(grey, quads, reach_px)
+    ends, scores = _side_scores(planes, quads, reach_px)
     return _with_sides_at(quads, ends[(scores - _PER_PX_MOVED * np.abs(ends).mean(1)).argmax(2)]), scores.max(2)
 
 
-def edge_shows(grey: Array, quads: Array) -> Array:
+def edge_shows(planes: Array, quads: Array) -> Array:
     """Where along each side there is an edge that stands out from the grain on at least one side of it."""
-    steps = np.abs(np.diff(_across(grey, quads, _CLOSELY_ALONG, np.arange(-5.5, 6)), axis=3))
-    grain = np.median(np.maximum(steps[..., 1:], steps[..., :-1]), axis=2).min(2, keepdims=True)
-    edge = steps[..., 4:7].max(3)
+    steps = _steps(planes, quads, _CLOSELY_ALONG, np.arange(-5.5, 6))
+    grain = np.median(np.maximum(steps[..., 1:], steps[..., :-1]), axis=-2).min(-1, keepdims=True)
+    edge = steps[..., 4:7].max(-1)
     # Where a side only brushes the print, the blank paper between has far less than the rest.
-    least = np.maximum(_FAINTEST_EDGE + 2.2 * grain, 0.08 * np.median(edge, axis=2, keepdims=True))
-    return np.asarray(edge > least)
+    least = np.maximum(_FAINTEST_EDGE + 2.2 * grain, 0.08 * np.median(edge, axis=-1, keepdims=True))
+    return np.asarray((edge > least).any(0))
 
 
 def along_sides(values: Array, quads: Array, outward_px: float) -> Array:
@@ -70,23 +73,30 @@ def along_sides(values: Array, quads: Array, outward_px: float) -> Array:
     return np.asarray(_across(values, quads, _CLOSELY_ALONG, np.array([outward_px])).mean((2, 3)))
 
 
-def runs_on(grey: Array, quads: Array) -> Array:
+def runs_on(planes: Array, quads: Array) -> Array:
     """At what share of its eight ends each quad's sides go on, as edges, just past the corner."""
     offsets = np.array((-1.5, 1.5), np.float32)
-    steps = np.abs(np.diff(_across(grey, quads, np.array((-0.05, 0.1, 1.05, 0.9), np.float32), offsets), axis=3))
+    steps = _steps(planes, quads, np.array((-0.05, 0.1, 1.05, 0.9), np.float32), offsets).max(0)
     return np.asarray((steps[:, :, ::2] > 0.6 * steps[:, :, 1::2] + 3).mean((1, 2, 3)))
 
 
-def _side_scores(grey: Array, quads: Array, reach_px: int) -> tuple[Array, Array]:
-    steps = np.abs(np.diff(_across(grey, quads, _ALONG, np.arange(-reach_px - 0.5, reach_px + 1)), axis=3))
+def _side_scores(planes: Array, quads: Array, reach_px: int) -> tuple[Array, Array]:
+    steps = _steps(planes, quads, _ALONG, np.arange(-reach_px - 0.5, reach_px + 1))
     # A faint edge counts nearly as much as a strong one, but only as far as it stands out from what is round it.
-    steps /= steps + steps.mean(3, keepdims=True) + _FAINTEST_EDGE
+    steps /= steps + steps.mean(-1, keepdims=True) + _FAINTEST_EDGE
     ends, lines = _lines(reach_px)
-    return ends, (steps.reshape(len(quads) * 4, -1) @ lines).reshape(len(quads), 4, -1)
+    return ends, (steps.reshape(-1, len(lines)) @ lines).reshape(len(steps), len(quads), 4, -1).max(0)
+
+
+def _steps(planes: Array, quads: Array, along: Array, outward_px: Array) -> Array:
+    """The change from each sample to the next one outward, as (channel, quad, side, along, outward)."""
+    samples = _across(planes, quads, along, outward_px)
+    samples = samples[None] if planes.ndim == 2 else np.ascontiguousarray(np.moveaxis(samples, 4, 0))
+    return np.asarray(np.abs(np.diff(samples)))
 
 
 def _across(values: Array, quads: Array, along: Array, outward_px: Array) -> Array:
-    """Samples, as (quad, side, along, outward)."""
+    """Samples, as (quad, side, along, outward), and then channel if there are several."""
     sides, normals = _sides(quads)
     starts = quads[:, :, None] + sides[:, :, None] * along[:, None]
     xs, ys = (starts[..., n, None] + normals[:, :, None, n, None] * outward_px.astype(np.float32) for n in (0, 1))
@@ -95,7 +105,7 @@ def _across(values: Array, quads: Array, along: Array, outward_px: Array) -> Arr
         cv2.remap(values, map_x[rows], map_y[rows], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         for rows in (np.s_[first : first + _REMAP_ROWS] for first in range(0, len(quads), _REMAP_ROWS))
     ]
-    return np.vstack(parts).astype(np.float32).reshape(xs.shape)
+    return np.vstack(parts).astype(np.float32).reshape(xs.shape + values.shape[2:])
 
 
 def _sides(quads: Array) -> tuple[Array, Array]:

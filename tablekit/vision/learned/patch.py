@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from tablekit.core.table.frame import Array
+from tablekit.vision.quads import mapped, scaling
 
 
 def corners_of(wide: float, tall: float) -> Array:
@@ -25,6 +26,7 @@ _RIM_PX = 3.5
 CARD_CORNERS = corners_of(WIDE + 2 * _RIM_PX, TALL + 2 * _RIM_PX) - _RIM_PX
 _MARGIN_PX = 16  # room for the card to lie a little away from where it was expected
 _SMOOTHING_PX = 1.0
+_MOST_SAMPLES = 6  # each way, for one pixel of a straightened picture
 _LARGEST_SEARCH_PX = 3_500_000
 
 
@@ -56,12 +58,20 @@ class Picture:
         inner = corners + (corners.mean(0) - corners) * 0.08
         return bool((inner >= 0).all() and (inner < self.grey.shape[::-1]).all())
 
+    def reduced(self, scale: float) -> Array:
+        """All of it in BGR, with that many of its pixels to one."""
+        height, width = self.grey.shape
+        size = int(width / scale), int(height / scale)
+        if scale <= _MOST_SAMPLES:
+            return self.straightened(scaling(scale), size)
+        return halved(self.reduced(scale / 2)[: 2 * size[1], : 2 * size[0]])
+
     def straightened(self, to_picture: Array, size: tuple[int, int]) -> Array:
         """BGR, of the given size, where `to_picture` takes each of its pixels to the picture's."""
         middle = np.array([(0, 0), (1, 0), (0, 1)], np.float32) + np.array(size, np.float32) / 2
-        origin, *steps = transformed(middle, to_picture)
+        origin, *steps = mapped(middle, to_picture)
         # Each pixel is the mean of all that it covers, or fine print would alias.
-        fine = max(1, min(6, math.ceil(max(math.dist(origin, step) for step in steps) - 0.5)))
+        fine = max(1, min(_MOST_SAMPLES, math.ceil(max(math.dist(origin, step) for step in steps) - 0.5)))
         from_fine = to_picture @ scaling(1 / fine)
         fine_size = (size[0] * fine, size[1] * fine)
         colour = warped(self._colour, scaling(self._colour.shape[1] / self.grey.shape[1]) @ from_fine, fine_size)
@@ -102,7 +112,7 @@ class Patch:
         return relit
 
     def corners(self, warp: Array) -> Array:
-        return transformed(CARD_CORNERS, self._to_picture @ warp)
+        return mapped(CARD_CORNERS, self._to_picture @ warp)
 
 
 TO_HUES = np.array([(0.5, 0, -0.5), (-0.29, 0.58, -0.29)], np.float32)  # from BGR
@@ -117,6 +127,13 @@ def decoded(jpeg: bytes) -> Array:
 def brightness_of(colour: Array) -> Array:
     """All three colours count alike, so that yellow on white is not lost."""
     return cv2.transform(colour, np.full((1, 3), 1 / 3))
+
+
+def hue_planes(colour: Array) -> list[Array]:
+    """Two pictures of bytes, which show an edge between equally bright colours, and not the edge of a shadow."""
+    colour = colour.astype(np.float32)
+    hues = cv2.transform(colour, TO_HUES) / (cv2.blur(brightness_of(colour), (3, 3))[..., None] + 20)
+    return [cv2.convertScaleAbs(plane, None, 200, 128) for plane in cv2.split(np.clip(hues, -0.6, 0.6))]
 
 
 def levelled(brightness: Array, scale: float = 1) -> Array:
@@ -134,15 +151,6 @@ def levelled(brightness: Array, scale: float = 1) -> Array:
 
 def halved(values: Array) -> Array:
     return cv2.resize(values, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-
-
-def scaling(by: float) -> Array:
-    """The map from a picture's pixels to those of a copy that is `by` times its size."""
-    return np.array([(by, 0, by / 2 - 0.5), (0, by, by / 2 - 0.5), (0, 0, 1)])
-
-
-def transformed(points: Array, homography: Array) -> Array:
-    return np.asarray(cv2.perspectiveTransform(points.reshape(-1, 1, 2), homography).reshape(points.shape), np.float32)
 
 
 def warped(values: Array, to_source: Array, size: tuple[int, int]) -> Array:

@@ -13,7 +13,7 @@ from tablekit.vision.learned.marks import CloseUp, Marks
 
 _LEAST_SHOWN = 0.4
 _TOWARDS_RIVAL = 0.4  # 0 is the look itself, and 1 its rival
-_PLAIN = 2 * LEAST_EVIDENCE
+_PLAIN, _BROAD = 2 * LEAST_EVIDENCE, 40 * LEAST_EVIDENCE
 _CLEAR_MARK, _BOLD_MARK = 1.6, 3.0
 _AROUND = np.ones((9, 9), np.uint8)
 
@@ -42,6 +42,15 @@ class Difference:
     @property
     def is_in_hue(self) -> bool:
         return self.evidence - self.evidence_in_grey > _PLAIN
+
+    @property
+    def is_in_fill(self) -> bool:
+        """The two have the same outlines, and differ in tint over a broad area."""
+        return self.evidence > _BROAD and self.evidence_in_grey < 0.25 * self.evidence
+
+    @property
+    def is_in_small_marks(self) -> bool:
+        return self.marks is not None and not self.is_in_hue and self.marks.strength < _BOLD_MARK
 
     @property
     def needs_hue(self) -> bool:

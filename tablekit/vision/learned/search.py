@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
 import cv2
 import numpy as np
@@ -14,22 +15,15 @@ from tablekit.vision.learned import outlines
 from tablekit.vision.learned.deck_looks import DeckLooks
 from tablekit.vision.learned.keypoints import Keypoints
 from tablekit.vision.learned.matcher import Match, Matcher
-from tablekit.vision.learned.patch import (
-    CARD_LONG_MM,
-    CARD_SHORT_MM,
-    TO_HUES,
-    Picture,
-    brightness_of,
-    corners_of,
-    scaling,
-)
-from tablekit.vision.quads import cross, is_mirrored
+from tablekit.vision.learned.patch import CARD_LONG_MM, CARD_SHORT_MM, Picture, corners_of, hue_planes
+from tablekit.vision.learned.view import SEARCHED_PX, View, is_slanted, plane_of
+from tablekit.vision.quads import cross, is_mirrored, mapped, scaling
 from tablekit.vision.sighting import Sighting
 
 _SHAPE = CARD_SHORT_MM / CARD_LONG_MM
-_SEARCHED_PX = 56  # a card's long side, in the reduced copy that is searched
 _ANY_SIZE_PX = (44, 100)
 _LEAST_OUTLINE, _LEAST_ROUGH = 0.2, 0.6
+_NEARLY_SQUARE = 0.8
 _LIKE_A_CARD = 0.85
 _FOR_AN_OUTLINE, _FOR_FEATURES = 0.42, 0.2
 _OUTLINES_IN_ONE_PLACE = 8
@@ -43,6 +37,7 @@ class Search:
     def __init__(
         self, finder: "Finder", picture: Picture, taken: Sequence[Array] = (), is_mirrored: bool = False
     ) -> None:
+        self.plane: Array | None = None  # while it is set, edges and print are sought as from straight above
         self.matches: list[Match] = []
         self.unsure: list[Array] = []  # like some card, and not read
         self._finder, self._picture, self._is_mirrored = finder, picture, is_mirrored
@@ -52,90 +47,93 @@ class Search:
     def by_shape(self, box: Box, long_px: float, new: Array) -> None:
         """`new` is a mask of the box, at any size, of what must be explained. A card by itself makes a patch of it."""
         scale = (box[2] - box[0]) / new.shape[1]
+        to_picture = np.array([(1, 0, box[0]), (0, 1, box[1]), (0, 0, 1)]) @ scaling(scale)
+        long_px /= scale
         upright = corners_of(_SHAPE * long_px, long_px) + 0.5 - (_SHAPE * long_px / 2, long_px / 2)
         quads = []
         for outline in cv2.findContours(new, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             middle, (wide, tall), angle_deg = cv2.minAreaRect(outline)
-            if 0.8 < max(wide, tall) * scale / long_px < 1.3 and 0.55 < min(wide, tall) / max(wide, tall) < 0.85:
+            if 0.8 < max(wide, tall) / long_px < 1.3 and 0.55 < min(wide, tall) / max(wide, tall) < 0.85:
                 turn = cv2.getRotationMatrix2D((0, 0), -angle_deg - 90 * (wide > tall), 1)[:, :2]
-                quads.append(upright @ turn.T + (np.array(middle) + 0.5) * scale - 0.5 + box[:2])
+                quads.append(upright @ turn.T + middle)
         if quads:
-            self._try(np.array(quads), np.full(len(quads), _FOR_FEATURES))
+            self._try(mapped(np.array(quads), to_picture), np.full(len(quads), _FOR_FEATURES))
 
     def by_edges(self, box: Box, long_px: float, new: Array | None = None) -> None:
-        self._try_edges(*self._reduced(box, long_px / _SEARCHED_PX), new)
+        if view := self._view(box, long_px):
+            self._try_edges(view, None if new is None else view.mask_of(box, new))
 
     def by_coloured_edges(self, box: Box, long_px: float, new: Array | None = None) -> None:
         """Finds the edges between colours that are equally bright."""
-        grey, scale, origin = self._reduced(box, long_px / _SEARCHED_PX)
-        to_picture = np.array([(1, 0, origin[0]), (0, 1, origin[1]), (0, 0, 1)]) @ scaling(scale)
-        colour = self._picture.straightened(to_picture, grey.shape[::-1]).astype(np.float32)
-        hues = cv2.transform(colour, TO_HUES) / (cv2.blur(brightness_of(colour), (3, 3))[..., None] + 20)
-        for plane in cv2.split(np.clip(hues, -0.6, 0.6)):
-            self._try_edges(cv2.convertScaleAbs(plane, None, 200, 128), scale, origin, new)
+        if view := self._view(box, long_px):
+            for hue in hue_planes(self._picture.straightened(view.to_picture, view.grey.shape[::-1])):
+                self._try_edges(View(hue, view.to_picture), None if new is None else view.mask_of(box, new))
 
     def by_print(self, box: Box, long_px: float, new: Array | None = None) -> None:
-        grey, scale, origin = self._reduced(box, long_px / _SEARCHED_PX)
-        mask = self._free(grey, scale, origin)
-        if new is not None:
-            mask &= cv2.resize(
-                cv2.dilate(new, np.ones((3, 3), np.uint8)), grey.shape[::-1], interpolation=cv2.INTER_NEAREST
-            )
-        self._try_print(grey, mask, (0.7 * _SEARCHED_PX, 1.4 * _SEARCHED_PX), scale, origin)
+        if view := self._view(box, long_px):
+            mask = view.outside(self._taken)
+            if new is not None:
+                mask[view.mask_of(box, cv2.dilate(new, np.ones((3, 3), np.uint8))) <= new.max() / 2] = 0
+            self._try_print(view, mask, (0.7 * SEARCHED_PX, 1.4 * SEARCHED_PX))
 
-    def at_any_size(self, level: int, by_print: bool) -> None:
-        grey, origin = self._picture.halved(level), np.zeros(2, np.float32)
-        if by_print and grey.size <= _LARGEST_FOR_FEATURES_PX:
-            self._try_print(grey, self._free(grey, 2**level, origin), (40, 110), 2**level, origin)
-        elif not by_print:
-            quads = outlines.of_any_size(outlines.segments_in(grey, 14), _SHAPE, _ANY_SIZE_PX)
-            self._try_outlines(grey, quads, 2**level, origin)
+    def every_way(self, box: Box, long_px: float) -> None:
+        for way in (self.by_edges, self.by_coloured_edges, self.by_print):
+            way(box, long_px)
+
+    def edges_at_any_size(self, level: int) -> None:
+        self._try_any_size(View(self._picture.halved(level), scaling(2**level)))
+
+    def coloured_edges_at_any_size(self, level: int) -> None:
+        if self._picture.halved(level).size <= _LARGEST_FOR_FEATURES_PX:
+            for hue in hue_planes(self._picture.reduced(2**level)):
+                self._try_any_size(View(hue, scaling(2**level)))
+
+    def print_at_any_size(self, level: int) -> None:
+        if (view := View(self._picture.halved(level), scaling(2**level))).grey.size <= _LARGEST_FOR_FEATURES_PX:
+            self._try_print(view, view.outside(self._taken), (40, 110))
 
     def has_a_card_at(self, point: Array) -> bool:
         cards = (*(match.corners for match in self.matches), *self.unsure)
         return any(cv2.pointPolygonTest(corners, point.tolist(), measureDist=False) > 0 for corners in cards)
 
-    def _reduced(self, box: Box, scale: float) -> tuple[Array, float, Array]:
-        level = max(0, int(math.log2(scale)))
-        left, top, right, bottom = (max(0, edge) >> level for edge in box)
-        grey = self._picture.halved(level)[top : max(bottom, top + 4), left : max(right, left + 4)]
-        rest = 2**level / scale
-        return cv2.resize(grey, None, fx=rest, fy=rest), scale, np.array((left, top), np.float32) * 2**level
+    def _view(self, box: Box, long_px: float) -> View | None:
+        if self.plane is None:
+            return View.reduced(self._picture, box, long_px)
+        return View.from_above(self._picture, box, self.plane)
 
-    def _free(self, grey: Array, scale: float, origin: Array) -> Array:
-        mask = np.full_like(grey, 255)
-        for corners in self._taken:
-            cv2.fillConvexPoly(mask, ((corners - origin) / scale).round().astype(np.int32), (0,))
-        return mask
+    def _try_any_size(self, view: View) -> None:
+        quads = outlines.of_any_size(outlines.segments_in(view.grey, 14), _SHAPE, _ANY_SIZE_PX)
+        # At a slant, a card's long side may look the shorter.
+        short, long = (np.linalg.norm(quads[:, side] - quads[:, 0], axis=1) for side in (1, 3))
+        self._try_outlines(view, np.vstack([quads, np.roll(quads[short > _NEARLY_SQUARE * long], 1, axis=1)]))
 
-    def _try_edges(self, plane: Array, scale: float, origin: Array, new: Array | None) -> None:
-        quads = outlines.of_one_size(outlines.segments_in(plane, 0.16 * _SEARCHED_PX), _SHAPE, _SEARCHED_PX)
+    def _try_edges(self, view: View, new: Array | None) -> None:
+        quads = outlines.of_one_size(outlines.segments_in(view.grey, 0.16 * SEARCHED_PX), _SHAPE, SEARCHED_PX)
         if new is not None and len(quads):
             # A card's middle has about as much that is new round it as any place nearby has.
-            around = cv2.blur(cv2.resize(new, plane.shape[::-1]), (_SEARCHED_PX * 2 // 3,) * 2)
-            most = cv2.dilate(around, np.ones((_SEARCHED_PX // 2,) * 2, np.uint8))
-            xs, ys = np.clip(quads.mean(1), 0, np.array(plane.shape[::-1]) - 1).astype(int).T
+            around = cv2.blur(new, (SEARCHED_PX * 2 // 3,) * 2)
+            most = cv2.dilate(around, np.ones((SEARCHED_PX // 2,) * 2, np.uint8))
+            xs, ys = np.clip(quads.mean(1), 0, np.array(new.shape[::-1]) - 1).astype(int).T
             quads = quads[around[ys, xs] > 0.6 * most[ys, xs]]
-        self._try_outlines(plane, quads, scale, origin)
+        self._try_outlines(view, quads)
 
-    def _try_outlines(self, grey: Array, quads: Array, scale: float, origin: Array) -> None:
-        quads = quads[self._is_free((quads + 0.5) * scale - 0.5 + origin)]
+    def _try_outlines(self, view: View, quads: Array) -> None:
+        quads = quads[self._is_free(view.in_picture(quads))]
         if len(quads := quads[outlines.distinct(quads, 4)]):
-            quads, shown = outlines.fitted(grey, quads, 5)
+            quads, shown = outlines.fitted(view.grey, quads, 5)
             outlined = np.sort(shown, axis=1)[:, 1:].mean(1)
             kept = np.argsort(-outlined)[: (outlined > _LEAST_OUTLINE).sum()]
             kept = kept[outlines.distinct(quads[kept], 1.5)]
-            kept = kept[outlines.first_in_each_place(quads[kept], _SEARCHED_PX / 4, _OUTLINES_IN_ONE_PLACE)]
-            quads = (quads[kept] + 0.5) * scale - 0.5 + origin
-            self._try(quads, _FOR_AN_OUTLINE * shown[kept].min(1))
+            kept = kept[outlines.first_in_each_place(quads[kept], SEARCHED_PX / 4, _OUTLINES_IN_ONE_PLACE)]
+            self._try(view.in_picture(quads[kept]), _FOR_AN_OUTLINE * shown[kept].min(1))
 
-    def _try_print(self, grey: Array, mask: Array, long_px: tuple[float, float], scale: float, origin: Array) -> None:
-        if self._is_mirrored:
-            quads = self._finder.keypoints.quads_in(cv2.flip(grey, 1), cv2.flip(mask, 1), long_px)
-            quads = quads * (-1, 1) + (grey.shape[1] - 1, 0)
+    def _try_print(self, view: View, mask: Array, long_px: tuple[float, float]) -> None:
+        if self._is_mirrored != view.is_mirrored:
+            quads = self._finder.keypoints.quads_in(cv2.flip(view.grey, 1), cv2.flip(mask, 1), long_px)
+            quads = quads * (-1, 1) + (mask.shape[1] - 1, 0)
         else:
-            quads = self._finder.keypoints.quads_in(grey, mask, long_px)
-        self._try((quads + 0.5) * scale - 0.5 + origin, np.full(len(quads), _FOR_FEATURES))
+            quads = self._finder.keypoints.quads_in(view.grey, mask, long_px)
+        self._try(view.in_picture(quads), np.full(len(quads), _FOR_FEATURES))
 
     def _try(self, quads: Array, credit: Array) -> None:
         """`credit` is added to each quad's likeness to some card."""
@@ -200,30 +198,34 @@ class Finder:
         searches = []
         for way in ways:
             searches.append(search := Search(self, picture, [seen.corners for seen in printed], way))
-            self._at_every_size(search, picture, by_print=way == ways[0])
+            self._at_every_size(search, picture, is_thorough=way == ways[0])
             if search.matches:
                 return search
         return searches[0]
 
-    def _at_every_size(self, search: Search, picture: Picture, by_print: bool) -> None:
+    def _at_every_size(self, search: Search, picture: Picture, is_thorough: bool) -> None:
         """Goes from coarse to fine until some card tells the scale."""
-        height, width = picture.grey.shape
-        levels = picture.search_levels(32)
-        for is_by_print in (False, True)[: 1 + by_print]:
-            for level in reversed(levels):
-                if search.matches:
-                    break
-                search.at_any_size(level, is_by_print)
+        ways = search.edges_at_any_size, search.print_at_any_size, search.coloured_edges_at_any_size
+        for way, level in product(ways if is_thorough else ways[:1], reversed(picture.search_levels(32))):
+            if not search.matches:
+                way(level)
+        box = (0, 0, *picture.grey.shape[::-1])
+        # Each card that is found tells more of the slant.
+        known = 0
+        while len(search.matches) > 2 * known and is_slanted(
+            cards := np.array([each.corners for each in search.matches])
+        ):
+            search.plane, known = plane_of(cards), len(cards)
+            search.every_way(box, 0)
+        search.plane = None
         searched: list[float] = []
-        # In a photo that is taken at a slant, each card that is found may tell of a new size.
+        # At a slight slant, each card that is found may tell of a new size.
         while sizes := [
             size for size in (_long_px(match.corners) for match in search.matches)
             if all(abs(math.log(size / other)) > 0.14 for other in searched)
         ]:  # fmt: skip
             searched.append(size := sorted(sizes)[len(sizes) // 2])
-            search.by_edges((0, 0, width, height), size)
-            search.by_coloured_edges((0, 0, width, height), size)
-            search.by_print((0, 0, width, height), size)
+            search.every_way(box, size)
 
 
 def _long_px(quad: Array) -> float:

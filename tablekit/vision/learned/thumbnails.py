@@ -6,11 +6,14 @@ import cv2
 import numpy as np
 
 from tablekit.core.table.frame import Array
+from tablekit.vision.learned.light import FLARE
 from tablekit.vision.learned.look import Look
 from tablekit.vision.learned.patch import CARD_CORNERS, TALL, WIDE, Picture
 from tablekit.vision.quads import HALF, homographies, lifted, sample
 
 _LEFT_OUT_PX = 4  # more of the rim, since the corners are rough too
+_MEDIAN_PX = 5
+_LOGS = (80 * np.log1p(np.arange(256) / FLARE)).round().astype(np.uint8)
 
 
 class Thumbnails:
@@ -39,11 +42,21 @@ class Thumbnails:
             across, down = self._blurs[width]
             return np.asarray(down @ values @ across.T)
 
-        detail = blurred(greys, 0) - blurred(greys, 1)
+        detail = blurred(_without_shadows(greys), 0)
+        detail -= blurred(detail, 1)
         power = detail * detail
         detail /= np.sqrt(blurred(power, 2) + 0.3 * power.mean((1, 2), keepdims=True) + 0.3)
         flat = detail.reshape(len(detail), -1)
         return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1), np.float32)
+
+
+def _without_shadows(greys: Array) -> Array:
+    """On a log scale a shadow is a step. A median follows a step, and passes over strokes of print."""
+    levels = cv2.LUT(greys.astype(np.uint8).reshape(len(greys), -1), _LOGS).reshape(greys.shape)
+    reach = _MEDIAN_PX // 2
+    padded = np.pad(levels, ((0, 0), (reach, reach), (0, 0)), mode="edge")
+    medians = cv2.medianBlur(padded.reshape(-1, greys.shape[2]), _MEDIAN_PX).reshape(padded.shape)
+    return np.asarray(levels.astype(np.float32) - medians[:, reach:-reach])
 
 
 def _spread(count: int, width: float) -> Array:
