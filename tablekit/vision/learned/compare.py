@@ -11,9 +11,10 @@ from tablekit.core.geometry import clamp
 from tablekit.core.table.frame import Array
 from tablekit.vision.learned import covers
 from tablekit.vision.learned.comparison import LEAST_EVIDENCE, Comparison
-from tablekit.vision.learned.light import FITTED, FLARE, SLOW, Light, even_light, noise_of, shadow_only, uneven_lights
+from tablekit.vision.learned.light import FITTED, FLARE, SLOW, Light, even_light, noise_of
 from tablekit.vision.learned.look import Look
 from tablekit.vision.learned.patch import FROM_HUES, TO_HUES, brightness_of
+from tablekit.vision.learned.uneven_light import shadow_only, uneven_lights
 
 # How far brightness and hue may be out: anywhere, and more for each unit of the print's own edge or hue, and of noise.
 _ALLOWED, _ALLOWED_AT_EDGES = 0.12, 0.2

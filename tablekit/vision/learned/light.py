@@ -6,7 +6,6 @@ The print is the look, blurred as the patch is, with a gain and an offset that c
 Glare is a veil, which lets only the `clear` share of it through.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -15,7 +14,6 @@ import numpy as np
 
 from tablekit.core.geometry import clamp
 from tablekit.core.table.frame import Array
-from tablekit.vision.learned.bands import Band, bands_in
 from tablekit.vision.learned.look import Look
 from tablekit.vision.learned.patch import TALL, WIDE, halved, warped
 
@@ -24,19 +22,12 @@ _X, _Y = np.meshgrid(np.linspace(-1, 1, WIDE, dtype=np.float32), np.linspace(-1,
 SLOW = np.stack([np.ones_like(_X), _X, _Y, _X * _Y, _X * _X - 1 / 3, _Y * _Y - 1 / 3], axis=-1)
 FITTED = np.s_[::2, ::2]
 FLARE = 12.0  # added to both sides of a ratio, so that it means something in black ink too
-_FEW_SLOW = SLOW[FITTED].reshape(-1, 6)
-_ONES = np.ones((TALL, WIDE), np.float32)
+FEW_SLOW = SLOW[FITTED].reshape(-1, 6)
+ONES = np.ones((TALL, WIDE), np.float32)
 _BLUR_RIDGE = np.diag([1e-6, *[3e-4] * 4, *[1e-6] * 6])
 _LIGHT_RIDGE = np.diag([1e-6, 0.004, 0.004, 0.01, 0.01, 0.01, *[1e-6] * 6, 1e-3])
-_STIFF_RIDGE = np.diag([1e-6, *[1.0] * 5, 1e-6, *[1.0] * 5, 1e-3])
-_SHADOW_WINDOW_PX, _CORNER_WINDOW_PX = 31, 11
-_NEARBY = np.ones((41, 41), np.uint8)
-_LONG_PX, _SHORT_PX = 33, 9  # how far along a band it is found, and then trimmed
+_SHADOW_WINDOW_PX = 31
 _UNEVEN, _BOLD = 0.75, 0.8
-_MOST_STEPS = 5
-_WORTH_A_STEP = 0.012  # in misfit
-_LEAST_CLEAR, _MOST_CLEAR = 0.06, 1.3
-_ABOVE_PAPER = 1.05  # glare is at least this much brighter than the palest print
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +61,7 @@ class Light:
 
     @property
     def has_glare(self) -> bool:
-        return self.clear is not _ONES
+        return self.clear is not ONES
 
     @cached_property
     def is_uneven(self) -> bool:
@@ -92,7 +83,7 @@ class Light:
     def moved(self, to_this: Array) -> "Light":
         """Its shadows and glare, for a patch that is cut a little differently."""
         shade, clear = (warped(each, to_this, (WIDE, TALL)) for each in (self.shade, self.clear))
-        return replace(self, shade=shade, clear=clear if self.has_glare else _ONES)
+        return replace(self, shade=shade, clear=clear if self.has_glare else ONES)
 
     def in_contrasts(self, brightness: Array) -> Array:
         """With this light taken out, to compare with the look's ink. It may be a close-up."""
@@ -115,138 +106,34 @@ class Light:
     @cached_property
     def doubt(self) -> Array:
         """By how many grey levels this may be out, where it changes quickly."""
-        in_glare = (0.05 * np.abs(1 - self.clear) + 0.3 * _steepness(self.clear)) * np.abs(self.glare - self.print)
-        return np.asarray(0.4 * _steepness(self.shade) * np.abs(self.print + FLARE) + self.shade * in_glare)
+        in_glare = (0.05 * np.abs(1 - self.clear) + 0.3 * steepness(self.clear)) * np.abs(self.glare - self.print)
+        return np.asarray(0.4 * steepness(self.shade) * np.abs(self.print + FLARE) + self.shade * in_glare)
 
 
-_UNLIT = Light(_ONES, _ONES, _ONES, 0, _ONES, _ONES)
+UNLIT = Light(ONES, ONES, ONES, 0, ONES, ONES)
 
 
 def even_light(brightness: Array, look: Look) -> Light:
     """Quick, and enough for lamps and for a broad, faint shadow."""
-    return _refined(brightness, look, _UNLIT)
+    return refined(brightness, look, UNLIT)
 
 
-def _refined(brightness: Array, look: Look, start: Light) -> Light:
-    light = _with_print(brightness, look, start, np.ones(len(_FEW_SLOW), np.float32))
-    light = _with_print(brightness, look, light, light.weights(brightness))
-    light = replace(light, shade=_broad_shade(brightness, light.print))
-    return _with_print(brightness, look, light, light.weights(brightness))
+def refined(brightness: Array, look: Look, start: Light) -> Light:
+    light = with_print(brightness, look, start, np.ones(len(FEW_SLOW), np.float32))
+    light = with_print(brightness, look, light, light.weights(brightness))
+    light = replace(light, shade=broad_shade(brightness, light.print))
+    return with_print(brightness, look, light, light.weights(brightness))
 
 
 def hard_shade(brightness: Array, look: Look) -> Array | None:
     """The share of the light that each pixel has, if a shadow crosses the patch. The look need not be quite in line."""
-    shade = _broad_shade(brightness, look.brightness)
+    shade = broad_shade(brightness, look.brightness)
     if quantile(shade[FITTED], 0.03) >= 0.8 * quantile(shade[FITTED], 0.97):
         return None
     return shade / quantile(shade[FITTED], 0.9)
 
 
-def uneven_lights(brightness: Array, look: Look, even: Light, known: Light | None) -> Iterator[Light]:
-    """Those that explain more. In grey, glare can pass for a patch of sun, so it is tried by itself first."""
-    fit = _Fit(brightness, look, even)
-
-    def searched() -> Iterator[Light]:
-        unshaded = fit.start(_UNLIT)
-        yield fit.grown(unshaded, with_shadows=False)
-        if (shade := hard_shade(brightness, look)) is not None:
-            yield fit.grown(fit.start(replace(_UNLIT, shade=shade)))
-        yield fit.grown(unshaded)
-
-    least = fit.misfit(even) - _WORTH_A_STEP
-    lights = [fit.grown(fit.start(known), most_steps=2)] if known else searched()
-    # A band that is faint, or that only darkens like a veil, is likelier to be a pale fill in another card's print.
-    yield from (light for light in lights if fit.misfit(light) < least and light.is_bold)
-
-
-def shadow_only(brightness: Array, look: Look) -> Iterator[Light]:
-    """A broad shadow, if there is one. It has no bands, so it cannot pass for a fill."""
-    if (shade := hard_shade(brightness, look)) is not None:
-        yield _refined(brightness, look, replace(_UNLIT, shade=shade))
-
-
-class _Fit:
-    """Adds whichever shadow or streak explains most, one at a time."""
-
-    def __init__(self, brightness: Array, look: Look, even: Light) -> None:
-        self._seen, self._look = brightness, look
-        contrast = float(np.median(even.strength[FITTED]))
-        # How far a pixel is out in the right light, squared. It is the same for every light, so that they compare.
-        self._spread = (noise_of(brightness - even.lit) + 0.3 + contrast * (0.012 + 0.08 * look.edges)) ** 2
-
-    def misfit(self, light: Light) -> float:
-        return float(cv2.mean(cv2.log(1 + (self._seen - light.lit) ** 2 / self._spread))[0])
-
-    def start(self, light: Light) -> Light:
-        weights = np.ones(len(_FEW_SLOW), np.float32)
-        for _ in range(3):
-            # A print that was free to bend would take up part of a band, and leave a rest that is no band.
-            light = _with_print(self._seen, self._look, light, weights, _STIFF_RIDGE)
-            weights = light.weights(self._seen)
-        return light
-
-    def grown(self, light: Light, with_shadows: bool = True, most_steps: int = _MOST_STEPS) -> Light:
-        for _ in range(most_steps):
-            error = self._seen - light.lit
-            bands = bands_in(error / np.sqrt(self._spread + 0.1 * error * error), 2)
-            steps = [self._veiled(light, band) for band in bands]
-            if with_shadows:
-                steps += [self._shaded(light, bands[0]), self._broadly_shaded(light)]
-            step = min(steps, key=self.misfit)
-            is_worth_it = self.misfit(step) < self.misfit(light) - _WORTH_A_STEP
-            light = step if is_worth_it else light
-            light = _with_print(self._seen, self._look, light, light.weights(self._seen))
-            if not is_worth_it:
-                break
-        return light
-
-    def _broadly_shaded(self, light: Light) -> Light:
-        """A wide median rounds the corners of a shadow. A narrow one restores them, within the depths found nearby."""
-        depths = _broad_shade(self._seen, (light.lit + FLARE) / light.shade - FLARE)
-        closer = light.shade * _broad_shade(self._seen, light.lit, _CORNER_WINDOW_PX)
-        return replace(light, shade=np.clip(closer, cv2.erode(depths, _NEARBY), cv2.dilate(depths, _NEARBY)))
-
-    def _shaded(self, light: Light, band: Band) -> Light:
-        error, effect = self._seen - light.lit, np.maximum(light.lit, 0) + FLARE
-        change = self._along(band, error, effect, self._along(band, error, effect, self._along(band, error, effect)))
-        change += self._trimmed(band, error - change * effect, effect, 0.1 * np.abs(change) + _steepness(change))
-        return replace(light, shade=light.shade * np.clip(1 + change, 0.15, 6))
-
-    def _veiled(self, light: Light, band: Band) -> Light:
-        dimmest = min(_ABOVE_PAPER * quantile(light.print[FITTED], 0.99), 256 / float(light.shade.min()))
-        glare = light.glare if light.has_glare else dimmest
-        error, change = self._seen - light.lit, np.zeros_like(_ONES)
-        for turn in range(3):
-            effect = light.passed * (glare - light.print)
-            change = self._along(band, error, effect, change)
-            if turn < 2 and not light.has_glare:
-                # How much more the veil lifts ink than paper tells how bright it is.
-                terms = np.stack([change * effect, change * light.passed], axis=-1)[FITTED].reshape(-1, 2)
-                weights = 1 / (self._spread + 0.2 * (error - change * effect) ** 2)[FITTED].ravel()
-                rest = (error - change * effect)[FITTED].ravel()
-                more, brighter = np.linalg.solve(
-                    (terms.T * weights) @ terms + np.diag((3, 1e-4)), rest * weights @ terms
-                )
-                scale = clamp(1 + float(more), 0.3, 3)
-                glare, change = clamp(glare + float(brighter) / scale, dimmest, max(dimmest, 400)), change * scale
-        effect = light.passed * (glare - light.print)
-        change += self._trimmed(band, error - change * effect, effect, 0.1 * np.abs(change) + _steepness(change))
-        return replace(light, clear=np.clip(light.clear * (1 - change), _LEAST_CLEAR, _MOST_CLEAR), glare=glare)
-
-    def _along(self, band: Band, error: Array, effect: Array, change: Array | float = 0) -> Array:
-        """The change along each line that explains most of it. `effect` is what a change of 1 does to a pixel."""
-        weighted = effect / (self._spread + (error - change * effect) ** 2)
-        sums = band.smoothed(cv2.merge([weighted * error, weighted * effect]), _LONG_PX)
-        return np.asarray(sums[..., 0] / (sums[..., 1] + 0.02))
-
-    def _trimmed(self, band: Band, error: Array, effect: Array, freedom: Array) -> Array:
-        """A real band bends and fades, so it may change a little where there is one already."""
-        weighted = effect / (self._spread + 0.3 * error * error)
-        sums = band.smoothed(cv2.merge([weighted * error, weighted * effect]), _SHORT_PX)
-        return np.asarray(sums[..., 0] / (sums[..., 1] + 0.2 / (freedom * freedom + 1e-6)))
-
-
-def _with_print(brightness: Array, look: Look, light: Light, weights: Array, ridge: Array = _LIGHT_RIDGE) -> Light:
+def with_print(brightness: Array, look: Look, light: Light, weights: Array, ridge: Array = _LIGHT_RIDGE) -> Light:
     """Fits the blur and the slow light again, under the same shadows and glare."""
     fitted, softenings = _softenings(look)
     shade, clear = light.shade[FITTED].ravel(), light.clear[FITTED].ravel()
@@ -258,7 +145,7 @@ def _with_print(brightness: Array, look: Look, light: Light, weights: Array, rid
     ink = softenings @ np.array([1, *blurs], np.float32)
     # Cameras differ in what a shadow does to black.
     depth = 1 / light.shade - 1
-    terms = np.hstack([_FEW_SLOW * ink[FITTED].reshape(-1, 1), _FEW_SLOW, depth[FITTED].reshape(-1, 1)])
+    terms = np.hstack([FEW_SLOW * ink[FITTED].reshape(-1, 1), FEW_SLOW, depth[FITTED].reshape(-1, 1)])
     terms = _solved(terms, bare, weights, ridge)
     gains = np.maximum(SLOW @ terms[:6], 0.08 * max(float(terms[0]), 0.5))
     blur = clamp(float((blurs[0] + blurs[2]) / 8 + blurs[3]), -0.6, 1.5)
@@ -275,7 +162,7 @@ def _solved(terms: Array, values: Array, weights: Array, ridge: Array) -> Array:
     return np.asarray(np.linalg.solve(weighted.T @ terms + ridge * weights.sum(), values @ weighted), np.float32)
 
 
-def _broad_shade(brightness: Array, model: Array, window_px: int = _SHADOW_WINDOW_PX) -> Array:
+def broad_shade(brightness: Array, model: Array, window_px: int = _SHADOW_WINDOW_PX) -> Array:
     """A median keeps the hard edge of a shadow, and passes over strokes of print that differ."""
     ratio = cv2.log((np.maximum(brightness, 0) + FLARE) / (np.maximum(model, 0) + FLARE))
     middle = quantile(ratio[FITTED], 0.5)
@@ -284,7 +171,7 @@ def _broad_shade(brightness: Array, model: Array, window_px: int = _SHADOW_WINDO
     return np.asarray(cv2.exp((smooth - 128) / 80 + middle))
 
 
-def _steepness(values: Array) -> Array:
+def steepness(values: Array) -> Array:
     return np.asarray(cv2.blur(cv2.morphologyEx(values, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), (3, 3)) / 2)
 
 

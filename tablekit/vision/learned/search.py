@@ -209,7 +209,7 @@ class Finder:
         for way, level in product(ways if is_thorough else ways[:1], reversed(picture.search_levels(32))):
             if not search.matches:
                 way(level)
-        box = (0, 0, *picture.grey.shape[::-1])
+        box = (0, 0, picture.grey.shape[1], len(picture.grey))
         # Each card that is found tells more of the slant.
         known = 0
         while len(search.matches) > 2 * known and is_slanted(

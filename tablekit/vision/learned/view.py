@@ -15,7 +15,7 @@ from tablekit.vision.learned.patch import CARD_LONG_MM, CARD_SHORT_MM, Picture, 
 from tablekit.vision.quads import mapped, scaling
 
 SEARCHED_PX = 56  # a card's long side in a view
-_CARD_MM = corners_of(CARD_SHORT_MM, CARD_LONG_MM) - np.float32((CARD_SHORT_MM, CARD_LONG_MM)) / 2
+_CARD_MM = corners_of(CARD_SHORT_MM, CARD_LONG_MM) - np.array((CARD_SHORT_MM, CARD_LONG_MM), np.float32) / 2
 _STARTS, _ENDS = [0, 1, 2, 3, 0, 1], [1, 2, 3, 0, 2, 3]  # of its sides and diagonals
 _WIDEST_PX = 1800
 _LEAST_PX_PER_MM = 0.5  # towards the horizon, nothing can be read
