@@ -21,7 +21,7 @@ from tablekit.vision.quads import cross, is_mirrored, mapped, scaling
 from tablekit.vision.sighting import Sighting
 
 _SHAPE = CARD_SHORT_MM / CARD_LONG_MM
-_ANY_SIZE_PX = (44, 100)
+_ANY_SIZE_PX, _PRINT_OF_ANY_SIZE_PX = (44, 100), (40, 110)
 _LEAST_OUTLINE, _LEAST_ROUGH = 0.2, 0.6
 _NEARLY_SQUARE = 0.8
 _LIKE_A_CARD = 0.85
@@ -90,7 +90,7 @@ class Search:
 
     def print_at_any_size(self, level: int) -> None:
         if (view := View(self._picture.halved(level), scaling(2**level))).grey.size <= _LARGEST_FOR_FEATURES_PX:
-            self._try_print(view, view.outside(self._taken), (40, 110))
+            self._try_print(view, view.outside(self._taken), _PRINT_OF_ANY_SIZE_PX)
 
     def has_a_card_at(self, point: Array) -> bool:
         cards = (*(match.corners for match in self.matches), *self.unsure)
@@ -133,6 +133,10 @@ class Search:
             quads = quads * (-1, 1) + (mask.shape[1] - 1, 0)
         else:
             quads = self._finder.keypoints.quads_in(view.grey, mask, long_px)
+        if long_px != _PRINT_OF_ANY_SIZE_PX:
+            # A few features tell a card's size less well than its neighbours do.
+            middles, sizes = quads.mean(1, keepdims=True), np.linalg.norm(quads[:, 3] - quads[:, 0], axis=1)
+            quads = np.vstack([quads, middles + (quads - middles) * (SEARCHED_PX / sizes)[:, None, None]])
         self._try(view.in_picture(quads), np.full(len(quads), _FOR_FEATURES))
 
     def _try(self, quads: Array, credit: Array) -> None:
