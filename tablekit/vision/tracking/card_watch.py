@@ -19,6 +19,7 @@ from tablekit.vision.tracking.tracker import Track, Tracker
 from tablekit.vision.tracking.unread_codes import UnreadCodes
 
 _FINGER_REACH_MM = 35
+_PART_OF_A_CARD_MM2, _SMALL_BOX_MM2 = 500, 60_000
 
 
 class CardWatch:
@@ -101,13 +102,22 @@ class CardWatch:
         in_view = InView(showing, lambda card: card in found.sightings or self._looks_the_same(card))
         for box in self._plan.boxes(self._tracker, in_view, strip, self._map.px_per_mm, things):
             self._check_cards_in(box, sought, found)
-            reading = self._printed.search(frame, box, self._plan.shrink(self._module_px()), found.sightings)
+            reading = self._printed.search(frame, box, shrink := self._plan.shrink(self._module_px()), found.sightings)
+            if shrink > 1 and not reading.sightings and self._may_hold_a_card(box, things):
+                # A streak of glare can break a frame into pieces that are too small to find in a reduced copy.
+                reading = self._printed.search(frame, box, shrink // 2, found.sightings)
             found.sightings += [seen for seen in reading.sightings if not found.has_a_code_at(seen.code_centre)]
             self._unread.note(box, reading.unread, self._map.px_per_mm)
         still = [track.sighting for track in tracks if track in sought and track not in moving]
         self._read_at(frame, [*still, *self._tracker.newcomers], found, closely=True)
         self.disturbed = moving
         return found.sightings, moving | sought
+
+    def _may_hold_a_card(self, box: Box, things: Found) -> bool:
+        """Whether something lies at rest in a small box, which is neither the table nor a known card."""
+        resting = things.resting[self._motion.window(np.reshape(box, (2, 2)))]
+        cell_mm2 = (self._motion.cell_px / self._map.px_per_mm) ** 2
+        return resting.size * cell_mm2 < _SMALL_BOX_MM2 and np.count_nonzero(resting) * cell_mm2 > _PART_OF_A_CARD_MM2
 
     def _looks_the_same(self, card: Sighting) -> bool:
         """A change may be too faint to count as movement, and yet be another card."""

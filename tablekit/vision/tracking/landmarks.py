@@ -59,7 +59,8 @@ class Landmarks:
         after, is_found, errors = cv2.calcOpticalFlowPyrLK(
             self._pattern, pattern, before, before.copy(), None, None, _WINDOW, 2, _STEPS, minEigThreshold=1e-6
         )
-        kept = (is_found.ravel() > 0) & (errors.ravel() < _FOUND * self._contrast[chosen])
+        kept = is_found.ravel() > 0
+        kept[kept] = errors.ravel()[kept] < _FOUND * self._contrast[chosen][kept]  # the others' errors are not set
         return Found(before[kept], (after - before)[kept], self._weights[chosen][kept], self._is_corner[chosen][kept])
 
 

@@ -32,8 +32,9 @@ _FIRST_RETRY_S = 0.5  # a card that cannot be told is tried again as the light c
 _GLANCE = (40, 60)
 _GLANCE_PLACES = lifted(np.dstack(np.meshgrid(*(np.linspace(-0.88, 0.88, count) * HALF for count in _GLANCE))))
 _UNCHANGED = 0.8  # the most that any small part may differ from when the card was read
-_SAME_BACK = 0.8
+_SAME_BACK, _SAME_BACK_AT_REST = 0.8, 0.62  # correlations. The edge of a shadow lowers them
 _STILL_THERE = 0.3
+_WIDEST_CRYSTAL = 0.8  # of a card's width, with its shadow
 
 
 class Searched(NamedTuple):
@@ -66,7 +67,8 @@ class LearnedReader:
         if before is not None and _is_unchanged(glance, before):
             return expected
         # A back has no number that a small change could alter.
-        if before is not None and expected.spec.role is Role.BACK and correlation(glance, before) > _SAME_BACK:
+        least = _SAME_BACK_AT_REST if closely else _SAME_BACK
+        if before is not None and expected.spec.role is Role.BACK and correlation(glance, before) > least:
             return expected
         if not closely:
             return None
@@ -108,9 +110,11 @@ class LearnedReader:
     def crystal_on(self, steady: SteadyFrame, back: Sighting) -> str | None:
         """A bought back has no spot for it, so it is whatever round thing differs from the back's look."""
         glance = _glance(steady, back)
-        if back not in self._crystals or not _is_unchanged(glance, self._crystals[back][0]):
-            self._crystals[back] = glance, self._find_crystal(steady, back)
-        return self._crystals[back][1]
+        before, crystal = self._crystals.get(back, (None, None))
+        if before is None or not (_is_unchanged(glance, before) or _is_only_relit(glance, before)):
+            crystal = self._find_crystal(steady, back)
+        self._crystals[back] = glance, crystal
+        return crystal
 
     def _search_box(self, steady: SteadyFrame, box: Box, new_cells: Array, taken: Sequence[Sighting]) -> Searched:
         above = FromAbove(steady, box_corners(box), self._map.to_table)
@@ -157,3 +161,9 @@ def _glance(steady: SteadyFrame, seen: Sighting) -> Array:
 
 def _is_unchanged(glance: Array, before: Array) -> bool:
     return bool(cv2.blur((glance - before) ** 2, (5, 5)).max() < _UNCHANGED)
+
+
+def _is_only_relit(glance: Array, before: Array) -> bool:
+    """A crystal changes one small patch. A shadow's edge runs across the card."""
+    changed = cv2.threshold(cv2.blur((glance - before) ** 2, (5, 5)), _UNCHANGED / 2, 1, cv2.THRESH_BINARY)[1]
+    return max(cv2.boundingRect(changed.astype(np.uint8))[2:]) > _WIDEST_CRYSTAL * _GLANCE[0]
