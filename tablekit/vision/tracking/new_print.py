@@ -14,7 +14,8 @@ from tablekit.vision.tracking.things import Found
 LEAST_NEW_MM2 = 180  # less than one numeral makes
 _ONE_CARD_MM = 9  # print within twice this of other print may be on the same card
 _LEAST_MARGIN_MM, _CARD_MM = 16, 60
-_NOT_PLAIN = 6
+_NOT_PLAIN, _OTHER_COLOUR = 6, 25
+_DOUBT_S = 60.0
 _STIRRED = 0.02
 _AROUND = np.ones((3, 3), np.uint8)
 
@@ -26,10 +27,13 @@ class NewPrint:
         self._motion = motion
         self._searched = motion.pattern.copy()
         self._due: Array = np.full_like(motion.pattern, 255)  # to be searched whether or not they have changed
+        self._searched_colour = np.zeros((*motion.pattern.shape, 3), np.uint8)
+        self._doubted_s = np.full(motion.pattern.shape, -np.inf)  # when a thing there was last searched in vain
 
     def forget(self, outline_px: Array) -> None:
         """Has this place searched again, whatever comes to lie there."""
-        self._searched[self._motion.window(outline_px)] = 0
+        window = self._motion.window(outline_px)
+        self._searched[window] = self._searched_colour[window] = 0
 
     def retry(self, outline_px: Array) -> None:
         """Has this place searched again, even if what lies there has been taken for the table."""
@@ -43,16 +47,24 @@ class NewPrint:
         """Boxes to search, each with a mask of the cells in it that a new card would explain."""
         motion, cell_mm = self._motion, self._motion.cell_px / px_per_mm
         least_cells = LEAST_NEW_MM2 / cell_mm**2
-        if cv2.countNonZero(found.strange) + cv2.countNonZero(self._due) < least_cells:
+        # A card that sun or glare made unreadable may have joined the table. It is tried again when its look changes.
+        doubted = cv2.compare(self._doubted_s, np.array(motion.at_s - _DOUBT_S), cv2.CMP_GT)
+        strange = cv2.max(found.strange, cv2.min(doubted, motion.changed_since(self._searched)))
+        if cv2.countNonZero(strange) + cv2.countNonZero(self._due) < least_cells:
             return []
         arms = cv2.dilate(found.arms, _AROUND, iterations=2)
         # An arm's edge is a line of detail, and a card in its fingers is a patch of it.
         in_fingers = cv2.morphologyEx(motion.fine_detail(), cv2.MORPH_OPEN, _AROUND, iterations=2)
-        unknown = cv2.subtract(cv2.max(found.strange, self._due), cv2.subtract(arms, in_fingers))
+        unknown = cv2.subtract(cv2.max(strange, self._due), cv2.subtract(arms, in_fingers))
         for seen in known:
-            cv2.fillConvexPoly(unknown, (seen.outline(6) / motion.cell_px).astype(np.int32), (0,))
+            cv2.fillConvexPoly(unknown, outline := (seen.outline(6) / motion.cell_px).astype(np.int32), (0,))
+            cv2.fillConvexPoly(self._doubted_s, outline, (-_DOUBT_S,))
         is_plain = cv2.inRange(motion.pattern, np.array(128 - _NOT_PLAIN), np.array(128 + _NOT_PLAIN))
         new = cv2.subtract(cv2.min(cv2.max(motion.changed_since(self._searched), self._due), unknown), is_plain)
+        # A card may be just as bright as the table, and differ only in colour.
+        colour = motion.thumbnail.colour
+        is_alike = cv2.inRange(cv2.absdiff(colour, self._searched_colour), np.zeros(3), np.ones(3) * _OTHER_COLOUR)
+        new = cv2.max(new, cv2.subtract(cv2.min(found.resting, unknown), is_alike))
         reach = round(_ONE_CARD_MM / cell_mm)
         grown = cv2.dilate(new, np.ones((2 * reach + 1,) * 2, np.uint8))
         is_waiting: Array = cv2.max(arms, motion.moving)
@@ -69,6 +81,8 @@ class NewPrint:
                 is_waiting[window] |= own
             elif cv2.countNonZero(own & new[window]) >= least_cells:
                 np.copyto(self._searched[window], motion.pattern[window], where=own > 0)
+                self._searched_colour[window][own > 0] = colour[window][own > 0]
+                self._doubted_s[window][(own & found.strange[window]) > 0] = motion.at_s
                 self._due[window][own > 0] = 0
                 edges = np.array([left, top, left + own.shape[1], top + own.shape[0]]) * motion.cell_px
                 places.append((tuple(edges.tolist()), own & unknown[window]))
