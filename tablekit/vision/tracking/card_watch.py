@@ -117,7 +117,9 @@ class CardWatch:
         """Whether something lies at rest in a small box, which is neither the table nor a known card."""
         resting = things.resting[self._motion.window(np.reshape(box, (2, 2)))]
         cell_mm2 = (self._motion.cell_px / self._map.px_per_mm) ** 2
-        return resting.size * cell_mm2 < _SMALL_BOX_MM2 and np.count_nonzero(resting) * cell_mm2 > _PART_OF_A_CARD_MM2
+        return (
+            resting.size * cell_mm2 < _SMALL_BOX_MM2 and int(np.count_nonzero(resting)) * cell_mm2 > _PART_OF_A_CARD_MM2
+        )
 
     def _looks_the_same(self, card: Sighting) -> bool:
         """A change may be too faint to count as movement, and yet be another card."""

@@ -57,8 +57,8 @@ class NewPrint:
         in_fingers = cv2.morphologyEx(motion.fine_detail(), cv2.MORPH_OPEN, _AROUND, iterations=2)
         unknown = cv2.subtract(cv2.max(strange, self._due), cv2.subtract(arms, in_fingers))
         for seen in known:
-            cv2.fillConvexPoly(unknown, outline := (seen.outline(6) / motion.cell_px).astype(np.int32), (0,))
-            cv2.fillConvexPoly(self._doubted_s, outline, (-_DOUBT_S,))
+            cv2.fillConvexPoly(unknown, cells := (seen.outline(6) / motion.cell_px).astype(np.int32), (0,))
+            cv2.fillConvexPoly(self._doubted_s, cells, (-_DOUBT_S,))
         is_plain = cv2.inRange(motion.pattern, np.array(128 - _NOT_PLAIN), np.array(128 + _NOT_PLAIN))
         new = cv2.subtract(cv2.min(cv2.max(motion.changed_since(self._searched), self._due), unknown), is_plain)
         # A card may be just as bright as the table, and differ only in colour.
