@@ -22,7 +22,7 @@ from tablekit.vision.quads import HALF, box_corners, homographies, lifted, sampl
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.from_above import FromAbove
 from tablekit.vision.tracking.motion import Motion
-from tablekit.vision.tracking.new_print import LEAST_NEW_MM2, NewPrint
+from tablekit.vision.tracking.new_print import LEAST_NEW_MM2, NewPrint, read_part
 from tablekit.vision.tracking.steady_frame import SteadyFrame
 from tablekit.vision.tracking.table_map import TableMap
 from tablekit.vision.tracking.things import Found
@@ -120,7 +120,7 @@ class LearnedReader:
         above = FromAbove(steady, box_corners(box), self._map.to_table)
         whole, long_px = (0, 0, *above.size), _CARD_MM * above.px_per_mm
         new, shrink = above.mask(new_cells, box, self._motion.cell_px)
-        search = Search(self.finder, above.picture, [above.pixels(seen.corners) for seen in taken])
+        search = Search(self.finder, above.picture, [above.pixels(read_part(seen)) for seen in taken])
         ways: list[Callable[[Box, float, Array], None]] = [search.by_shape, search.by_edges]
         # Features are slow to find over a whole patterned table, where edges show in any case.
         ways += [search.by_print] * (cv2.countNonZero(new_cells) < self._motion.pattern.size / 4)

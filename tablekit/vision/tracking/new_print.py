@@ -16,8 +16,14 @@ _ONE_CARD_MM = 9  # print within twice this of other print may be on the same ca
 _LEAST_MARGIN_MM, _CARD_MM = 16, 60
 _NOT_PLAIN, _OTHER_COLOUR = 6, 25
 _DOUBT_S = 60.0
+_MARGIN_MM = 6
 _STIRRED = 0.02
 _AROUND = np.ones((3, 3), np.uint8)
+
+
+def read_part(card: Sighting, margin_mm: float = 0) -> Array:
+    """What must be in view, if the card has been read."""
+    return card.outline(margin_mm) if card.is_learned else card.quad
 
 
 class NewPrint:
@@ -49,7 +55,9 @@ class NewPrint:
         least_cells = LEAST_NEW_MM2 / cell_mm**2
         # A card that sun or glare made unreadable may have joined the table. It is tried again when its look changes.
         doubted = cv2.compare(self._doubted_s, np.array(motion.at_s - _DOUBT_S), cv2.CMP_GT)
-        strange = cv2.max(found.strange, cv2.min(doubted, motion.changed_since(self._searched)))
+        # A card may also come down on the part of a printed one that is not its code.
+        printed = motion.mask_of((seen for seen in known if not seen.is_learned), _MARGIN_MM)
+        strange = cv2.max(found.strange, cv2.min(cv2.max(doubted, printed), motion.changed_since(self._searched)))
         if cv2.countNonZero(strange) + cv2.countNonZero(self._due) < least_cells:
             return []
         arms = cv2.dilate(found.arms, _AROUND, iterations=2)
@@ -57,7 +65,7 @@ class NewPrint:
         in_fingers = cv2.morphologyEx(motion.fine_detail(), cv2.MORPH_OPEN, _AROUND, iterations=2)
         unknown = cv2.subtract(cv2.max(strange, self._due), cv2.subtract(arms, in_fingers))
         for seen in known:
-            cv2.fillConvexPoly(unknown, cells := (seen.outline(6) / motion.cell_px).astype(np.int32), (0,))
+            cv2.fillConvexPoly(unknown, cells := (read_part(seen, _MARGIN_MM) / motion.cell_px).astype(np.int32), (0,))
             cv2.fillConvexPoly(self._doubted_s, cells, (-_DOUBT_S,))
         is_plain = cv2.inRange(motion.pattern, np.array(128 - _NOT_PLAIN), np.array(128 + _NOT_PLAIN))
         new = cv2.subtract(cv2.min(cv2.max(motion.changed_since(self._searched), self._due), unknown), is_plain)
