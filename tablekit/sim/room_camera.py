@@ -30,7 +30,9 @@ def leaning(optics: Optics, room: Room, view_mm: tuple[float, float]) -> Optics:
     px_per_mm = optics.px_per_mm / math.cos(math.radians(room.lean_deg)) ** 0.8
     optics = replace(optics, tilt_deg=room.lean_deg, tilt_towards_deg=room.lean_towards_deg, px_per_mm=px_per_mm)
     ends = np.array([(-1, 0), (1, 0), (0, -1), (0, 1), *(0.85 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]))])
-    pixels = transformed(ends * view_mm / 2, optics.table_to_picture)
+    # The far side is foreshortened, so there a knock would push a tile out of view.
+    reach_mm = np.array(view_mm) / 2 + _MARGIN_MM * bool(room.knocks)
+    pixels = transformed(ends * reach_mm, optics.table_to_picture)
     width, height = (16 * math.ceil(side / 16) for side in np.ptp(pixels, axis=0))
     x, y = ((np.array(optics.size) - pixels.min(0) - pixels.max(0)) / 2).tolist()
     return replace(optics, size=(width, height), crop_px=Point(x, y))
