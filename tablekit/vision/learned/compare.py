@@ -42,7 +42,7 @@ def compare(
     brightness = brightness_of(colour)
     lights = uneven_lights(brightness, look, best.light, known) if with_bands else shadow_only(brightness, look)
     while not is_explained(best, colour) and (light := next(lights, None)):
-        best = min(best, _in_light(colour, look, hue_slack, light), key=lambda each: each.against)
+        best = min(best, in_light(colour, look, hue_slack, light), key=lambda each: each.against)
     return best if cast.min() == 1 else replace(best, white=best.white * cast)
 
 
@@ -55,7 +55,7 @@ def is_explained(comparison: Comparison, colour: Array) -> bool:
 
 
 def in_even_light(colour: Array, look: Look, hue_slack: float) -> Comparison:
-    return _in_light(colour, look, hue_slack, even_light(brightness_of(colour), look))
+    return in_light(colour, look, hue_slack, even_light(brightness_of(colour), look))
 
 
 def _white_of(colour: Array, look: Look) -> Array:
@@ -63,7 +63,7 @@ def _white_of(colour: Array, look: Look) -> Array:
     return np.asarray(ratios / ratios.mean(), np.float32)
 
 
-def _in_light(colour: Array, look: Look, hue_slack: float, light: Light) -> Comparison:
+def in_light(colour: Array, look: Look, hue_slack: float, light: Light) -> Comparison:
     brightness, (chroma, allowed) = brightness_of(colour), _parts(look)
     error = brightness - light.lit
     # Where the patch is more blurred than the look, or less, its hues are too.

@@ -28,6 +28,7 @@ _BLUR_RIDGE = np.diag([1e-6, *[3e-4] * 4, *[1e-6] * 6])
 _LIGHT_RIDGE = np.diag([1e-6, 0.004, 0.004, 0.01, 0.01, 0.01, *[1e-6] * 6, 1e-3])
 _SHADOW_WINDOW_PX = 31
 _UNEVEN, _BOLD = 0.75, 0.8
+_STREAK_PX, _SHADOW_PX = 11, 15  # medians that leave them, and no stroke of print
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +80,11 @@ class Light:
     def veil(self) -> Array:
         """The grey levels that glare adds."""
         return np.asarray(self.shade * (1 - self.clear) * self.glare)
+
+    def broadened(self) -> "Light":
+        """Without whatever is as narrow as a stroke of print. The edges of shadows and streaks stay."""
+        clear = _without_strokes(self.clear, _STREAK_PX) if self.has_glare else ONES
+        return replace(self, shade=_without_strokes(self.shade, _SHADOW_PX), clear=clear)
 
     def moved(self, to_this: Array) -> "Light":
         """Its shadows and glare, for a patch that is cut a little differently."""
@@ -150,6 +156,13 @@ def with_print(brightness: Array, look: Look, light: Light, weights: Array, ridg
     gains = np.maximum(SLOW @ terms[:6], 0.08 * max(float(terms[0]), 0.5))
     blur = clamp(float((blurs[0] + blurs[2]) / 8 + blurs[3]), -0.6, 1.5)
     return replace(light, ink=ink, gains=gains, offsets=SLOW @ terms[6:12] + terms[12] * depth, blur=blur)
+
+
+def _without_strokes(shares: Array, window_px: int) -> Array:
+    logs = cv2.log(shares)
+    least, scale = float(logs.min()), 250 / (float(np.ptp(logs)) + 1e-3)
+    medians = cv2.medianBlur(cv2.convertScaleAbs(logs - least, alpha=scale), window_px)
+    return cv2.exp(medians.astype(np.float32) / scale + least)
 
 
 def _weights(error: Array, contrast: float) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 from tablekit.core.table.card import Role
 from tablekit.core.table.frame import Array
 from tablekit.vision.learned import covers
+from tablekit.vision.learned.compare import in_light
 from tablekit.vision.learned.comparison import LEAST_EVIDENCE, TOO_NOISY
 from tablekit.vision.learned.deck_looks import MOST_TOLERANCE, DeckLooks
 from tablekit.vision.learned.fitting import Match, fitted, likeliest_fits
@@ -28,6 +29,8 @@ _MOST_HIDDEN = 0.45
 _FAR_NOISIER = 2.0
 _IN_UNEVEN_LIGHT = 3.0  # times the usual tolerance
 _BESIDE_GLARE = 2 * LEAST_EVIDENCE
+_LEFT_BY_GLARE = 6 * LEAST_EVIDENCE
+_MOST_RELIT, _TOWARDS_A_RIVAL = 4, 0.32
 _AT_A_PIP = 0.8  # of the strangest mark that may show anywhere
 _MOST_TAPER = 1.12  # between opposite sides of a card that lies on the table
 
@@ -91,6 +94,8 @@ class Matcher:
         deck, comparison = self._deck, match.comparison
         if match.spec.role is Role.BACK:
             return False
+        if comparison.light.has_glare and comparison.evidence(~_under_a_cover(match)) > _LEFT_BY_GLARE:
+            return True  # bands of light can make a stranger's print look like this card's, but never all of it
         if not deck.is_whole and (
             (deck.varied & (comparison.noise >= TOO_NOISY)).any() or self._has_strange_mark(match)
         ):
@@ -132,6 +137,23 @@ class Matcher:
         is_strange = seen.misfit_at(deck.pips, deck.close_up(index)) > _AT_A_PIP * deck.strangest_mark
         return is_strange and deck.has_slight_rival(index)
 
+    def _rival_behind_the_light(self, match: Match) -> Candidate | None:
+        """Fitted light can paint a stroke or rub one out. So rivals are heard again in light too broad for that."""
+        deck, index = self._deck, match.candidate.index
+        if match.spec.role is Role.BACK or not match.comparison.light.is_uneven:
+            return None
+        look = deck.looks[index]
+        plain = in_light(match.colour, look, deck.hue_slack, match.comparison.light.broadened())
+        for rival in nearest_others(deck.ranking.closely(plain.relit(look), match.visible), index)[:_MOST_RELIT]:
+            difference = deck.difference(index, rival)
+            # A pip is judged in close-up, and a hue is not changed by this.
+            if (
+                not (difference.is_in_small_marks or difference.needs_hue)
+                and difference.share_in(plain) > _TOWARDS_A_RIVAL
+            ):
+                return rival
+        return None
+
     def _rival_left(self, match: Match, others: list[Match]) -> Candidate | None:
         """The nearest that cannot be ruled out."""
         deck, index, visible = self._deck, match.candidate.index, match.visible
@@ -161,7 +183,14 @@ class Matcher:
                 look, match.comparison, visible, lambda: match.close_up
             ):
                 return rival
-        return None
+        return self._rival_behind_the_light(match)
+
+
+def _under_a_cover(match: Match) -> Array:
+    comparison = match.comparison
+    return np.asarray(
+        covers.crystal(comparison, match.colour) | (covers.from_the_rim(comparison) & covers.solid(comparison))
+    )
 
 
 def _is_bent(corners: Array) -> bool:

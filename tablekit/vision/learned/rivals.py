@@ -65,6 +65,12 @@ class Difference:
     def _has_clear_mark(self) -> bool:
         return self.marks is not None and self.marks.strength > _CLEAR_MARK
 
+    def share_in(self, seen: Comparison) -> float:
+        """How much of this difference a patch shows in grey: 0 for the look itself, and 1 for its rival."""
+        pixels, to_rival = self.pixels[self.differs], self.to_rival[self.differs, 0].astype(np.float32)
+        weighted = to_rival * seen.light.clear.ravel()[pixels] ** 2
+        return float(np.clip(seen.difference[..., 0].ravel()[pixels], -1, 1) @ weighted / (to_rival @ weighted + 1e-6))
+
     def rules_out_rival(self, look: Look, seen: Comparison, visible: Array, close_up: Callable[[], CloseUp]) -> bool:
         if self.marks and (verdict := self.marks.verdict(close_up())):
             return verdict < 0
