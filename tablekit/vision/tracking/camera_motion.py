@@ -18,6 +18,7 @@ _UNSEEN_CELLS = 0.06
 _FEWEST_LANDMARKS, _FEWEST_CORNERS = 3, 4
 _SMALL_STEP_CELLS, _LEAST_AGREEING = 1.5, 0.25
 _MOST_IGNORED = 0.85  # of the picture
+_CHECKED_CELLS, _CLEARLY_WORSE = 0.4, 1.2
 _SAME_CARD = 0.6  # a correlation
 _RENEWED_EVERY_S, _RENEWED_CELLS = 0.5, 25
 _BESIDE_ARMS = np.ones((17, 17), np.uint8)
@@ -37,6 +38,7 @@ class CameraMotion:
         self._jump, self._motion = np.eye(3), NO_MOTION  # the small motion is measured from the last jump
         self._agreeing = 0
         self._beside_arms = np.zeros_like(first.pattern)
+        self._table = np.full_like(first.pattern, 255)  # the cells that are away from all that players move
         self._renewed_s = -math.inf
 
     def follow(self, frame: Frame) -> Thumbnail:
@@ -49,7 +51,8 @@ class CameraMotion:
             return thumbnail
         elif not self._marks.are_unmoved(thumbnail.pattern, chosen):
             if fit := self._fit(thumbnail, self._motion):
-                return self._take(thumbnail, self._jump, fit) if fit.step_cells > _UNSEEN_CELLS else thumbnail
+                is_seen = fit.step_cells > _UNSEEN_CELLS
+                return (self._take(thumbnail, self._jump, fit) if is_seen else None) or thumbnail
             self.is_lost = True
         return thumbnail
 
@@ -60,9 +63,9 @@ class CameraMotion:
         """
         for guess in guesses:
             fit = self._fit(guessed := thumbnail.through(guess), NO_MOTION, is_a_jump=True)
-            if fit and fit.agreeing > self._agreeing and (not cards or self._shows_a_card(guessed, cards)):
-                thumbnail = self._take(guessed, guess, fit)
-                self.is_lost, self.step_cells = False, math.inf
+            is_likely = fit and fit.agreeing > self._agreeing and (not cards or self._shows_a_card(guessed, cards))
+            if fit and is_likely and (moved := self._take(thumbnail, guess, fit)):
+                thumbnail, self.is_lost, self.step_cells = moved, False, math.inf
         return thumbnail
 
     def has_settled_elsewhere(self, thumbnail: Thumbnail) -> bool:
@@ -75,9 +78,10 @@ class CameraMotion:
         is_far = np.abs(mapped(corners, self._to_picture) - corners).max() > _FAR_CELLS * thumbnail.cell_px
         return bool(is_far) and self.step_cells < _AT_REST_CELLS
 
-    def learn(self, thumbnail: Thumbnail, covered: Array) -> None:
+    def learn(self, thumbnail: Thumbnail, covered: Array, cards: Array) -> None:
         """Takes in what has changed on the table. What is `covered` by an arm, or beside one, may be about to move."""
         self._beside_arms = cv2.dilate(covered, _BESIDE_ARMS) if cv2.countNonZero(covered) else covered
+        self._table = cv2.bitwise_not(cv2.max(self._beside_arms, cards))
         if cv2.countNonZero(self._beside_arms) > _MOST_IGNORED * covered.size:
             # So much seems covered when the camera's place is wrong, and only landmarks can put that right.
             self._beside_arms = np.zeros_like(covered)
@@ -117,8 +121,15 @@ class CameraMotion:
         is_large = fit and (is_a_jump or fit.step_cells > _SMALL_STEP_CELLS)
         return None if fit and is_large and fit.agreeing < _LEAST_AGREEING * chosen.sum() else fit
 
-    def _take(self, thumbnail: Thumbnail, jump: Array, fit: Fit) -> Thumbnail:
-        self._jump, self._motion, self._agreeing, self.step_cells = jump, *fit
-        in_cells, cell_px = homography_of(fit.motion, thumbnail.size), thumbnail.cell_px
-        self._to_picture = jump @ scaling(cell_px) @ in_cells @ scaling(1 / cell_px)
-        return thumbnail.through(self._to_picture)
+    def _take(self, unmoved: Thumbnail, jump: Array, fit: Fit) -> Thumbnail | None:
+        """None if the table itself has not moved. A row that is slid can carry most of the landmarks with it."""
+        in_cells, cell_px = homography_of(fit.motion, unmoved.size), unmoved.cell_px
+        to_picture = jump @ scaling(cell_px) @ in_cells @ scaling(1 / cell_px)
+        moved = unmoved.through(to_picture)
+        if (jump is not self._jump or fit.step_cells > _CHECKED_CELLS) and not self.is_lost:
+            table = self._table if moved.out_of_view is None else cv2.subtract(self._table, moved.out_of_view)
+            before, after = (cv2.norm(each.pattern, self._pattern, cv2.NORM_L1, table) for each in (unmoved, moved))
+            if after > _CLEARLY_WORSE * before:
+                return None
+        self._to_picture, self._jump, self._motion, self._agreeing, self.step_cells = to_picture, jump, *fit
+        return moved

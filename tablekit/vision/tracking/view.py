@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from tablekit.core.geometry import Point
+from tablekit.core.table.card import Role
 from tablekit.core.table.frame import Array, Frame
 from tablekit.core.table.table import Arm, Obstacle, Table
 from tablekit.vision.codes.reader import CardReader
@@ -28,6 +29,7 @@ from tablekit.vision.tracking.tracker import Fate, Tracker
 
 _THINGS_EVERY_S, _LIGHT_EVERY_S = 0.19, 1.0  # while anything is astir, and otherwise
 _JUMP_CELLS = 2.5  # further than a stand sways between frames
+_SLID_MM = 30  # how far a card may go before the next look at the things on the table
 _LOST_SEARCH_S = 0.5
 
 
@@ -153,7 +155,8 @@ class View:
         tracker.judge(lambda track: self._fates.of(track, found), motion.at_s)
         if cv2.countNonZero(found.unread):
             self.cards.offer(found.unread)
-        self._camera.learn(motion.thumbnail, found.covers)
+        loose = (track.sighting for track in tracker.tracks if track.sighting.spec.role is not Role.TILE)
+        self._camera.learn(motion.thumbnail, found.covers, motion.mask_of(loose, _SLID_MM))
         arms = arms_px(found.blobs, motion.cell_px, px_per_mm)
         self._arms = tuple(self._map.arm(points, entry) for points, entry in arms)
         self._bunches = self._map.places(found.bunches_px)
