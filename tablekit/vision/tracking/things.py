@@ -6,8 +6,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from tablekit.core.table.card import Role
 from tablekit.core.table.frame import Array
 from tablekit.vision.sighting import Sighting
+from tablekit.vision.tracking import bunches
 from tablekit.vision.tracking.arm_points import edge_of_view
 from tablekit.vision.tracking.background import Background
 from tablekit.vision.tracking.changed_cells import WIDEST_ARM_MM, Known, Parted, parted, width_cells
@@ -18,8 +20,6 @@ FOOTPRINT_MARGIN_MM = 5
 SETTLE_S = 0.25
 _SMALLEST_ARM_MM2 = 900
 _NARROWEST_MM = 24  # the strip that a hard shadow's edge has crossed is narrower
-_SMALLEST_BUNCH_MM2 = 300  # a card that is half covered leaves about 400, once its edges are trimmed
-_PRINTED_SHARE, _BUNCH_POINT_EVERY = 0.2, 7
 _PLAIN_SHARE = 0.7  # with more, it has no hand
 _OUTLINED_SHARE = 0.25  # of its rim
 _MOST_OF_THE_VIEW = 0.55
@@ -101,9 +101,12 @@ class Things:
         solid = cv2.morphologyEx(cv2.min(closed, cv2.dilate(parts.undecided, _NEIGHBOURS)), cv2.MORPH_OPEN, _NEIGHBOURS)
         least_cells = _SMALLEST_ARM_MM2 / self._cell_mm**2
         on_cards = cv2.max(lost, motion.mask_of([seen for _, seen in self._buried], FOOTPRINT_MARGIN_MM))
+        # A tile is not read only if something lies on it, and that may be the cards.
+        tiles = (seen for seen in self._lying if seen.spec.role is Role.TILE)
+        under = cv2.subtract(lost, motion.mask_of(tiles, FOOTPRINT_MARGIN_MM))
         for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, wide, tall = cv2.boundingRect(outline)
-            if wide * tall < least_cells:
+            if wide * tall < least_cells / 4:
                 continue
             left, top = max(0, x - 2), max(0, y - 2)
             window = np.s_[top : y + tall + 2, left : x + wide + 2]
@@ -111,10 +114,20 @@ class Things:
                 np.zeros_like(solid[window]), [outline], 0, (255,), cv2.FILLED, offset=(-left, -top)
             )
             blob = cv2.min(blob, solid[window])
+            if self._is_a_bunch(window, blob, cv2.subtract(blob, under[window])):
+                found.bunches_px = np.vstack([found.bunches_px, bunches.points_px(motion, window, blob)])
+                continue
             is_large = cv2.countNonZero(cv2.subtract(blob, on_cards[window])) >= least_cells
             if is_large and width_cells(blob) * self._cell_mm >= _NARROWEST_MM:
                 self._sort_blob(window, blob, parts, lost[window])
         found.covers = cv2.max(found.covers, found.arms)
+
+    def _is_a_bunch(self, window: Window, blob: Array, unknown: Array) -> bool:
+        motion = self._motion
+        if motion.at_s - motion.moved_s[window][blob > 0].max() < SETTLE_S:
+            return False
+        is_printed = bunches.looks_printed(motion, window, unknown, list(self._lying))
+        return is_printed and not len(self._entries(window, blob, self.found.arms, SETTLE_S))
 
     def _sort_blob(self, window: Window, blob: Array, parts: Parted, lost: Array) -> None:
         motion, found = self._motion, self.found
@@ -141,14 +154,12 @@ class Things:
             may_be_light = is_wide or cv2.mean(parts.by_outline[window], blob)[0] > 255 * _PLAIN_SHARE
             is_minor = may_be_light or self._is_at_the_margin(window, blob)
             patience_s = _SPECK_S if is_minor else _ARM_S if len(entries) else _OBJECT_S
-        if not len(entries) and self._looks_printed(window, cv2.subtract(blob, lost)):
-            cells = np.argwhere(blob > 0)[::_BUNCH_POINT_EVERY, ::-1] + (window[1].start + 0.5, window[0].start + 0.5)
-            found.bunches_px = np.vstack([found.bunches_px, cells * motion.cell_px])
-        elif still_s < patience_s:
+        if still_s < patience_s:
             found.covers[window] |= blob
             if len(entries):
                 found.covers |= reach
-            if not is_wide:
+            # What came in from no edge, and lies still, holds no card.
+            if not is_wide and (len(entries) or still_s < _SPECK_S):
                 found.blobs.append(Blob(window, blob, entries))
                 if len(entries):
                     found.arms[window] |= blob
@@ -176,13 +187,6 @@ class Things:
         margin, inner = round(_LEAST_REACH_MM / self._cell_mm) + 1, np.zeros_like(self.found.arms)
         inner[margin:-margin, margin:-margin] = 255
         return not cv2.countNonZero(cv2.min(blob, inner[window]))
-
-    def _looks_printed(self, window: Window, blob: Array) -> bool:
-        """Parts of codes are fine, dark detail all over. Skin, sleeves and mugs have it only at their edges."""
-        inner = cv2.erode(blob, _NEIGHBOURS, iterations=2, borderValue=(0,)) > 0
-        if np.count_nonzero(inner) * self._cell_mm**2 < _SMALLEST_BUNCH_MM2:
-            return False
-        return bool((self._motion.fine_detail()[window][inner] > 0).mean() > _PRINTED_SHARE)
 
     def _has_own_edge(self, window: Window, rim: Array) -> bool:
         """Whether something was added here. If something was removed, the edge is only in the background."""
