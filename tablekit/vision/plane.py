@@ -27,7 +27,9 @@ class Plane:
         if lying:
             quads = np.array([seen.quad for seen in lying])
             sizes_mm = np.array([seen.spec.target_mm for seen in lying])
-            self.is_mirrored = bool(is_mirrored(quads).mean() > 0.5)
+            # A learned back may look the same in a mirror. A code never does.
+            printed = [not seen.is_learned for seen in lying]
+            self.is_mirrored = bool(is_mirrored(quads[printed] if any(printed) else quads).mean() > 0.5)
             if self.is_mirrored:
                 self.matrix[0] *= -1
             self.matrix = _without_perspective(self._mapped(quads), sizes_mm) @ self.matrix

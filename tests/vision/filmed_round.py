@@ -41,11 +41,13 @@ class Filmed:
         return self.fields("warning", "reason")
 
 
-def filmed(room, surface="wood", acts=ROUND, pieces=(TILE,), design=None, change=lambda picture, at_s: picture):
+def filmed(
+    room, surface="wood", acts=ROUND, pieces=(TILE,), design=None, highest=20, change=lambda picture, at_s: picture
+):
     """`change` stands for what the simulator's rooms lack."""
     optics = leaning(Optics((896, 480), 1.5, surface), room, VIEW_MM)
     camera, top = RoomCamera([GAME.deck], optics, room, 1, art_of(design) if design else ART), TableTop(pieces, 1)
-    watcher = Watcher(GAME.deck.specs, Finder.of(learned_deck(design, 20), GAME.deck.specs) if design else None)
+    watcher = Watcher(GAME.deck.specs, Finder.of(learned_deck(design, highest), GAME.deck.specs) if design else None)
     referee, result = Replay(GAME, {"cards": len(ROW)}), Filmed()
     for count, press in enumerate(top.perform(acts)):
         at_s = count / FRAMES_PER_S

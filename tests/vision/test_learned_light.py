@@ -9,7 +9,9 @@ from benchmarks.learned import SPECS, tally
 from tablekit.core.game.script import Piece
 from tablekit.core.geometry import Point
 from tablekit.sim.optics import Optics
+from tablekit.vision.learned.fitting import fitted
 from tablekit.vision.learned.patch import Picture
+from tablekit.vision.learned.ranking import Candidate
 from tablekit.vision.learned.search import Finder
 
 PIECES = [
@@ -52,3 +54,14 @@ def test_cards_are_read_in_sleeves_under_the_edge_of_a_hard_shadow():
 def test_cards_are_read_in_a_photo_taken_at_a_steep_slant():
     view = {**VIEW, "tilt_deg": 50}
     assert right_and_wrong("plain", photo_of("plain", PIECES, **view), view) == [6, 0]
+
+
+@pytest.mark.parametrize(("shown", "painted"), [(18, 16), (18, 13), (8, 3)])
+def test_light_that_could_paint_a_stroke_does_not_make_one_card_another(shown, painted):
+    finder = Finder.of(learned_deck("plain", 20), [*SPECS[:20], SPECS[-1]])
+    colour = in_hard_shadows(photo_of("plain", [Piece(f"ito/{shown}", Point(0, 45))], sleeves=0.7, **VIEW))
+    (true,) = finder.in_photo(Picture(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), colour)).matches
+    guess = Candidate(painted - 1, true.candidate.is_turned)
+    flattered = fitted(finder.deck, true.patch, true.warp, guess, true.ranked, [])
+    assert true.spec.id == f"ito/{shown}"
+    assert finder.matcher._rival_behind_the_light(flattered).index == shown - 1

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tablekit.core.game.script import Gesture, Hover, Wait, Waypoint
+from tablekit.core.game.script import Flip, Gesture, Hover, Wait, Waypoint
 from tablekit.core.geometry import Point
 from tablekit.core.table.table import Obstacle
 from tablekit.sim.room import Knock, Lamps, Room, Shadow, Sun, some_changes
@@ -39,7 +39,7 @@ def test_a_round_is_refereed_with_no_warning(room, surface):
 
 
 def test_a_round_with_learned_cards_in_sleeves_and_in_a_shadow():
-    result = filmed(Room(shadows=(SHADOW,), sleeves=0.6), design="pictures")
+    result = filmed(Room(shadows=(SHADOW,), sleeves=0.6), design="pictures", highest=100)
     assert (result.rows, result.warnings) == ([ROW], [])
 
 
@@ -66,6 +66,28 @@ def test_learned_backs_that_are_laid_half_a_second_apart_all_count():
 
     result = filmed(Room(), acts=(Wait(0.5), *map(brisk, BACKS), Wait(0.5), COMPLETE, Wait(0.5)), design="same picture")
     assert (result.fields("locked", "cards"), result.warnings) == ([3], [])
+
+
+def test_learned_cards_under_a_mirroring_camera_with_a_back_in_the_first_frame():
+    acts, mirror = (Wait(1), COMPLETE, *FLIPS, Wait(0.6)), lambda picture, at_s: cv2.flip(picture, 1)
+    assert filmed(Room(), acts=acts, pieces=LAID, design="plain", change=mirror).rows == [ROW]
+
+
+def test_a_learned_face_that_is_turned_on_to_the_tile_is_read():
+    acts = (Wait(1), COMPLETE, Flip(BACKS[0].id, Point(-42, 0)), Wait(1))
+    assert filmed(Room(), "white", acts, LAID, design="plain").fields("revealed", "number") == ROW[:1]
+
+
+def test_a_row_that_is_slid_along_the_grain_is_no_move_of_the_camera():
+    row = tuple(replace(BACKS[0], id=f"ito/{n + 1}", at=Point(-110 + 55 * n, 25 * (-1) ** n)) for n in range(7))
+    slid = tuple(replace(each, at=each.at.plus(Point(45, 0))) for each in row)
+    hand = Waypoint(Point(-500, 0), 0), Waypoint(TILE.at, 0.4, row), Waypoint(TILE.at.plus(Point(45, 0)), 0.6, slid)
+    acts = (Wait(1), Gesture(Point(-800, 0), (*hand, Waypoint(Point(-700, 0), 0.4))), Wait(1.5))
+    tables = filmed(Room(), acts=acts, pieces=(TILE, *row)).tables
+    before, after = (
+        next(card.at for card in table.cards if card.spec.id == TILE.id) for table in (tables[9], tables[-1])
+    )
+    assert (after, tables[-1].arms) == (pytest.approx(before, abs=5), ())
 
 
 def lights_off(picture, at_s):

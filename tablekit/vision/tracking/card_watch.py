@@ -59,7 +59,7 @@ class CardWatch:
     def search_for_learned(self, found: Found) -> None:
         """A printed tile must have been read first, to give the scale. The next frame gives the second reading."""
         tracker = self._tracker
-        if self._learned and tracker.tracks:
+        if self._learned and tracker.tracks and self._map.is_measured:
             known = [track.sighting for track in tracker.tracks if not track.is_lost] + tracker.newcomers
             for box, sightings, unsure in self._learned.search(self._frame, known, found):
                 tracker.newcomers += sightings

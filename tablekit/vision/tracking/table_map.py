@@ -93,7 +93,7 @@ class TableMap:
             self._fit(self._samples)
 
     def _fit(self, sightings: Sequence[Sighting]) -> None:
-        self._plane = Plane(sightings, self._first_size_px)
+        self._plane, self.is_measured = Plane(sightings, self._first_size_px), bool(sightings)
         self._sizes = [self._plane.pose(sample)[::2] for sample in self._samples]
         self._measure()
 
