@@ -41,6 +41,10 @@ class Comparison:
         where = where & (self.excess > DIFFERS)
         return evidence_of(self.difference[where], self.allowed[where])
 
+    def evidence_in_grey(self, where: Array) -> float:
+        where = where & (self.excess > DIFFERS)
+        return evidence_of(self.difference[where][:, :1], self.allowed[where][:, :1])
+
     @cached_property
     def against(self) -> float:
         """The evidence, and some for each pixel that is too noisy to give any. So a fit gains nothing by hiding."""

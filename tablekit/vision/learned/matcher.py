@@ -94,7 +94,8 @@ class Matcher:
         deck, comparison = self._deck, match.comparison
         if match.spec.role is Role.BACK:
             return False
-        if comparison.light.has_glare and comparison.evidence(~_under_a_cover(match)) > _LEFT_BY_GLARE:
+        most_left = max(_LEFT_BY_GLARE, deck.tolerance)
+        if comparison.light.has_glare and comparison.evidence_in_grey(~_under_a_cover(match)) > most_left:
             return True  # bands of light can make a stranger's print look like this card's, but never all of it
         if not deck.is_whole and (
             (deck.varied & (comparison.noise >= TOO_NOISY)).any() or self._has_strange_mark(match)
