@@ -51,6 +51,11 @@ class Plane:
         size = float(sides_px(mapped[None, :4])[0]) / sighting.spec.target_mm
         return Point(*mapped[4].tolist()), math.degrees(math.atan2(y, x)), size
 
+    def flatness(self, sighting: Sighting) -> float:
+        """The cosine of the angle by which a card is tipped."""
+        quad = self._mapped(sighting.quad)
+        return float(1 / np.linalg.cond([quad[1] - quad[0] + quad[2] - quad[3], quad[3] - quad[0] + quad[2] - quad[1]]))
+
     def _mapped(self, pixels: Array) -> Array:
         return np.asarray(project(self.matrix[None], pixels.reshape(-1, 2))[0].reshape(pixels.shape))
 

@@ -21,6 +21,7 @@ class Placed:
     is_moving: bool = False
     height_mm: float = 0  # it is at least this far above the table, by its apparent size
     came_from: int | None = None  # the key of the card that was followed here without a break
+    is_tipped: bool = False  # it looks narrower than it would if it lay flat
 
 
 UNKNOWN_CRYSTAL = "unknown"

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from tablekit.core.table.card import Role
 from tablekit.core.table.frame import Array
 from tablekit.core.table.table import Cause, Unread
 from tablekit.vision.codes.reader import Box, CardReader, Reading, box_holds
 from tablekit.vision.learned.search import Finder
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.changes import InView
+from tablekit.vision.tracking.half_backs import HalfBacks
 from tablekit.vision.tracking.learned_reader import LearnedReader
 from tablekit.vision.tracking.motion import Motion
 from tablekit.vision.tracking.printed_reader import PrintedReader
@@ -15,10 +17,10 @@ from tablekit.vision.tracking.search_plan import SearchPlan
 from tablekit.vision.tracking.steady_frame import SteadyFrame
 from tablekit.vision.tracking.table_map import TableMap
 from tablekit.vision.tracking.things import Found
-from tablekit.vision.tracking.tracker import Track, Tracker
+from tablekit.vision.tracking.tracker import Track, Tracker, apart_mm
 from tablekit.vision.tracking.unread_codes import UnreadCodes
 
-_FINGER_REACH_MM = 35
+_FINGER_REACH_MM, _OVERLAP_MM = 35, 25
 _PART_OF_A_CARD_MM2, _SMALL_BOX_MM2 = 500, 60_000
 
 
@@ -32,7 +34,9 @@ class CardWatch:
         self._plan = SearchPlan(motion, motion.thumbnail.size_px)
         self._unread, self._unsure = UnreadCodes(motion), UnreadCodes(motion)
         self._before = motion.thumbnail.steady
+        self._half_backs = HalfBacks()
         self._crystals_due: set[Track] = set()
+        self._beside_due: set[Track] = set(tracker.tracks)
         self.disturbed: set[Track] = set()  # something moved over them in the last frame
 
     def use(self, finder: Finder | None) -> None:
@@ -64,6 +68,24 @@ class CardWatch:
             for box, sightings, unsure in self._learned.search(self._frame, known, found):
                 tracker.newcomers += sightings
                 self._unsure.note(box, unsure, self._map.px_per_mm, Cause.UNSURE)
+
+    def search_for_half_backs(self, found: Found) -> None:
+        """Beside each card that has come to rest, or been disturbed, since it was last tried."""
+        tracker, frame = self._tracker, self._frame
+        self._beside_due = (self._beside_due | self.disturbed) & {*tracker.tracks}
+        showing = [track.sighting for track in tracker.tracks if not track.is_hidden]
+        for track in [track for track in self._beside_due if track not in self.disturbed and not track.is_hidden]:
+            card, around = track.sighting, self._motion.window(track.sighting.outline(_OVERLAP_MM))
+            if found.arms[around].any() or self._motion.moving[around].any():
+                continue
+            self._beside_due.remove(track)
+            is_alone = sum(apart_mm(card, other) < card.spec.width_mm for other in showing) == 1
+            if card.spec.role is Role.BACK and is_alone and not track.is_lost and not self._half_backs.has_learned:
+                self._half_backs.learn(frame, card)
+            for half in self._half_backs.beside(frame, card, [*showing, *tracker.newcomers]):
+                (self._learned if self._learned and half.is_learned else self._printed).trust(frame, half)
+                tracker.place(half, frame.at_s)
+                showing.append(half)
 
     def read_crystals(self, arms_px: Array) -> None:
         self._crystals_due &= {track for track in self._tracker.tracks if track.sighting.spec.crystal_at}
@@ -170,6 +192,7 @@ class CardWatch:
             if track.is_moving:
                 self.disturbed.add(track)
         self._crystals_due.update(read)
+        self._beside_due.update(track for track in read if track.placed_s == frame.at_s)
         for track in sought:
             if track.is_lost and track in self.disturbed:
                 self._search_again(track.sighting)

@@ -85,6 +85,10 @@ class LearnedReader:
             return expected
         return seen
 
+    def trust(self, steady: SteadyFrame, seen: Sighting) -> None:
+        """Has a card that was found in another way read again for as long as it looks the same."""
+        self._glances[seen] = _glance(steady, seen)
+
     def forget(self, outline_px: Array) -> None:
         self._new_print.forget(outline_px)
 

@@ -43,6 +43,10 @@ class PrintedReader:
             self._glances = {seen: each for seen, each in self._glances.items() if seen in lying}
             self._glances[track.sighting] = Glance(steady.frame.luma, track.latest, steady.to_picture)
 
+    def trust(self, steady: SteadyFrame, seen: Sighting) -> None:
+        """Has a card that was found in another way read again for as long as it looks the same."""
+        self._glances[seen] = Glance(steady.frame.luma, seen, steady.to_picture)
+
     def is_undisputed(self, steady: SteadyFrame, seen: Sighting) -> bool:
         return zbar_check.decoded(steady.frame.luma, steady.pixels(seen.quad)) in (None, seen.spec.code_text)
 

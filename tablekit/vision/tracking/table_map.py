@@ -15,6 +15,7 @@ from tablekit.vision.tracking.tracker import Track, apart_mm
 # Sizes give height only as a share of the camera's own, which is not known. This is the usual one.
 _CAMERA_MM = 800
 _RESTED_S = 0.4
+_FLAT = 0.91  # a cosine. A card that lies on a crystal is tipped less
 _CLEAR_OF_ARMS_MM = 80
 _SAMPLES_APART_MM, _MOST_SAMPLES = 60, 40
 # How far a card's size may be misjudged: at best, and more for each millimetre from a card that lay flat.
@@ -26,6 +27,7 @@ class _Pose(NamedTuple):
     at: Point
     angle_deg: float
     height_mm: float
+    is_tipped: bool = False
 
 
 class TableMap:
@@ -69,16 +71,16 @@ class TableMap:
         return self._placed[1]
 
     def _place(self, track: Track) -> Placed:
-        at, angle_deg, height_mm = self._poses[track.sighting]
+        at, angle_deg, height_mm, is_tipped = self._poses[track.sighting]
         facts = (track.placed_s, track.is_hidden, track.crystal, track.is_moving, height_mm, track.came_from)
-        return Placed(track.key, track.sighting.spec, at, angle_deg, *facts)
+        return Placed(track.key, track.sighting.spec, at, angle_deg, *facts, is_tipped)
 
     def _learn(self, tracks: Sequence[Track], arms: Sequence[Arm], now_s: float) -> None:
         new = [track for track in tracks if track.placed not in self._sampled and not track.is_lost]
         if new and not self._samples:
             self._fit([self._in_first(track.sighting) for track in tracks])
         for track in (track for track in new if now_s - track.placed_s >= _RESTED_S):
-            at, _, height_mm = self._pose(track.sighting)
+            at, _, height_mm, _ = self._pose(track.sighting)
             if any(at.distance(point) < _CLEAR_OF_ARMS_MM + 2 * height_mm for arm in arms for point in arm.points):
                 continue
             self._sampled = {each.placed for each in tracks if each is track or each.placed in self._sampled}
@@ -114,7 +116,8 @@ class TableMap:
         distance_mm, flat_size = min((at.distance(place), flat) for place, flat in self._sizes)
         error = _SIZE_ERROR + distance_mm * _ERROR_PER_MM / len(self._sizes)
         error += _LEARNED_SIZE_ERROR * sighting.is_learned
-        return _Pose(at, angle_deg, _CAMERA_MM * max(0, 1 - flat_size / size - error))
+        is_tipped = self._plane.flatness(self._in_first(sighting)) < _FLAT - error
+        return _Pose(at, angle_deg, _CAMERA_MM * max(0, 1 - flat_size / size - error), is_tipped)
 
     def _in_first(self, sighting: Sighting) -> Sighting:
         return sighting if self._to_first is None else sighting.moved(self._to_first)

@@ -104,6 +104,14 @@ class Tracker:
         self.newcomers, self._origins = once, {seen: origins[seen] for seen in once if seen in origins}
         return [*paired, *admitted]
 
+    def place(self, sighting: Sighting, now_s: float) -> None:
+        """Takes a card that is sure at its first reading, and lies too close to others to be taken for one of them."""
+        if track := next((track for track in self.tracks if _is_same(track.sighting, sighting)), None):
+            self._follow(track, sighting, now_s)
+            track.sighting = sighting
+        else:
+            self._admit(sighting, now_s)
+
     def forget(self, is_one: Callable[[Sighting], bool]) -> None:
         self.tracks = [track for track in self.tracks if not is_one(track.sighting)]
         self.newcomers = [sighting for sighting in self.newcomers if not is_one(sighting)]

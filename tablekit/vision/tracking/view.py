@@ -80,6 +80,7 @@ class View:
             self._find_things()
         if self._things_s == now_s or not self._are_things_due:
             self.cards.search_for_learned(self._things.found)
+            self.cards.search_for_half_backs(self._things.found)
         covers = self._things.found.covers
         is_covered = cv2.countNonZero(covers) > COVERED_SHARE * covers.size
         return self._table(Obstacle.COVERED if is_covered and any(each.is_hidden for each in tracker.tracks) else None)

@@ -1,0 +1,90 @@
+"""Finds backs that lie half under a neighbour, where too little of their code or their picture shows to be read.
+
+All backs look alike, so the strip that shows is compared with a back that has been seen whole.
+"""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from tablekit.core.geometry import Point
+from tablekit.core.table.card import Role
+from tablekit.core.table.frame import Array
+from tablekit.vision.quads import CORNERS, homographies, lifted, sample
+from tablekit.vision.sighting import Sighting
+from tablekit.vision.tracking.steady_frame import SteadyFrame
+
+_STRIP_MM, _RIM_MM = 16, 1
+_PITCH_MM, _ASIDE_MM = (18, 33), 12  # from the card that lies on it
+_TURNS_DEG = (0, -4, 4, -8, 8, -12, 12)
+_WORTH_TURNING, _SAME = 0.42, 0.74  # correlations
+_TAKEN_MM = 12
+
+
+class HalfBacks:
+    """Takes and gives steady pixels."""
+
+    def __init__(self) -> None:
+        self._back: Sighting | None = None
+        self._strips: list[Array] = []  # its left side, as it lies and turned round
+
+    @property
+    def has_learned(self) -> bool:
+        return self._back is not None
+
+    def learn(self, steady: SteadyFrame, back: Sighting) -> None:
+        """From a back that nothing lies on."""
+        wide, tall = back.spec.width_mm / 2 - _RIM_MM, back.spec.height_mm / 2 - _RIM_MM
+        whole = _detail(steady, back, np.arange(-wide, wide + 0.5), np.arange(-tall, tall + 0.5), 0)
+        self._back, self._strips = back, [whole[:, :_STRIP_MM], np.ascontiguousarray(whole[::-1, ::-1][:, :_STRIP_MM])]
+
+    def beside(self, steady: SteadyFrame, card: Sighting, known: Sequence[Sighting]) -> list[Sighting]:
+        """Those that lead away from a card, on either side."""
+        found: list[Sighting] = []
+        tops = [card]
+        while self._back and tops and card.spec.role in (Role.FACE, Role.BACK):
+            top = tops.pop()
+            for side_deg in (0, 180):
+                if under := self._under(steady, top, side_deg, [*known, *found]):
+                    found.append(under)
+                    tops.append(under)
+        return found
+
+    def _under(self, steady: SteadyFrame, top: Sighting, side_deg: float, known: Sequence[Sighting]) -> Sighting | None:
+        """On the left of the card, once that is turned by `side_deg`."""
+        assert self._back
+        spec = self._back.spec
+        places = [top.place_mm(*each.centre).turned(-side_deg) for each in known]
+        if any(-_PITCH_MM[1] - 2 < x < -_TAKEN_MM and abs(y) < 2 * _ASIDE_MM for x, y in places):
+            return None
+        wide, tall = spec.width_mm / 2 - _RIM_MM, spec.height_mm / 2 - _RIM_MM
+        xs = np.arange(-wide - _PITCH_MM[1], -wide - _PITCH_MM[0] + _STRIP_MM)
+        ys = np.arange(-tall - _ASIDE_MM, tall + _ASIDE_MM + 0.5)
+        best = (0.0, 0, 0.0, (0, 0))
+        for turn_deg in _TURNS_DEG:
+            detail = _detail(steady, top, xs, ys, side_deg + turn_deg)
+            for way, strip in enumerate(self._strips):
+                _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(detail, strip, cv2.TM_CCOEFF_NORMED))
+                best = max(best, (score, way, side_deg + turn_deg, (x, y)))
+            if turn_deg == _TURNS_DEG[4] and best[0] < _WORTH_TURNING:
+                break
+        score, way, angle_deg, (x, y) = best
+        if score < _SAME:
+            return None
+        middle = Point(float(xs[x]) + wide, float(ys[y]) + tall)
+        if any(middle.turned(angle_deg - side_deg).distance(place) < _TAKEN_MM for place in places):
+            return None
+        corners = (Point(*corner).times(spec.module_mm).plus(spec.code_at) for corner in CORNERS.tolist())
+        quad = [corner.turned(180 * way).plus(middle).turned(angle_deg) for corner in corners]
+        return Sighting(spec, top.pixels(np.array(quad, np.float32)), self._back.is_learned)
+
+
+def _detail(steady: SteadyFrame, card: Sighting, xs: Array, ys: Array, turn_deg: float) -> Array:
+    """A pixel for each millimetre, in the card's own plane, with the light taken out."""
+    cos, sin = Point(1, 0).turned(turn_deg)
+    places = np.dstack(np.meshgrid(xs, ys)) @ np.array([(cos, sin), (-sin, cos)])
+    modules = lifted((places - card.spec.code_at) / card.spec.module_mm)
+    grey = sample(steady.frame.luma, homographies(steady.pixels(card.quad)[None]), modules).reshape(len(ys), len(xs))
+    log = cv2.GaussianBlur(cv2.log(grey.astype(np.float32) + 10), (0, 0), 0.7)
+    return np.asarray(log - 0.7 * cv2.blur(log, (15, 15)))
