@@ -10,6 +10,7 @@ from benchmarks.designs import art_of, learned_deck
 from benchmarks.scenes import ART
 from tablekit.core.game.script import MUG
 from tablekit.core.geometry import ORIGIN, Point
+from tablekit.core.table.card import Role
 from tablekit.core.table.table import Table
 from tablekit.devices.camera import frame_of
 from tablekit.devices.frame_timer import FrameTimer
@@ -145,8 +146,9 @@ class SightingsCamera:
             spec = self._specs.get(piece.id if piece.face_up else self._backs.get(piece.id))
             if spec and len(above) < 60:
                 code = _code_at(piece, spec)
-                if not any(_hides(other, size, code, spec) for other, size in reversed(above)):
-                    if piece.width_share > 0.85 and math.hypot(*piece.speed) * EXPOSURE_S < 3:
+                covers = [other for other, size in above if _hides(other, size, code, spec)]
+                if not covers or _is_a_half_back(piece, spec, covers):
+                    if piece.width_share > 0.45 and math.hypot(*piece.speed) * EXPOSURE_S < 3:
                         self._readable[piece] = (spec, code)
                 elif (
                     piece not in self._ever_read
@@ -236,6 +238,13 @@ _ARM = np.array([(along, across) for along in range(-10, 900, 30) for across in 
 @lru_cache(maxsize=512)
 def _code_at(piece, spec):
     return seen_at(piece, spec.code_at)
+
+
+def _is_a_half_back(piece, spec, covers):
+    """One side of a back is enough, while it lies still under one other card."""
+    (cover, *others), is_back = covers, spec.role is Role.BACK
+    x, y = cover.at.minus(piece.at).turned(-piece.angle_deg)
+    return is_back and not others and piece.speed == cover.speed == ORIGIN and abs(x) > 18 and abs(y) < 12
 
 
 def _hides(other, size_mm, code, spec):

@@ -35,6 +35,7 @@ class Sitting:
     events: list = field(default_factory=list)  # as told, each with its time
     asked_s: list = field(default_factory=list)  # when a question was on screen
     delays_s: list = field(default_factory=list)  # from the arm leaving a turned card to `revealed`
+    spoiled: list = field(default_factory=list)  # numbers that were told before their cards were really turned
     camera: object = None
 
     @property
@@ -67,12 +68,15 @@ def sit(game, values, script, camera_kind, rng, watch=None, frames_per_s=FRAMES_
     top, referee = TableTop(script.pieces, rng.getrandbits(16), frames_per_s), Replay(game, values)
     sitting = Sitting(script.truth, camera=camera_kind(game.deck, replace(room, **optics), rng))
     knock, dip, handled_s = rng.randrange(20, 1500), rng.randrange(20, 1500), {}
+    turned = set()
     for count, press in enumerate(top.perform(script.acts, referee.question)):
         at_s, usual_count = count / frames_per_s, count * FRAMES_PER_S / frames_per_s
         referee.expect([(at_s - 0.5 / frames_per_s, press)] if press else [])
         for piece in top.pieces if game.deck.id == "ito" and top.arms else ():
             if not piece.face_up or piece.height_mm or piece.speed.x or is_under(top.arms, piece.at, 22):
                 handled_s[piece.id] = at_s
+        turned |= {piece.id for piece in top.pieces if piece.face_up and not piece.is_secret}
+        turned -= {piece.id for piece in top.pieces if not piece.face_up and not piece.height_mm}
         if usual_count == knock:
             sitting.camera.knock(Point(rng.uniform(-15, 15), rng.uniform(-8, 8)), rng.uniform(-1, 1))
         is_unwanted = frames_per_s > FRAMES_PER_S and sitting.camera.timer.wait_s(at_s)
@@ -81,7 +85,9 @@ def sit(game, values, script, camera_kind, rng, watch=None, frames_per_s=FRAMES_
         for told in referee.see(sitting.camera.look(top, at_s, 0.5 if 0 <= usual_count - dip < 12 else 1), at_s):
             sitting.events.append(told)
             if told[1].name == "revealed":
-                sitting.delays_s.append(told[0] - handled_s.get(f"ito/{told[1].fields['number']}", 0))
+                card = f"ito/{told[1].fields['number']}"
+                sitting.delays_s.append(told[0] - handled_s.get(card, 0))
+                sitting.spoiled += [told] * (card not in turned)
         sitting.asked_s += [at_s] * bool(referee.kiosk.menu)
         if watch:
             watch(at_s, top, referee, sitting)
@@ -103,7 +109,8 @@ def score_ito(sitting):
         rounds=len(sitting.truth),
         wrong=len(results) - right,
         clean=max(0, min(right, len(sitting.truth) - len(sitting.warnings))),
-        silent=right < len(sitting.truth) and not sitting.warnings,
+        silent=len(results) + len(sitting.fields("no-result")) < len(sitting.truth) and not sitting.warnings,
+        spoiled=len(sitting.spoiled),
         revised=sum(event.name == "revised" for _, event in sitting.events),
     )
 
@@ -172,7 +179,7 @@ def main():
             scoring = pool.map(partial(_score, deck_id, options.purpose, camera_kind, rate), range(count))
             scores = list(track(scoring, name, count))
             print(f"{name}:", {key: sum(score[key] for score in scores) for key in scores[0]})
-            for key in ("wrong", "wrong_winner", "no_result", "silent", "false_warnings"):
+            for key in ("spoiled", "wrong", "wrong_winner", "no_result", "silent", "false_warnings"):
                 if seeds := [seed for seed, score in enumerate(scores) if score[key]]:
                     print(f"  {key}: seeds", *seeds[:25])
             if deck_id == "ito":

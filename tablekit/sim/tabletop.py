@@ -165,14 +165,16 @@ class TableTop:
 
 def _between(start: Piece, end: Piece, share: float, step: float) -> Piece:
     """`step` is the share of the way that is covered in `_SPEED_OVER_S`."""
-    is_turning = start.face_up != end.face_up
+    is_turning, nearer = start.face_up != end.face_up, end if share > 0.5 else start
     return replace(
-        end if share > 0.5 else start,
+        nearer,
         at=start.at.towards(end.at, share),
         angle_deg=start.angle_deg + (end.angle_deg - start.angle_deg) * share,
         height_mm=start.height_mm
         + (end.height_mm - start.height_mm) * share
         + 20 * math.sin(math.pi * share) * is_turning,
-        width_share=max(0.05, abs(math.cos(math.pi * share))) if is_turning else 1,
+        width_share=max(0.05, abs(math.cos(math.pi * share)) * nearer.width_share)
+        if is_turning
+        else nearer.width_share,
         speed=end.at.minus(start.at).times(step / _SPEED_OVER_S),
     )

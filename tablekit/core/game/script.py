@@ -19,6 +19,7 @@ class Piece:
     height_mm: float = 0
     width_share: float = 1  # less while it is being turned over
     speed: Point = ORIGIN  # in millimetres a second
+    is_secret: bool = False  # its face shows only because its owner is peeking
 
 
 MUG = "mug"  # the id of a piece that is no card

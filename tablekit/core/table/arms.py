@@ -92,6 +92,9 @@ class Arms:
     def touch(self, place: Point, within_mm: float) -> bool:
         return any(math.dist(point, place) < within_mm for point in self.points)
 
+    def distance_mm(self, place: Point) -> float:
+        return min((math.dist(point, place) for point in self.points), default=math.inf)
+
     def handler(self, place: Point, at_s: float) -> Reach | None:
         """The arm whose fingers came nearest to a place at about that time, unless another player's came as near."""
         near_mm = ((visit.nearest_mm(place, at_s), visit) for visit in self._visits)

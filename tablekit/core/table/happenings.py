@@ -17,6 +17,7 @@ from tablekit.core.table.timings import HELD_UP_S, LET_GO_S, READING_S, RESTED_S
 
 _FLAT_MM = 10  # any higher, and a card is being held or is on a stack
 _FINGERS_MM = 22  # past a card's edge
+_HAND_MM, _DRAWN_BACK_MM = 100, 35  # a hand that is this near a card's middle may be holding it
 _TURNED_IN_PLACE_MM = 20
 _BUNCH_MM = 30  # past a card's edge
 
@@ -28,6 +29,7 @@ class _Entry:
     touched_s: float
     arrival: Change | None = None  # not yet told
     cover: "_Entry | None" = None
+    hand_mm: float = math.inf  # from the nearest arm, when it came down
     lost_s: float = 0  # since when neither the camera nor a cover has accounted for it
 
 
@@ -40,6 +42,7 @@ class TableLog:
         self._arms = Arms()
         self._table = Table()
         self._cards: tuple[Card, ...] = ()
+        self._held: tuple[Card, ...] = ()
         self._happenings: list[Happening] = []
         self._bunched: set[tuple[int, float]] = set()
         self._bunches_s = math.inf  # since when the camera has seen any
@@ -79,6 +82,7 @@ class TableLog:
             ),
             table.outline,
             table.obstacle,
+            self._held,
         )
 
     def _follow_cards(self) -> None:
@@ -93,19 +97,19 @@ class TableLog:
                 tracked[placed.key] = placed  # a second copy, from another deck
         in_air = [placed for placed in tracked.values() if not placed.hidden and self._is_in_air(placed)]
         seen = {name: placed for name, placed in tracked.items() if not placed.hidden and placed not in in_air}
+        self._held = tuple(replace(_card_of(each), is_released=False) for each in in_air if each.spec.role is Role.FACE)
         self._skimming = {
             name: each
             for name, each in self._skimming.items()
             if name not in seen and self._table.at_s - each.placed_s < TURNING_S / 2
         }
-        self._skimming |= {
-            each.spec.id: each for each in in_air if each.spec.role is Role.FACE and each.height_mm <= _FLAT_MM
-        }
+        self._skimming |= {each.spec.id: each for each in in_air if each.spec.role is Role.FACE and _is_flat(each)}
         for name, placed in seen.items():
             self._see_card(name, placed, seen)
         for name in [name for name in self._entries if name not in seen]:
             self._miss_card(name, tracked.get(name), in_air)
         self._tell_arrivals()
+        self._note_releases()
         self._is_waiting |= bool(in_air)
         if (cards := tuple(entry.card for entry in self._entries.values())) != self._cards:
             self._cards = cards
@@ -113,15 +117,18 @@ class TableLog:
     def _is_in_air(self, placed: Placed) -> bool:
         if placed.spec.role is Role.NOTICE:
             return False
-        if placed.is_moving or placed.height_mm <= _FLAT_MM:
+        if placed.is_moving or _is_flat(placed):
             return placed.is_moving
         if any(
             entry.card.key == placed.key and entry.card.placed_s == placed.placed_s for entry in self._entries.values()
         ):
             return False
         still_s = self._table.at_s - placed.placed_s
-        is_held = still_s < HELD_UP_S and self._arms.touch(placed.at, _reach_mm(placed) + 2 * placed.height_mm)
-        return still_s < LET_GO_S or is_held
+        is_touched = self._arms.touch(placed.at, _reach_mm(placed) + 2 * placed.height_mm)
+        if placed.is_tipped and placed.spec.role is Role.FACE:
+            # It cannot stand up by itself, so fingers hold it even if none are seen.
+            return still_s < RESTED_S or self._arms.touch(placed.at, _HAND_MM)
+        return still_s < LET_GO_S or (is_touched and still_s < HELD_UP_S)
 
     def _see_card(self, name: Hashable, placed: Placed, seen: dict[Hashable, Placed]) -> None:
         now_s, entry = self._table.at_s, self._entries.get(name)
@@ -130,16 +137,19 @@ class TableLog:
         card = replace(_card_of(placed), crystal=placed.crystal, came_from=placed.came_from, is_on_a_stack=is_stacked)
         is_unmoved = old and (old.key, old.placed_s) == (placed.key, placed.placed_s)
         if entry and old and (is_unmoved or (old.sight is Sight.COVERED and old.lies_like(card))):
-            entry.card, entry.seen_s = replace(card, since_s=old.since_s, grip=old.grip, arm=old.arm), now_s
+            entry.card, entry.seen_s = (
+                replace(card, since_s=old.since_s, grip=old.grip, arm=old.arm, is_released=old.is_released),
+                now_s,
+            )
             entry.lost_s = 0
             if old.sight is Sight.COVERED:
                 self._uncover(entry.card, seen)
             return
         is_slid = bool(entry and old and old.sight is not Sight.COVERED and entry.arrival in (None, Change.SLID))
-        card = replace(card, grip=Grip.TOUCHED, arm=self._arms.handler(card.at, now_s))
+        card = replace(card, grip=Grip.TOUCHED, arm=self._arms.handler(card.at, now_s), is_released=not card.is_face)
         for other, under in list(self._skimming.items()):
             # A card that is dealt quickly may be covered before it is seen to stop.
-            dealt = replace(_card_of(under), sight=Sight.HIDDEN, grip=Grip.TOUCHED, arm=card.arm)
+            dealt = replace(_card_of(under), sight=Sight.HIDDEN, grip=Grip.TOUCHED, arm=card.arm, is_released=False)
             is_new = other not in self._entries and under.placed_s < card.placed_s
             if is_new and card.hides(dealt, dealt.spec.target_mm / 2):
                 self._entries[other] = _Entry(dealt, now_s, now_s, Change.PUT_DOWN)
@@ -149,6 +159,7 @@ class TableLog:
             now_s,
             now_s if self._is_touched(card) else placed.placed_s - LET_GO_S,
             Change.SLID if is_slid else Change.PUT_DOWN,
+            hand_mm=self._arms.distance_mm(card.at),
         )
 
     def _uncover(self, card: Card, seen: dict[Hashable, Placed]) -> None:
@@ -230,6 +241,17 @@ class TableLog:
                 entry.arrival, has_moved_on = None, has_moved_on or entry.card.grip is Grip.LET_GO
         self._happenings += told[::-1]
 
+    def _note_releases(self) -> None:
+        """Fingertips at a card's edge may be too slight to see, so the hand behind them must have drawn back."""
+        for entry in reversed(self._entries.values()):
+            if (card := entry.card).is_in_fingers and card.sight is Sight.COVERED and entry.cover:
+                entry.card = replace(card, is_released=entry.cover.card.is_released)
+            elif card.is_in_fingers and card.is_visible:
+                clear_mm = min(entry.hand_mm + _DRAWN_BACK_MM, _HAND_MM) if entry.hand_mm < _HAND_MM else 0
+                has_gone = self._arms.distance_mm(card.at) > clear_mm or self._table.at_s - card.placed_s >= UNSEEN_S
+                entry.card = replace(card, is_released=has_gone and card.grip is Grip.LET_GO)
+                self._is_waiting |= entry.card.is_in_fingers
+
     def _find_bunches(self) -> None:
         for entry in self._entries.values():
             card = entry.card
@@ -252,6 +274,10 @@ class TableLog:
 
 def _card_of(placed: Placed) -> Card:
     return Card(placed.key, placed.spec, placed.at, placed.angle_deg, placed.placed_s, placed.placed_s)
+
+
+def _is_flat(placed: Placed) -> bool:
+    return placed.height_mm <= _FLAT_MM and not placed.is_tipped
 
 
 def _reach_mm(card: Card | Placed) -> float:

@@ -29,7 +29,7 @@ class Grip(Enum):
 
 @dataclass(frozen=True)
 class Card:
-    """A card that has come down on the table. One that is only held above it never reaches a game."""
+    """A card that has come down on the table. One that is only held above it is in `Scene.held`."""
 
     key: int  # the camera's. Only this tells one back from another
     spec: CardSpec
@@ -43,6 +43,7 @@ class Card:
     crystal: str | None = None
     came_from: int | None = None  # the key of the back that was followed here
     is_on_a_stack: bool = False
+    is_released: bool = True  # the hand that brought it has plainly drawn back
 
     @property
     def is_face(self) -> bool:
@@ -51,6 +52,11 @@ class Card:
     @property
     def is_visible(self) -> bool:
         return self.sight is Sight.VISIBLE
+
+    @property
+    def is_in_fingers(self) -> bool:
+        """A face that has not been let go of may be only a peek."""
+        return self.is_face and not self.is_released
 
     def lies_like(self, other: "Card") -> bool:
         is_turned_alike = apart_deg(self.angle_deg, other.angle_deg) < _SAME_POSE_DEG
@@ -109,6 +115,7 @@ class Scene:
     unread: tuple[Unread, ...] = ()
     outline: tuple[Point, ...] = ()
     obstacle: Obstacle | None = None
+    held: tuple[Card, ...] = ()  # faces that are read above the table
 
     @property
     def is_blind(self) -> bool:

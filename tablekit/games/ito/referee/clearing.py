@@ -1,20 +1,23 @@
 """When a row has been gathered up unfinished, and when a round's cards have been cleared away."""
 
+import math
 from collections.abc import Sequence
 
 from tablekit.core.table.scene import Card, Scene
 from tablekit.core.table.timings import HELD_UP_S, READING_S, REDEAL_S, SLIP_S
-from tablekit.games.ito.referee.slots import Slot, Slots
+from tablekit.games.ito.referee.slot import Slot
+from tablekit.games.ito.referee.slots import Slots
 from tablekit.games.ito.rules.state import State
 
 _MOVED_MM = 45
-_IN_THE_ROW_MM = 45
 
 
 def is_gathered(slots: Slots, state: State, scene: Scene) -> bool:
     """Whether the row was collected unfinished. Lifting cards to show them does not count."""
     waiting = slots.waiting(state)
     faces = [slot for slot in slots.all if slot.card.is_face]
+    if slots.was_swept and any(slot.lying for slot in waiting):
+        return True  # a back has come down, and so has been dealt afresh
     if not waiting or any(slot.is_unread for slot in waiting) or sum(slot.lying is not None for slot in faces) > 1:
         return False
     # One card may be left, as the top of a heap.
@@ -44,9 +47,17 @@ def _left_s(slot: Slot) -> float:
 
 
 def is_cleared(slots: Slots, in_rows: Sequence[Card]) -> bool:
-    """Old cards may be pushed aside, or left off to one side once the next row is begun."""
+    """Whether the old cards have left their places. They may lie heaped in view once the next row is begun.
+
+    One may be where it was, as the top of that heap.
+    """
     left = [(slot, card) for slot in slots.all if (card := slot.lying)]
-    if any(card.is_face and slot.row.distance_mm(card.at) < _IN_THE_ROW_MM for slot, card in left):
-        return False
+    unmoved = sum(card.is_face and card.at.distance(slot.told_at or slot.home) < _MOVED_MM for slot, card in left)
     own = {card.key for _, card in left}
-    return not left or any(not card.is_face and card.key not in own for card in in_rows)
+    is_begun = any(not card.is_face and card.key not in own for card in in_rows)
+    return not left or (is_begun and unmoved <= (len(left) == 1 and len(slots.all) > 2))
+
+
+def cleared_s(slots: Slots) -> float:
+    """When the last old card left its place. A back that came down about then is their heap, turned over."""
+    return max((_left_s(slot) for slot in slots.all if _has_gone(slot)), default=-math.inf)

@@ -6,9 +6,13 @@ from tablekit.core.game.alarm import Fault
 from tablekit.core.table.scene import Scene
 from tablekit.core.table.timings import HELD_UP_S, MISTAKE_S, SLIP_S, UNDER_A_SLEEVE_S
 from tablekit.core.ui.message import msg
+from tablekit.games.ito.referee import order
+from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.referee.slots import Slots
 from tablekit.games.ito.referee.team_row import TeamRow
 from tablekit.games.ito.rules.state import LockedRow, Phase, State
+
+_OVERLAP_MM = 5
 
 
 def while_laying(team: TeamRow, scene: Scene, has_a_face: bool) -> Iterator[Fault]:
@@ -19,7 +23,7 @@ def while_laying(team: TeamRow, scene: Scene, has_a_face: bool) -> Iterator[Faul
         yield Fault("face-up", msg("A card in the row is face up. Turn it face down."), MISTAKE_S, waits_for_arms=True)
 
 
-def once_locked(row: LockedRow, slots: Slots, state: State, scene: Scene) -> Iterator[Fault]:
+def once_locked(row: LockedRow, slots: Slots, state: State, scene: Scene, is_due_kept: bool) -> Iterator[Fault]:
     first = len(row.shown)
     waiting = slots.of(row.team, first)
     if not waiting:
@@ -27,27 +31,23 @@ def once_locked(row: LockedRow, slots: Slots, state: State, scene: Scene) -> Ite
         yield Fault("moved", words, UNDER_A_SLEEVE_S, waits_for_arms=True)
         return
     due, own = waiting[0], [slot.row for slot in waiting]
-    absent = [
-        place for place, slot in enumerate(waiting, first + 1) if not (slot.lying or slot.number or slot.is_unread)
-    ]
+    absent = [place for place, slot in enumerate(waiting, first + 1) if _is_absent(slot, slots)]
     if slots.doubled and row is state.revealing:
         yield Fault(
             "mixed-decks", msg("Two cards have the same number, so two decks are mixed. Deal again."), MISTAKE_S
         )
-    elif slots.is_reordered(row.team, first):
+    elif order.has_changed(slots, row.team, first):
         words = msg("Cards have changed places since “complete”. Put them back.")
         yield Fault("moved", words, MISTAKE_S, waits_for_arms=True)
     elif any(min(slots.all, key=lambda slot: slot.row.distance_mm(card.at)).row in own for card in slots.strays):
         words = msg("A card has joined the row since “complete”. Take it out.")
         yield Fault("added", words, MISTAKE_S, waits_for_arms=True)
     elif absent:
-        yield Fault(
-            "removed",
-            msg("Card {slot} is not in its place. Put it back.", slot=absent[0]),
-            HELD_UP_S + MISTAKE_S,
-            absent[0],
-        )
-    elif row is state.revealing and due.lying and due.lying.is_face and not due.number:
+        words = msg("Card {slot} is not in its place. Put it back.", slot=absent[0])
+        if is_due_kept and absent[0] == first + 1:
+            words = msg("Lay card {slot} face up, or press A to call it.", slot=absent[0])
+        yield Fault("removed", words, HELD_UP_S + MISTAKE_S, absent[0])
+    elif row is state.revealing and due.lying and due.lying.is_face and not due.lying.is_in_fingers and not due.number:
         words = msg("It is not clear which is card {slot}. Lay the cards out in their order.", slot=first + 1)
         yield Fault("unclear", words, SLIP_S, first, waits_for_arms=True)
 
@@ -58,3 +58,10 @@ def once_locked(row: LockedRow, slots: Slots, state: State, scene: Scene) -> Ite
         yield Fault(
             "out-of-order", msg("Card {slot} is still face down. Turn it over next.", slot=first + 1), SLIP_S, first
         )
+
+
+def _is_absent(slot: Slot, slots: Slots) -> bool:
+    """In a row that overlaps, a back may be wholly under its neighbours."""
+    if slot.lying or slot.number or slot.is_unread:
+        return False
+    return not any(other.lying and other.lying.hides(slot.card, _OVERLAP_MM) for other in slots.all)

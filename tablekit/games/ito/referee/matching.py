@@ -4,6 +4,7 @@ Costs are rough negative log-likelihoods. The cost of distance is its square, so
 their order.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -18,12 +19,13 @@ from tablekit.core.ui.palette import HUE_BY_ID
 from tablekit.games.ito.cards.specs import NUMBER_OF
 
 _ALONG_MM, _ACROSS_MM = 25, 110
+_OF_THE_ROOM = 0.48  # where cards lie closer, people put them down more exactly
 _BESIDE_MM = 60  # further than this from the row, a card's place says less and less
 _UNDER_MM = 45
 _BACK_REACH_MM = 170
 _SHIFT = 2.5  # all the cards landed off their places by the same amount
 _OUT_OF_TURN, _HELD_UP, _OTHER_ARM, _STILL_THERE, _NOT_RETURNED = 2.0, 2.0, 2.5, 1.5, 3.0
-_FAR_BACK, _OWN_POSE, _OTHER_CARD = 5.0, 3.0, 30.0
+_FAR_BACK, _OWN_POSE, _OTHER_FACE, _OTHER_CARD = 5.0, 3.0, 12.0, 30.0
 # What it costs to say that a card came from no slot.
 _STRAY_FACE, _STRAY_BACK, _SPARE_FACE = 1000.0, 50.0, 2.0
 
@@ -42,6 +44,8 @@ class Vacancy:
     takes_a_face: bool
     is_accounted_for: bool  # its card was typed, or lies there unread, so a face elsewhere is another slot's
     typed: int | None
+    in_hand: int | None  # the number that was seen as its card was carried off
+    beside_mm: float  # to the nearest slot in another line, or abreast
 
 
 @dataclass(frozen=True)
@@ -66,8 +70,10 @@ def could_come_from(card: Card, vacancy: Vacancy) -> bool:
         is_own = NUMBER_OF.get(card.spec.id, 0) == vacancy.typed or card.at.distance(vacancy.card.at) < _ALONG_MM
         return vacancy.takes_a_face and card.since_s >= vacancy.left_s and (is_own or not vacancy.is_accounted_for)
     if vacancy.card.is_face:
-        return 0 <= card.placed_s - vacancy.left_s < TURNING_S and card.at.distance(vacancy.card.at) < 2 * _UNDER_MM
-    return card.key == vacancy.card.key or card.placed_s >= vacancy.left_s
+        is_next = card.placed_s > vacancy.card.placed_s and abs(card.placed_s - vacancy.left_s) < TURNING_S
+        return is_next and card.at.distance(vacancy.card.at) < 2 * _UNDER_MM
+    is_kept = vacancy.typed is not None and vacancy.is_gone
+    return not is_kept and (card.key == vacancy.card.key or card.placed_s >= vacancy.left_s)
 
 
 def lies_under(face: Card, vacancy: Vacancy) -> bool:
@@ -80,15 +86,18 @@ def match(loose: Sequence[Loose], vacancies: Sequence[Vacancy], habit_mm: float)
     first = next((each.card for each, v in product(loose, vacancies) if could_come_from(each.card, v)), None)
     if first is None:
         return {}
-    offsets = sorted((_offset(first, v).x for v in vacancies if could_come_from(first, v)), key=abs)
-    shifts = {round(mm): _SHIFT + abs(mm) / 500 for mm in offsets[:3]} | {round(habit_mm): 0.5, 0: 0.0}
+    nearest = sorted((v for v in vacancies if could_come_from(first, v)), key=lambda v: abs(_offset(first, v).x))
+    # A slide moves every card the same way, round a corner too. A habit moves each along its own line.
+    slides = [v.way.times(_offset(first, v).x) for v in nearest[:3]]
+    shifts = [([slide] * len(vacancies), _SHIFT + math.hypot(*slide) / 500) for slide in slides]
+    shifts += [([v.way.times(mm) for v in vacancies], cost) for mm, cost in {round(habit_mm): 0.5, 0: 0.0}.items()]
     fixed = [[_evidence(each, vacancy, loose, vacancies) for vacancy in vacancies] for each in loose]
     solutions = []
-    for shift_mm, shift_cost in shifts.items():
+    for moves, shift_cost in shifts:
         costs = [
             [
-                0 if cost is None else min(0, cost + _distance_cost(each.card, v, shift_mm, vacancies))
-                for v, cost in zip(vacancies, row, strict=True)
+                0 if cost is None else min(0, cost + _distance_cost(each.card, v, shift, vacancies))
+                for v, cost, shift in zip(vacancies, row, moves, strict=True)
             ]
             for each, row in zip(loose, fixed, strict=True)
         ]
@@ -118,10 +127,11 @@ def _offset(card: Card, vacancy: Vacancy) -> Point:
     return along_mm(card.at, vacancy.card.at, vacancy.way) if card.at != vacancy.card.at else ORIGIN
 
 
-def _distance_cost(card: Card, vacancy: Vacancy, shift_mm: float, vacancies: Sequence[Vacancy]) -> float:
-    along, across = _offset(card, vacancy)
+def _distance_cost(card: Card, vacancy: Vacancy, shift: Point, vacancies: Sequence[Vacancy]) -> float:
+    along, across = along_mm(card.at, vacancy.card.at.plus(shift), vacancy.way)
     vagueness = 1 + max(0, min(abs(_offset(card, other).y) for other in vacancies) - _BESIDE_MM) / 50
-    cost = ((along - shift_mm) / (_ALONG_MM * vagueness)) ** 2 + (across / _ACROSS_MM) ** 2
+    wide_mm = _OF_THE_ROOM * vacancy.beside_mm if card.is_face else _ACROSS_MM
+    cost = (along / (_ALONG_MM * vagueness)) ** 2 + (across / min(_ACROSS_MM, wide_mm)) ** 2
     # A back may have been carried past others, which is the very thing to notice.
     return cost if card.is_face else min(cost, _FAR_BACK + cost / 50)
 
@@ -135,7 +145,9 @@ def _evidence(each: Loose, vacancy: Vacancy, loose: Sequence[Loose], vacancies: 
     if card.is_face:
         is_under = any(other.card.is_face and lies_under(other.card, vacancy) for other in loose)
         cost = 0 if is_under else -_NOT_RETURNED if vacancy.is_gone else _STILL_THERE
-        cost += _OUT_OF_TURN * (not vacancy.is_due) + _HELD_UP * (card.since_s - vacancy.left_s > TURNING_S)
+        cost += _OUT_OF_TURN * (not vacancy.is_due)
+        cost += _HELD_UP * (card.since_s - vacancy.left_s > TURNING_S)
+        cost += _OTHER_FACE * (vacancy.in_hand not in (None, NUMBER_OF.get(card.spec.id)))
         return cost + _OTHER_ARM * bool(is_other_arm) - (_SPARE_FACE if each.is_spare else _STRAY_FACE)
     if (card.key, card.placed_s) == (vacancy.card.key, vacancy.card.placed_s):
         cost = -_OWN_POSE

@@ -1,6 +1,8 @@
 """Which face is to be called next, and whether one that was called has turned out to be another slot's."""
 
-from tablekit.games.ito.referee.slots import Slot, Slots
+from tablekit.games.ito.referee import order
+from tablekit.games.ito.referee.slot import Slot
+from tablekit.games.ito.referee.slots import Slots
 from tablekit.games.ito.rules.moves import Reveal
 from tablekit.games.ito.rules.state import State
 
@@ -17,7 +19,7 @@ def next_reveal(slots: Slots, state: State) -> Reveal | None:
     # A result is never withdrawn, so faces that could be each other's must first lie at rest.
     is_last = sum(each.cards - len(each.shown) for each in state.locked) == 1
     unsettled = sum(bool(each.lying and each.lying.is_face and not each.card.is_face) for each in slots.all)
-    if slots.is_reordered(row.team, len(row.shown)) or (is_last and unsettled > 1):
+    if order.has_changed(slots, row.team, len(row.shown)) or (is_last and unsettled > 1):
         return None
     return Reveal(row.team, slot.number)
 

@@ -12,8 +12,9 @@ from tablekit.core.table.timings import LET_GO_S, MISTAKE_S
 from tablekit.core.ui.buttons import Button, Press
 from tablekit.core.ui.message import msg
 from tablekit.games.ito.cards.specs import NUMBER_OF
-from tablekit.games.ito.referee import clearing, faults, hourglass, reveals
+from tablekit.games.ito.referee import clearing, faults, hourglass, order, overlapping, reveals
 from tablekit.games.ito.referee.declarations import Declarations
+from tablekit.games.ito.referee.glimpses import Glimpses
 from tablekit.games.ito.referee.slots import Slots
 from tablekit.games.ito.referee.team_row import TeamRow, find_rows
 from tablekit.games.ito.rules import words
@@ -37,7 +38,7 @@ class RoundReferee(Referee[State]):
         super().__init__(match, context)
         self.teams = {team: TeamRow(team) for team in match.state.teams}
         self.declarations = Declarations(match)
-        self.slots = Slots()
+        self.slots, self.glimpses = Slots(), Glimpses()
         self.old_slots: Slots | None = None  # of a round that was ended with its cards still on the table
         self.disputed: Move | None = None  # undone, so the camera does not make it again
         self._began_s = math.inf  # when this round's table was first seen
@@ -48,6 +49,10 @@ class RoundReferee(Referee[State]):
     @property
     def is_timed(self) -> bool:
         return self.state.hourglass_ends_s is not None
+
+    @property
+    def is_about_to_answer(self) -> bool:
+        return bool(self.declarations.waiting)
 
     def watch(self, scene: Scene) -> None:
         if scene.cards and self._began_s == math.inf:
@@ -83,6 +88,9 @@ class RoundReferee(Referee[State]):
         state, team = self.state, press.button.value
         if press.player is not None:
             team = next((name for name in state.teams if press.player in state.players_in(name)), "")
+        if state.phase is Phase.OVER or self.old_slots:
+            self._begin_if_laid(team)
+            state = self.state
         if press.button is Button.HOURGLASS:
             if state.mode is not Mode.NIJI and state.phase is Phase.LAYING:
                 self.play(Hourglass(HourglassChange.STOP if self.is_timed else HourglassChange.START))
@@ -156,10 +164,11 @@ class RoundReferee(Referee[State]):
             return
         for name, team in self.teams.items():
             if (row := state.row_of(name)) is None:
-                is_early = any(card.is_face and not self._is_last_rounds(card) for card in team.cards)
+                is_early = any(card.is_face and not card.is_in_fingers for card in team.cards)
                 found = faults.while_laying(team, self.scene, is_early)
             else:
-                found = iter(()) if row.is_done else faults.once_locked(row, self.slots, state, self.scene)
+                is_kept = row is state.revealing and self._kept_number() is not None
+                found = iter(()) if row.is_done else faults.once_locked(row, self.slots, state, self.scene, is_kept)
             for fault in found:
                 yield replace(fault, words=words.for_team(state, name, fault.words), about=(name, fault.about))
 
@@ -184,12 +193,23 @@ class RoundReferee(Referee[State]):
         if scene.cards is not self._rows_found_in[0] or (teams, state) != self._rows_found_in[1]:
             self._rows_found_in = (scene.cards, (teams, state))
             kept = (slot for name, team in self.teams.items() if team not in teams for slot in slots.of(name))
-            find_rows(teams, scene, state, {slot.lying.key for slot in kept if slot.lying}, self._began_s)
+            taken = {slot.lying.key for slot in kept if slot.lying}
+            # The last round's faces may lie heaped in view, or be picked up and put down again.
+            used = state.numbers_shown if is_over else self._last_round if not self.old_slots else set()
+            taken |= {card.key for card in scene.cards if NUMBER_OF.get(card.spec.id) in used and self._is_used(card)}
+            find_rows(teams, scene, state, taken, self._began_s)
             for team in teams if not is_over and not self.old_slots else ():
                 self._fix_slots(team)
         due = reveals.due_slot(slots, state) if state.revealing else slots.get("a", 0)
         others = {card.key for team in teams if team.team not in slots.rows for card in team.cards}
         slots.see(scene, due, others)
+        self.glimpses.see(scene, slots)
+
+    def _is_used(self, face: Card) -> bool:
+        """Its number may have been dealt again, and then it comes from a slot."""
+        if self.state.phase is Phase.OVER:
+            return bool(self.slots.rows)
+        return not any(slot.lying and slot.lying.key == face.key for slot in self.slots.all)
 
     def _fix_slots(self, team: TeamRow) -> None:
         """A whole row gets slots before it is locked too, since turning its first card may be its "complete"."""
@@ -200,6 +220,7 @@ class RoundReferee(Referee[State]):
             fixed = {(slot.card.key, slot.card.placed_s) for slot in self.slots.of(team.team)}
             fixed_s = max((placed_s for _, placed_s in fixed), default=-math.inf)
             is_new = any(card.placed_s >= fixed_s and (card.key, card.placed_s) not in fixed for card in team.cards)
+            is_new |= {key for key, _ in fixed} == {card.key for card in team.cards} and self._is_reshaped(team)
             is_turning = any(slot.lying and slot.lying.is_face for slot in self.slots.all)
             if (
                 is_whole
@@ -213,6 +234,11 @@ class RoundReferee(Referee[State]):
             if len(waiting) == row.cards - len(row.shown) and (team.is_in_view or row.missing):
                 self.slots.fix(team.team, team.rows, self.scene, state.numbers_shown, len(row.shown))
 
+    def _is_reshaped(self, team: TeamRow) -> bool:
+        """The same cards, which now lie in another order."""
+        rows = dict.fromkeys(slot.row.cards for slot in self.slots.of(team.team))
+        return [card.key for cards in rows for card in cards] != [card.key for card in team.cards]
+
     def _shows_at_last(self, team: TeamRow) -> bool:
         """Slots that were given under an arm may be where cards lay before the row was slid."""
         was_hidden = any(not slot.card.is_visible for slot in self.slots.of(team.team))
@@ -225,17 +251,37 @@ class RoundReferee(Referee[State]):
         return (is_allowed and self.state.mode is not Mode.NIJI) or (is_last and team.team in self.declarations.waiting)
 
     def _count(self, team: TeamRow) -> None:
+        order.follow_the_turning(self.slots, team.team, 0)
         slots = self.slots.of(team.team)
-        if slots and slots[0].number and all(slot.lying for slot in slots) and self._may_lock_by_turning(team):
+        is_begun = slots and (
+            slots[0].number or (self.glimpses.kept(slots[0], self.scene) and any(slot.number for slot in slots))
+        )
+        are_there = (
+            slot.lying or overlapping.is_so(slot.row) or self.glimpses.kept(slot, self.scene) for slot in slots
+        )
+        if is_begun and all(are_there) and self._may_lock_by_turning(team):
             self._announce_count(team, len(slots))
             self.play(Lock(team.team, len(slots)))
             self.declarations.settle(team.team)
-        elif not (team.cards and all(map(self._is_last_rounds, team.cards))):
-            self._announce_count(team, team.steady_count(self.table_s))
+        else:
+            self._announce_count(team, team.steady_count(self.scene))
 
-    def _is_last_rounds(self, card: Card) -> bool:
-        """Players may pick the last round's faces up, and put them down again."""
-        return NUMBER_OF.get(card.spec.id) in self._last_round and not self.slots.rows
+    def _kept_number(self) -> int | None:
+        """The due card's, if it was shown and its owner has kept it."""
+        slot = reveals.due_slot(self.slots, self.state)
+        number = self.glimpses.kept(slot, self.scene) if slot else None
+        return None if number in self.state.numbers_shown else number
+
+    def _tell_all_kept(self) -> None:
+        while self._tell_kept():
+            pass
+
+    def _tell_kept(self) -> bool:
+        """Returns whether there was such a card to call."""
+        row, number = self.state.revealing, self._kept_number()
+        if row and number:
+            self.type_card(row.team, number)
+        return bool(row and number)
 
     def _announce_count(self, team: TeamRow, count: int) -> None:
         if count != team.laid:
@@ -248,9 +294,16 @@ class RoundReferee(Referee[State]):
         if pair := reveals.miscalled(self.slots, self.state):
             kept = max(place for place, step in enumerate(self.match.steps) if step.move == pair[0])
             self.show(self.match.revise(kept, [(pair[1], self.now_s)] if pair[1] else [], self.now_s))
-        while slot := reveals.due_slot(self.slots, self.state):
+        while (row := self.state.revealing) and (slot := reveals.due_slot(self.slots, self.state)):
             self.disputed = None if slot.shows_its_back else self.disputed
-            if self.disputed or not (move := reveals.next_reveal(self.slots, self.state)):
+            if self.disputed:
+                return
+            if order.follow_the_turning(self.slots, row.team, len(row.shown)) or (
+                self.glimpses.has_play_gone_on(self.slots.waiting(self.state), self.state, self.scene)
+                and self._tell_kept()
+            ):
+                continue
+            if not (move := reveals.next_reveal(self.slots, self.state)):
                 return
             if whose := words.whose(slot.crystal):
                 self.match.tell(remark(whose))
@@ -261,7 +314,12 @@ class RoundReferee(Referee[State]):
         if self.scene.is_blind or self.state.numbers_shown or any(slot.number for slot in self.slots.all):
             return False
         is_missing = any(fault.reason == "removed" for fault in self.alarm.raised)
-        return is_missing or team not in self.slots.rows or self.slots.is_reordered(team, 0) or bool(self.slots.strays)
+        return (
+            is_missing
+            or team not in self.slots.rows
+            or order.has_changed(self.slots, team, 0)
+            or bool(self.slots.strays)
+        )
 
     def _lock_again(self, team: str, cards: int) -> None:
         steps = self.match.steps
@@ -275,17 +333,35 @@ class RoundReferee(Referee[State]):
             lock = (Accept if is_accepted else Lock)(team, cards)
             self.match.revise(place, [(lock, steps[place].at_s), *later], self.now_s)
 
+    def _begin_if_laid(self, team: str) -> None:
+        """A press beside a new row is its "complete", whatever is left of the last round."""
+        old = {slot.lying.key for slot in (self.old_slots or self.slots).all if slot.lying}
+        cards = self.teams[team].cards if team in self.teams and not self.scene.is_blind else []
+        backs = [card for card in cards if not card.is_face and card.key not in old]
+        if len(backs) > 1 and self.state.phase is Phase.OVER:
+            self._start_round()
+        elif len(backs) > 1:
+            self.old_slots = None
+
     def _carry_on(self) -> None:
         """Button a, once the row is locked: the players vouch for the table as it lies."""
         if self.state.phase is not Phase.OVER:
             self.old_slots = self.disputed = None
             if any(fault.reason == "moved" for fault in self.alarm.raised):
                 for row in self.state.locked:
-                    self.slots.accept_order(row.team, len(row.shown))
+                    order.accept(self.slots, row.team, len(row.shown))
+            elif self.state.numbers_shown or any(slot.in_hand for slot in self.slots.waiting(self.state)[:1]):
+                # Before the first card, a press may be only a second "complete", made during a peek.
+                self._tell_all_kept()
         elif self.now_s - self.match.steps[-1].at_s > MISTAKE_S:
             self.next_round()
 
     def _end_unfinished(self) -> None:
+        # The last card has no later one. If it was shown and kept, gathering the rest says as much.
+        if not self.disputed and self.state.numbers_shown:
+            self._tell_all_kept()
+        if self.state.phase is Phase.OVER:
+            return
         move = GiveUp() if self.match.rules.is_legal(self.state, GiveUp()) else NextRound()
         if move == self.disputed:
             return
@@ -294,7 +370,6 @@ class RoundReferee(Referee[State]):
         if isinstance(move, GiveUp):
             self.play(move)
         else:
-            self.match.tell(remark(msg("The cards were gathered up, so this round has no result.")))
             self._start_round()
 
     def _await_clearing(self) -> None:
@@ -308,8 +383,9 @@ class RoundReferee(Referee[State]):
             self._start_round()
 
     def _start_round(self) -> None:
-        self._began_s, self._last_round = self.slots.called_s or self.table_s, self.state.numbers_shown
+        self._began_s, cleared_s = self.slots.called_s or self.table_s, clearing.cleared_s(self.slots)
+        self._last_round = self.state.numbers_shown
         self.play(NextRound())
         self.slots, self.declarations = Slots(), Declarations(self.match)
         for team in self.teams.values():
-            team.laid = 0
+            team.laid, team.cleared_s = 0, cleared_s

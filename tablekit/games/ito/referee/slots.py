@@ -4,49 +4,26 @@ A slot is one card of a row, wherever it goes. While cards are away or hidden, t
 the vacant slots afresh at each change. A match is final once no other slot could still turn out to be the card's.
 """
 
+import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.arms import Reach
 from tablekit.core.table.card import Role
 from tablekit.core.table.rows import Row
 from tablekit.core.table.scene import Card, Change, Grip, Scene, Sight
 from tablekit.core.table.timings import SLIP_S
 from tablekit.games.ito.cards.specs import NUMBER_OF
+from tablekit.games.ito.referee import overlapping
 from tablekit.games.ito.referee.matching import Loose, Pairing, Vacancy, along_mm, could_come_from, lies_under, match
+from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.rules.state import State
 
 _CLEAR_MARGIN = 2.0
-_IN_THE_ROW_MM = 55
-_PAST_MM = 10
+IN_THE_ROW_MM = 55
+PAST_MM = 10
 _IN_ITS_PLACE_MM = 30
-
-
-@dataclass(eq=False)
-class Slot:
-    """One card of a locked row."""
-
-    card: Card  # as it last surely lay
-    row: Row
-    way: Point
-    home: Point
-    back_at: Point
-    crystal: str | None
-    lying: Card | None = None  # as it is believed to lie now; None while it is off the table
-    number: int | None = None  # the face that has come up for it, once that is clear
-    called: int | None = None  # what the referee announced, for as long as that might be revised
-    left_s: float | None = None  # since when it has not been seen as it last surely lay
-    stirred_s: float | None = None  # when it was first out of sight since the row was last still
-    arm: Reach | None = None  # that lifted it
-    typed: int | None = None  # the number that players gave for it
-    is_unread: bool = False  # something that cannot be read lies in its place
-
-    @property
-    def shows_its_back(self) -> bool:
-        return self.lying is not None and self.lying.is_visible and not self.lying.is_face
 
 
 @dataclass
@@ -57,9 +34,11 @@ class Slots:
     strays: list[Card] = field(default_factory=list)  # cards that have joined a row and belong to no slot
     doubled: set[int] = field(default_factory=set)  # numbers that lie on the table twice
     called_s: float = 0  # when the last card was revealed
+    was_swept: bool = False  # after a card was turned, every card has been off the table at once
     _fixed_s: float = 0
     _seen_s: float = 0
     _habit_mm: float = 0
+    _laid_keys: set[int] = field(default_factory=set)
     _spares: set[int] = field(default_factory=set)
     _seen: tuple[object, object] = (None, False)
 
@@ -80,26 +59,15 @@ class Slots:
     def fix(self, team: str, rows: Sequence[Row], scene: Scene, shown: Collection[int] = (), before: int = 0) -> None:
         """`shown` holds the numbers revealed so far, of which `before` were this team's."""
         slots = [
-            Slot(card, row, row.way_at(index), card.at, card.at, card.crystal, card, NUMBER_OF.get(card.spec.id))
+            _slot(card, row, index)
             for row in rows
             for index, card in enumerate(row.cards)
             if NUMBER_OF.get(card.spec.id) not in shown
         ]
+        self._laid_keys |= {slot.card.key for slot in slots}
         self.rows[team] = [*[None] * before, *slots]
         self._fixed_s, self._seen_s, self._seen = scene.at_s, scene.at_s, (None, False)
-        self._spares |= {NUMBER_OF[card.spec.id] for card in scene.cards if card.is_face}
-
-    def is_reordered(self, team: str, first: int) -> bool:
-        """Whether the backs still to be turned lie in another order. One drawn well aside has left the order."""
-        return any(_is_past(earlier, later) for earlier, later in pairwise(self.of(team, first)))
-
-    def accept_order(self, team: str, first: int) -> None:
-        """The players say that the cards are right as they lie."""
-        if waiting := self.of(team, first):
-            origin, way = waiting[0].home, waiting[0].way
-            rows = [slot.row for slot in waiting]
-            waiting.sort(key=lambda slot: (rows.index(slot.row), along_mm(slot.back_at, origin, way).x))
-            self.rows[team][-len(waiting) :] = waiting
+        self._spares |= {NUMBER_OF[card.spec.id] for card in scene.cards if card.is_face and not card.is_in_fingers}
 
     def note_typed(self, slot: Slot, number: int) -> None:
         """Faces are matched again at the next frame, since one that could have been this slot's may now be clear."""
@@ -118,19 +86,43 @@ class Slots:
         self.doubled = {number for number, copies in counts.items() if copies > 1}
         for slot in self.all:
             _look_for(slot, cards, scene, before_s)
+        followed, cards = self._follow_overlapping(cards)
         own, backs = {slot.lying.key for slot in self.all if slot.lying}, {slot.card.key for slot in self.all}
         loose = [c for c in cards if c.key not in own and (c.is_face or c.key in backs or c.since_s > self._fixed_s)]
         settled = {slot.card.spec for slot in self.all if slot.card.is_face}
-        loose = [card for card in loose if card.spec not in settled]
+        faces = [card for card in loose if card.is_face]
+        turned = [
+            card
+            for card in loose
+            if not card.is_visible and not card.is_face and any(_replaces(face, card) for face in faces)
+        ]
+        loose = [card for card in loose if card.spec not in settled and card not in turned]
         # When a row slides, a back may stop just where its neighbour lay. So those that were hidden are in doubt too.
         is_sliding = sum(not card.is_face for card in loose) > 1
         vacant = [
             slot
-            for slot in self.all
+            for slot in followed
             if slot.left_s is not None or (is_sliding and slot.stirred_s is not None and not slot.card.is_face)
         ]
         loose += (slot.lying for slot in vacant if slot.lying and slot.left_s is None)
         self._match(scene, loose, vacant, due)
+        if any(slot.lying and slot.lying.is_face for slot in self.all):
+            self.was_swept = False
+        elif scene.is_still and not any(slot.lying or slot.is_covered for slot in self.all):
+            self.was_swept = any(slot.has_turned for slot in self.all)
+
+    def _follow_overlapping(self, cards: list[Card]) -> tuple[list[Slot], list[Card]]:
+        """Returns the slots and the cards of the other rows."""
+        others: list[Slot] = []
+        for slots in map(self.of, self.rows):
+            if not (slots and overlapping.is_so(slots[0].row)):
+                others += slots
+                continue
+            near = [card for card in cards if min(self.all, key=lambda slot: slot.card.at.distance(card.at)) in slots]
+            new = [card for card in near if card.since_s > self._fixed_s or card.key in self._laid_keys]
+            overlapping.follow(slots, [card for card in new if NUMBER_OF.get(card.spec.id) not in self.doubled])
+            cards = [card for card in cards if card not in near]
+        return others, cards
 
     def _match(self, scene: Scene, loose: list[Card], vacant: list[Slot], due: Slot | None) -> None:
         vacancies = [_vacancy(slot, slot is due) for slot in vacant]
@@ -141,23 +133,31 @@ class Slots:
         is_gripped = any(loose[index].grip is Grip.TOUCHED for index in pairings)
         for index, pairing in pairings.items():
             card, slot = loose[index], vacant[pairing.vacancy]
-            rivals = [vacancy for vacancy in unfilled if could_come_from(card, vacancy)]
+            rivals = [
+                vacancy
+                for vacancy in unfilled
+                if could_come_from(card, vacancy) and not (card.is_face and vacancy.in_hand)
+            ]
             is_awaited = any(not scene.is_still or (each.is_gone and not lies_under(card, each)) for each in rivals)
             is_alone = sum(could_come_from(card, vacancy) for vacancy in vacancies) == 1
-            slot.lying = card
-            if card.is_face and self._is_clear(card, vacancies[pairing.vacancy], pairing, is_awaited):
+            slot.lying, slot.has_turned = card, card.is_face and not card.is_in_fingers
+            if (
+                card.is_face
+                and not card.is_in_fingers
+                and self._is_clear(card, vacancies[pairing.vacancy], pairing, is_awaited)
+            ):
                 slot.number = NUMBER_OF[card.spec.id]
             if not rivals and not is_gripped and (slot.number if card.is_face else is_alone or scene.is_still):
                 self._settle(slot, card)
         self._order_as_they_lie(due)
-        unexplained = [card for index, card in enumerate(loose) if index not in pairings]
+        unexplained = [card for index, card in enumerate(loose) if index not in pairings and not card.is_in_fingers]
         rows = {id(slot.row): slot.row for slot in self.all}.values()
         self.strays = [
             card
             for card in unexplained
             if card.is_visible
             and card.placed_s > self._fixed_s
-            and any(row.distance_mm(card.at) < _IN_THE_ROW_MM for row in rows)
+            and any(row.distance_mm(card.at) < IN_THE_ROW_MM for row in rows)
         ]
         if scene.is_still:
             self._spares |= {NUMBER_OF[card.spec.id] for card in unexplained if card.is_face}
@@ -170,10 +170,11 @@ class Slots:
         for earlier, later in pairwise(slots[slots.index(due) if due in slots else len(slots) :]):
             first, second = earlier.card, later.card
             along, across = along_mm(second.at, first.at, earlier.way)
-            is_swapped = earlier.row is later.row and along < -_PAST_MM and abs(across) < _IN_THE_ROW_MM / 2
-            if is_swapped and first.is_face and second.is_face and abs(first.since_s - second.since_s) < SLIP_S:
+            is_swapped = later.is_in_line_with(earlier) and along < -PAST_MM and abs(across) < IN_THE_ROW_MM / 2
+            are_told = earlier.number and later.number and first.is_face and second.is_face
+            if is_swapped and are_told and abs(first.since_s - second.since_s) < SLIP_S:
                 for slot, card in ((earlier, second), (later, first)):
-                    slot.card, slot.lying, slot.number = card, card, NUMBER_OF[card.spec.id]
+                    slot.card, slot.lying, slot.number, slot.told_at = card, card, NUMBER_OF[card.spec.id], card.at
 
     def _is_clear(self, face: Card, vacancy: Vacancy, pairing: Pairing, may_change: bool) -> bool:
         """A face that has not landed just on its slot waits while another may still be on its way."""
@@ -183,11 +184,19 @@ class Slots:
 
     def _settle(self, slot: Slot, card: Card) -> None:
         if card.is_face:
-            self._habit_mm = along_mm(card.at, slot.card.at, slot.way).x
+            self._habit_mm, slot.told_at = along_mm(card.at, slot.card.at, slot.way).x, card.at
         else:
             slot.back_at, slot.number = card.at, None
         # A back that is hidden may already be on its way up.
         slot.card, slot.left_s, slot.arm = card, None if card.is_visible or card.is_face else self._seen_s, None
+
+
+def _slot(card: Card, row: Row, index: int) -> Slot:
+    number = None if card.is_in_fingers else NUMBER_OF.get(card.spec.id)
+    offsets = [along_mm(other.at, card.at, row.way_at(index)) for other in row.cards if other is not card]
+    across = min((abs(y) for x, y in offsets if abs(x) < IN_THE_ROW_MM <= abs(y)), default=math.inf)
+    place = row.way_at(index), card.at, card.at, card.crystal, row.line_of(index), index in row.abreast
+    return Slot(card, row, *place, across, card, number)
 
 
 def _look_for(slot: Slot, cards: Sequence[Card], scene: Scene, before_s: float) -> None:
@@ -195,7 +204,11 @@ def _look_for(slot: Slot, cards: Sequence[Card], scene: Scene, before_s: float) 
     old = slot.card
     if old.is_face:
         card = next((card for card in cards if card.spec is old.spec and card.sight is not Sight.COVERED), None)
-        slot.card = card or old
+        slot.card, was_covered = card or old, slot.is_covered
+        slot.is_covered = not card and any(each.spec is old.spec for each in cards)
+        slot.left_s = None if was_covered and not slot.is_covered else slot.left_s
+        if card and not card.is_in_fingers and not slot.number:
+            slot.number = NUMBER_OF[card.spec.id]
     else:
         card = next((card for card in cards if (card.key, card.placed_s) == (old.key, old.placed_s)), None)
         slot.number = None
@@ -217,13 +230,9 @@ def _vacancy(slot: Slot, is_due: bool) -> Vacancy:
     left_s = slot.left_s if slot.left_s is not None else slot.stirred_s or 0
     takes_a_face = slot.left_s is not None and not slot.card.is_face
     is_gone, is_accounted_for = slot.lying is None, slot.is_unread or slot.typed is not None
-    return Vacancy(
-        slot.card, slot.way, left_s, slot.arm, slot.crystal, is_gone, is_due, takes_a_face, is_accounted_for, slot.typed
-    )
+    facts = is_gone, is_due, takes_a_face, is_accounted_for, slot.typed, slot.in_hand, slot.beside_mm
+    return Vacancy(slot.card, slot.way, left_s, slot.arm, slot.crystal, *facts)
 
 
-def _is_past(earlier: Slot, later: Slot) -> bool:
-    along, across = along_mm(later.back_at, earlier.back_at, earlier.way)
-    ragged_mm = abs(along_mm(later.home, earlier.home, earlier.way).y)
-    is_moved = (earlier.back_at, later.back_at) != (earlier.home, later.home)
-    return is_moved and earlier.row is later.row and along < -_PAST_MM and abs(across) < _IN_THE_ROW_MM + ragged_mm
+def _replaces(face: Card, back: Card) -> bool:
+    return face.since_s > back.placed_s and face.hides(back)

@@ -1,15 +1,18 @@
 """Each team's row as it lies, for counting it and locking it."""
 
+import math
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from tablekit.core.table.card import CardSpec, Role
 from tablekit.core.table.rows import Row, find_row
 from tablekit.core.table.scene import Card, Grip, Scene, Sight
 from tablekit.core.table.timings import LET_GO_S, TURNING_S
 from tablekit.games.ito.cards.specs import ZERO
-from tablekit.games.ito.rules.state import ROW_CARDS, Mode, State
+from tablekit.games.ito.rules.state import ROW_CARDS, Mode, Phase, State
 
-_OVER_THE_ROW_MM = 45
+_HEAPING_S = 1.0
+_OVER_THE_ROW_MM, _AT_HAND_MM = 45, 90
 
 
 class TeamRow:
@@ -20,6 +23,7 @@ class TeamRow:
         self.rows: list[Row] = []
         self.missing_tile: CardSpec | None = None
         self.laid = 0  # as last announced
+        self.cleared_s = -math.inf  # when the last round's cards left their places
         self._count = (0, 0.0)  # what lies there, and since when
         self._tiles: dict[CardSpec, list[Card]] = {}  # as each lies now, and as it lay before a nudge
 
@@ -29,7 +33,7 @@ class TeamRow:
 
     @property
     def is_in_view(self) -> bool:
-        return all(card.is_visible and card.grip is not Grip.TOUCHED for card in self.cards)
+        return all(card.is_visible and card.grip is not Grip.TOUCHED and not card.is_in_fingers for card in self.cards)
 
     def is_clear(self, scene: Scene) -> bool:
         """No arm could be hiding one more card."""
@@ -44,7 +48,7 @@ class TeamRow:
     def find(self, scene: Scene, state: State, cards: Sequence[Card], began_s: float) -> None:
         """Cards that lay there before `began_s`, such as the draw pile, are poor members."""
         locked = state.row_of(self.team)
-        due = locked.cards if locked else state.cards_due
+        due = None if state.phase is Phase.OVER else locked.cards if locked else state.cards_due
         is_long = state.mode is not Mode.NIJI and (len(self.cards) >= ROW_CARDS if due is None else due > ROW_CARDS)
         specs = [ZERO[self.team], *[ZERO["b"]] * is_long]
         self.rows = []
@@ -59,13 +63,20 @@ class TeamRow:
             (s for s, known in zip(needed, is_known, strict=False) if not known and not scene.find(s)), None
         )
 
-    def steady_count(self, now_s: float) -> int:
-        """A new count waits for arms, which may be moving a card."""
-        if len(self.cards) != self._count[0]:
-            self._count = (len(self.cards), now_s)
+    def steady_count(self, scene: Scene) -> int:
+        """A new count waits for arms, which may be moving a card. One that is tipped up for a look is still laid."""
+        now_s, count = scene.at_s, len(self.cards) if any(row.is_sure for row in self.rows) else 0
+        arms_mm = (row.distance_mm(at) for row in self.rows for at in scene.arm_points)
+        if count != self._count[0] or (
+            count < self.laid and (scene.held or min(arms_mm, default=math.inf) < _AT_HAND_MM)
+        ):
+            self._count = (count, now_s)
         count, since_s = self._count
         patience_s = LET_GO_S if all(card.is_visible for card in self.cards) else TURNING_S
         return count if now_s - since_s >= patience_s else self.laid
+
+    def _is_poor(self, began_s: float, card: Card) -> bool:
+        return card.placed_s <= began_s or abs(card.placed_s - self.cleared_s) < _HEAPING_S
 
     def _find_from(
         self, spec: CardSpec, scene: Scene, cards: Sequence[Card], due: int | None, began_s: float
@@ -74,7 +85,7 @@ class TeamRow:
         if (tile := scene.find(spec)) and tile.grip is not Grip.TOUCHED:
             poses = [tile, *poses[-1:]] if poses and poses[-1].placed_s != tile.placed_s else [tile]
         others = [card for card in scene.cards if card.spec.role is Role.TILE and card.spec is not spec]
-        rows = [find_row(pose, cards, due, lambda card: card.placed_s <= began_s, others) for pose in poses]
+        rows = [find_row(pose, cards, due, partial(self._is_poor, began_s), others) for pose in poses]
         row = max(rows, key=lambda row: row.score, default=None)
         self._tiles[spec] = poses if row and row.cards else poses[:1]
         if row and due and len(row.cards) < due and all(card.placed_s <= began_s for card in row.cards):

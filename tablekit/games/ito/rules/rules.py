@@ -247,4 +247,7 @@ def _next_round(state: State) -> Outcome:
         change = _first_cards(state, state.players_seen) - _first_cards(state, players)
         players, first_cards = state.players_seen, first_cards and first_cards + change
     fresh = State(state.setup, first_cards, players, state.round + 1, streak, best, has_chosen=state.setup.is_replay)
-    return fresh, [_hourglass_ended()] if state.hourglass_started_s is not None else []
+    events = [_hourglass_ended()] if state.hourglass_started_s is not None else []
+    if state.locked and state.phase is not Phase.OVER:
+        events.append(Event("no-result", {"round": state.round}, msg("That round has no result."), Cue.PRESS))
+    return fresh, events

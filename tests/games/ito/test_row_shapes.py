@@ -1,0 +1,56 @@
+"""Rows on a small table, and cards that lie near a row and are not in it."""
+
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.cameras import FilmCamera
+from tablekit.core.geometry import Point
+from tests.games.ito.test_untidy import RIGHT, ROW, Kumo, card, locked
+
+TEN = (3, 11, 25, 21, 40, 52, 66, 70, 84, 97)
+LINE = [(-300 + 56 * place, 0) for place in range(5)]
+SHAPES = {
+    "double back": LINE + [(x, 85) for x, _ in LINE[::-1]],
+    "second line": LINE + [(x, -100) for x, _ in LINE],
+    "corner": [(-300 + 56 * place, 0) for place in range(7)] + [(36, 70 * step) for step in (1, 2, 3)],
+    "three lines": [(x, y) for y in (0, 80) for x, _ in LINE[:4]] + [(x, 160) for x, _ in LINE[:2]],
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_ten_cards_on_a_small_table(shape):
+    scene = Kumo(cards=10).row(TEN, SHAPES[shape], [None] * 10).press("a").turn(*TEN)
+    assert scene.outcome() == ([list(TEN)], [])
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_the_order_of_turning_settles_two_cards_abreast(side):
+    places = [(-300, 0), (-238, 35 * side), (-238, -35 * side), (-176, 0)]
+    assert Kumo().row(places=places).press("a").turn(*ROW).outcome() == RIGHT
+
+
+def test_a_filmed_row_that_overlaps_by_half():
+    scene = Kumo().row(places=[(-300 + 23 * place, 0) for place in range(4)], hues=[None] * 4).wait().press("a").wait()
+    assert scene.turn(*ROW).outcome(FilmCamera) == RIGHT
+
+
+def test_cards_that_wait_in_front_of_their_owners_are_not_announced():
+    scene = Kumo()
+    for number, x, y in zip(ROW, (-250, -60, 130, -160), (110, 110, -110, -110), strict=True):
+        scene.lay(card(number), x, y, face_up=False)
+    scene.wait().slide([card(12)], -50, -110).wait().outcome()
+    assert [fields["cards"] for fields in scene.sitting.fields("laid")] == [1]
+
+
+@pytest.mark.parametrize("face_up", [True, False])
+def test_used_cards_heaped_past_the_row_do_not_stop_the_next_round(face_up):
+    scene = locked().turn(*ROW).wait()
+    heap = [replace(scene.lying[card(number)], at=Point(100, 0), face_up=face_up) for number in ROW]
+    scene.do(scene.arm().grasp(*(scene.lying[card(number)] for number in ROW)).move(*heap).pause()).wait(2)
+    assert scene.row((5, 25, 60, 91)).press("a").turn(5, 25, 60, 91).outcome() == ([list(ROW), [5, 25, 60, 91]], [])
+
+
+def test_a_round_that_is_gathered_up_with_no_result_says_so():
+    scene = locked().turn(12, 47).wait().take(*map(card, ROW)).wait(5)
+    assert (scene.outcome(), scene.sitting.fields("no-result")) == (([], []), [{"round": 1}])
