@@ -50,3 +50,7 @@ class Health:
         for part, until_s in self._on_screen_until_s.items():
             if now_s > until_s:
                 self._kiosk.report(part, None)
+
+
+def log_fault(fault: Exception) -> None:
+    _log.error("The referee had a fault, and was built again from the saved moves.", exc_info=fault)

@@ -1,36 +1,51 @@
-from collections.abc import Iterator, Sequence
+"""A recording keeps which choice was made, and not the presses that led to it, so that menus can change."""
 
-from tablekit.core.ui.buttons import Button, Digit, Press
+from tablekit.core.ui.buttons import UNDO, Button, Chosen, Digit, Input, Press
+from tablekit.core.ui.language import ENGLISH
+from tablekit.core.ui.menu import Choice
+from tablekit.kiosk.flow import guest_menus
 from tablekit.kiosk.flow.kiosk import Kiosk
-from tablekit.kiosk.flow.staff_call import CALL_STAFF
+from tablekit.kiosk.flow.open_menu import OpenMenu
 
 
-def for_a_replay(presses: Sequence[Press | Digit], kiosk: Kiosk) -> Iterator[Press | Digit]:
-    """The presses that will do in a replay what these do now.
+def as_recorded(press: Press | Digit, kiosk: Kiosk) -> Input | None:
+    """For a press that is about to be made. None if it only moves the mark, or is part of a secret."""
+    menu = kiosk.menu
+    if isinstance(press, Digit) or press.held or kiosk.activity:
+        return None if menu and menu.menu.is_secret and isinstance(press, Digit) else press
+    if press.button is Button.BACK and kiosk.play and (kiosk.is_asking or not menu):
+        steps = kiosk.play.match.steps
+        return Chosen(UNDO, steps[-1].move.kind) if steps else press
+    if not menu:
+        return press
+    if press.player is not None:
+        return None
+    if press.button is Button.A:
+        return chosen_in(menu, menu.marked % len(menu.choices()))
+    return Chosen(menu.menu.id, None) if press.button is Button.BACK else None
 
-    A replay's table menu lacks the last choice, "Call staff". While that is marked here, the first is marked there.
-    """
-    presses, menu = [press for press in presses if not _is_live_only(press, kiosk)], kiosk.menu
-    if not (menu and (choices := menu.choices())[-1].label == CALL_STAFF):
-        yield from presses
+
+def chosen_in(menu: OpenMenu, index: int) -> Chosen | None:
+    choices = menu.choices()[index : index + 1]
+    return Chosen(menu.menu.id, _label_of(choices[0])) if choices and not menu.menu.is_secret else None
+
+
+def replay(chosen: Chosen, kiosk: Kiosk, now_s: float) -> None:
+    """A choice in a menu that a replay does not show, such as the topic's, does nothing."""
+    if chosen.menu == UNDO:
+        if kiosk.play and any(step.move.kind == chosen.label for step in kiosk.play.match.steps):
+            kiosk.press(Press(Button.BACK), now_s)
         return
-    marked, call = menu.marked, len(choices) - 1
-    for press in presses:
-        button = press.button if isinstance(press, Press) and press.player is None else None
-        if isinstance(press, Press) and press.held and button is Button.HOURGLASS:
-            button = None  # it repeats the last line, and moves nothing
-        if (marked, button) == (call, Button.A):
-            yield Press(Button.BACK)
-        elif (marked, button) not in ((call, Button.B), (0, Button.HOURGLASS)):
-            yield press
-        marked = (marked + (button is Button.B) - (button is Button.HOURGLASS)) % len(choices)
+    if chosen.menu == guest_menus.TABLE_MENU and not (kiosk.menu and kiosk.menu.menu.id == chosen.menu):
+        kiosk.press(Press(Button.BACK, held=True), now_s)
+    if not (menu := kiosk.menu) or menu.menu.id != chosen.menu:
+        return
+    labels = [_label_of(choice) for choice in menu.choices()]
+    if chosen.label in labels:
+        kiosk.pick(labels.index(chosen.label), now_s)
+    elif not kiosk.is_asking:
+        kiosk.press(Press(Button.BACK), now_s)
 
 
-def _is_live_only(press: Press | Digit, kiosk: Kiosk) -> bool:
-    """Whether it answers a question that a replay never asks, such as the topic, or undoes that answer."""
-    if isinstance(press, Press) and press.button is Button.BACK:
-        if press.held:
-            return False
-        if kiosk.play and not kiosk.activity and (kiosk.is_asking or not kiosk.menu):
-            return any(step.move.is_live_only for step in kiosk.play.match.steps[-1:])
-    return bool(kiosk.menu and kiosk.menu.menu.is_live_only)
+def _label_of(choice: Choice) -> str:
+    return " ".join(ENGLISH.say(choice.label).split())

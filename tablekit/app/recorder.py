@@ -10,7 +10,7 @@ from tablekit.core.errors import BadInputError, KitError
 from tablekit.core.game.game import Game
 from tablekit.core.game.option import Values, defaults
 from tablekit.core.table.frame import Frame
-from tablekit.core.ui.buttons import Digit, Press
+from tablekit.core.ui.buttons import Input
 from tablekit.core.ui.message import msg
 from tablekit.storage.files import cannot_write, cause_of
 from tablekit.storage.presses import HEADER, press_line
@@ -63,9 +63,9 @@ class Recording:
             self.failure = error
             self.close()
 
-    def add_press(self, press: Press | Digit, at_s: float) -> None:
+    def add_press(self, press: Input, at_s: float) -> None:
         try:
-            with self.presses.open("a") as file:
+            with self.presses.open("a", encoding="utf-8") as file:
                 file.write(press_line(at_s - self._began_s, press))
         except OSError as error:
             self.failure = KitError(cannot_write(self.presses, error))

@@ -1,12 +1,14 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 
+from tablekit.app import recorded_presses
+from tablekit.app.health import log_fault
 from tablekit.app.settings_sections import sections_for
 from tablekit.core.game.event import REMARK, REPEAT, Event
 from tablekit.core.game.game import Game
 from tablekit.core.game.option import Values, default_settings
 from tablekit.core.table.table import Table
-from tablekit.core.ui.buttons import Digit, Press
+from tablekit.core.ui.buttons import Chosen, Input
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.kiosk.services import Services
 
@@ -20,17 +22,17 @@ class Replay:
     """Referees one game from tables and presses that are already at hand, on the frames' own clock."""
 
     def __init__(self, game: Game, values: Values) -> None:
-        self.kiosk = Kiosk([game], default_settings(sections_for([game])), Services())
+        self.kiosk = Kiosk([game], default_settings(sections_for([game])), Services(log_fault=log_fault))
         self.kiosk.start(game, values, 0, is_replay=True)
         self.now_s = 0.0
-        self._presses: deque[tuple[float, Press | Digit]] = deque()
+        self._presses: deque[tuple[float, Input]] = deque()
 
     def question(self) -> str:
         """For simulated players: the id of any question on screen, and then the reason of each warning."""
         raised = self.kiosk.play.referee.alarm.raised if self.kiosk.play else []
         return " ".join([self.kiosk.menu.menu.id if self.kiosk.menu else "", *(fault.reason for fault in raised)])
 
-    def expect(self, presses: Iterable[tuple[float, Press | Digit]]) -> None:
+    def expect(self, presses: Iterable[tuple[float, Input]]) -> None:
         self._presses.extend(presses)
 
     def see(self, table: Table, at_s: float) -> Iterator[Timed]:
@@ -50,7 +52,10 @@ class Replay:
             if self._presses and self._presses[0][0] < next_s:
                 at_s, press = self._presses.popleft()
                 self.now_s = max(self.now_s, at_s)
-                self.kiosk.press(press, self.now_s)
+                if isinstance(press, Chosen):
+                    recorded_presses.replay(press, self.kiosk, self.now_s)
+                else:
+                    self.kiosk.press(press, self.now_s)
             else:
                 self.now_s = next_s
                 if is_timed:

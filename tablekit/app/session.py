@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tablekit.app.health import Health
+from tablekit.app.health import Health, log_fault
 from tablekit.app.learning.deck_folder import LoadedDecks, deck_stamps, load_decks
-from tablekit.app.recorded_presses import for_a_replay
+from tablekit.app.recorded_presses import as_recorded, chosen_in
 from tablekit.app.recorder import Recording
 from tablekit.app.reloader import Reloader
 from tablekit.app.settings_sections import settings_file
@@ -21,7 +21,7 @@ from tablekit.core.game.option import Settings, changed
 from tablekit.core.game.topic import TopicPack
 from tablekit.core.table.learned_deck import learnable
 from tablekit.core.table.table import Table
-from tablekit.core.ui.buttons import Button, Digit, Press
+from tablekit.core.ui.buttons import Digit, Input, Press
 from tablekit.core.ui.language import ENGLISH
 from tablekit.core.ui.message import Words, msg
 from tablekit.devices import power
@@ -74,7 +74,7 @@ class Session:
         self.kiosk = Kiosk(
             games,
             self._saved,
-            Services(self._history.record_of, Pin(home.pin), shut_down, is_public, self._remove_deck),
+            Services(self._history.record_of, Pin(home.pin), shut_down, is_public, self._remove_deck, log_fault),
             seed,
         )
         self.health = Health(self.kiosk)
@@ -103,7 +103,7 @@ class Session:
     def receive(self, news: Press | Digit | Table | CameraBusy | CameraLost, now_s: float) -> None:
         match news:
             case Press() | Digit():
-                self._record_presses([news], now_s)
+                self._record_press(as_recorded(news, self.kiosk), now_s)
                 self.kiosk.press(news, now_s)
             case Table():
                 self._table_due_s = now_s + _STALE_CAMERA_S
@@ -119,10 +119,9 @@ class Session:
         self._save_and_announce(now_s)
 
     def pick(self, index: int, now_s: float) -> None:
-        """A touch on a choice. A recording holds no touches, so it gets the presses that would have made it."""
-        if menu := self.kiosk.menu:
-            steps = (index - menu.marked) % len(menu.choices())
-            self._record_presses([Press(Button.B)] * steps + [Press(Button.A)], now_s)
+        """A touch on a choice."""
+        if (menu := self.kiosk.menu) and not self.kiosk.activity:
+            self._record_press(chosen_in(menu, index), now_s)
         self.kiosk.pick(index, now_s)
         self._save_and_announce(now_s)
 
@@ -232,10 +231,9 @@ class Session:
         for observer in self.observers:
             observer(events, now_s)
 
-    def _record_presses(self, presses: Sequence[Press | Digit], now_s: float) -> None:
-        if self.recording:
-            for press in for_a_replay(presses, self.kiosk):
-                self.recording.add_press(press, now_s)
+    def _record_press(self, press: Input | None, now_s: float) -> None:
+        if self.recording and press:
+            self.recording.add_press(press, now_s)
 
     def _record(self, play: Play | None, now_s: float) -> None:
         finished, self.recording = self.recording, None

@@ -18,6 +18,10 @@ class PinCheck(Protocol):
     def check(self, typed: str) -> bool: ...
 
 
+def _raise(fault: Exception) -> None:
+    raise fault
+
+
 @dataclass(frozen=True)
 class Services:
     """What the kiosk asks of the machine that it runs on. A replay has none of it."""
@@ -27,3 +31,4 @@ class Services:
     shut_down: Callable[[], None] | None = None
     is_public: bool = False  # in a café, the staff menu stays shut until a PIN is set
     remove_deck: Callable[[str], None] = lambda name: None
+    log_fault: Callable[[Exception], None] = _raise  # of a referee, which is then built again

@@ -1,22 +1,25 @@
-"""The button presses of a recording: a CSV with the columns seconds, button and, if wanted, held_s and player."""
+"""The presses of a recording: a CSV with the columns seconds, button and, if wanted, held_s, player and choice."""
 
+import csv
+import io
 import re
 import unicodedata
 from pathlib import Path
 
 from tablekit.core.errors import BadInputError
-from tablekit.core.ui.buttons import DIGITS, HOLD_S, HOLDABLE, Button, Digit, Press
+from tablekit.core.ui.buttons import DIGITS, HOLD_S, HOLDABLE, UNDO, Button, Chosen, Digit, Input, Press
 from tablekit.storage import spreadsheets
 from tablekit.storage.files import read_bytes
 from tablekit.storage.text import decode
 
 MOST_BYTES = 5_000_000
-HEADER = "seconds,button,held_s,player\n"
+HEADER = "seconds,button,held_s,player,choice\n"
 _COLUMNS = {
     "seconds": ("seconds", "second", "time", "t"),
     "button": ("button",),
     "held_s": ("helds", "held"),
     "player": ("player",),
+    "choice": ("choice",),
 }
 _REQUIRED = ("seconds", "button")
 _SECONDS = re.compile(r"\+?(?:([0-9]{1,4}):)?([0-9]{1,9}[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]{1,2})? ?s?")
@@ -26,9 +29,9 @@ _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]?,[0-9]{3}")
 _DECIMAL_COMMA = re.compile(r"[0-9]*,[0-9]{1,2}|(0|[0-9]{3}),[0-9]{3}")
 
 
-def read_presses(path: Path) -> list[tuple[float, Press | Digit]]:
+def read_presses(path: Path) -> list[tuple[float, Input]]:
     """Each press with the time at which it takes effect, in order."""
-    presses: list[tuple[float, Press | Digit]] = []
+    presses: list[tuple[float, Input]] = []
     found = _records(decode(read_bytes(path, MOST_BYTES), str(path)), str(path))
     has_decimal_commas = any(_DECIMAL_COMMA.fullmatch(cell) for record in found.values() for cell in record.values())
     for line, record in found.items():
@@ -44,6 +47,10 @@ def read_presses(path: Path) -> list[tuple[float, Press | Digit]]:
             either = f"{typed.replace(',', '')} or {typed.replace(',', '.')}"
             raise BadInputError(f'{where}: "{typed}" could be {either} seconds. Write it as one of those.')
         at_s = _seconds(cells["seconds"], where)
+        if choice := record.get("choice", ""):
+            menu, _, label = (part.strip() for part in choice.partition(":"))
+            presses.append((at_s, Chosen(menu, label or None)))
+            continue
         if cells["button"] in DIGITS:
             presses.append((at_s, Digit(cells["button"])))
             continue
@@ -54,18 +61,24 @@ def read_presses(path: Path) -> list[tuple[float, Press | Digit]]:
     return sorted(presses, key=lambda timed: timed[0])
 
 
-def press_line(at_s: float, press: Press | Digit) -> str:
+def press_line(at_s: float, press: Input) -> str:
     """For a press that took effect at `at_s`."""
+    if isinstance(press, Chosen):
+        button, line = Button.A if press.label and press.menu != UNDO else Button.BACK, io.StringIO()
+        # The menu comes first, so a spreadsheet never takes a label for a formula.
+        choice = f"{press.menu}: {press.label}" if press.label else press.menu
+        csv.writer(line, lineterminator="\n").writerow([f"{max(0, at_s):.2f}", button, "", "", choice])
+        return line.getvalue()
     if isinstance(press, Digit):
-        return f"{max(0, at_s):.2f},{press.text},,\n"
+        return f"{max(0, at_s):.2f},{press.text},,,\n"
     held = f"{HOLD_S:g}" if press.held else ""
-    return f"{max(0, at_s - press.held * HOLD_S):.2f},{press.button},{held},{press.player or ''}\n"
+    return f"{max(0, at_s - press.held * HOLD_S):.2f},{press.button},{held},{press.player or ''},\n"
 
 
 def _records(text: str, name: str) -> dict[int, dict[str, str]]:
     """The cells of each line, by column. With no header, the columns are in the kit's own order."""
     text = spreadsheets.without_frame(text)
-    delimiter = "," if text.startswith(HEADER) else spreadsheets.delimiter_of(text, name)
+    delimiter = "," if text.startswith("seconds,button,") else spreadsheets.delimiter_of(text, name)
     if not (rows := list(spreadsheets.text_rows(text, delimiter, name))):
         raise BadInputError(f"{name} is empty.")
     for place, header in enumerate(rows[: spreadsheets.HEADER_WITHIN_ROWS]):

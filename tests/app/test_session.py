@@ -288,9 +288,10 @@ def test_files_are_read_again_when_they_change_and_a_broken_one_is_named(home):
     assert table.kiosk.settings["ito"]["hourglass_s"] == 90
 
 
-def test_a_recording_leaves_out_the_topic_and_names_the_house_rules(home, tmp_path):
+def test_a_recording_keeps_the_choice_that_was_made_and_names_the_house_rules(home, tmp_path):
     table = StoredTable(home, "kumo", tmp_path, players=2, outs_may_pair=False).press("b", "a").lay(1, 2).press("a")
-    assert [row["button"] for row in csv.DictReader((tmp_path / "kumo-1.csv").read_text().splitlines())] == ["a"]
+    rows = csv.DictReader((tmp_path / "kumo-1.csv").read_text().splitlines())
+    assert [(row["button"], row["choice"].partition(":")[0]) for row in rows] == [("a", "topic-1"), ("a", "")]
     options = shlex.split((tmp_path / "kumo-1.txt").read_text())[5:]
     assert options == ["--game", "kumo", "--cards", "2", "--players", "2", "--set", "outs_may_pair=false"]
     assert len(table.events("locked")) == 1

@@ -10,6 +10,7 @@ from tablekit.core.ui.message import Words
 REMARK = "remark"
 # The last line again. It was asked for, so it is spoken even with speech switched off.
 REPEAT = "repeat"
+QUESTION = "question"
 
 
 class Cue(StrEnum):
@@ -47,6 +48,11 @@ class Event:
 
 def remark(words: Words | None = None, cue: Cue | None = None) -> Event:
     return Event(REMARK, words=words, cue=cue)
+
+
+def question(menu_id: str, title: Words | None = None) -> Event:
+    """As a question opens, and with no id as it closes. Players hear it with its choices, so this is quiet."""
+    return Event(QUESTION, {"id": menu_id}, title, is_quiet=True)
 
 
 def warning(reason: str, words: Words) -> Event:

@@ -120,6 +120,10 @@ class Match(Generic[State]):
         """Something that players should know, though it changes nothing in the game."""
         self._news.append(event)
 
+    @property
+    def has_news(self) -> bool:
+        return bool(self._news)
+
     def take_news(self) -> list[Event]:
         news, self._news = self._news, []
         return news

@@ -18,7 +18,6 @@ class Move:
     """
 
     kind: ClassVar[str]
-    is_live_only: ClassVar[bool] = False  # never made in a recording
     __dataclass_fields__: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls, kind: str = "") -> None:

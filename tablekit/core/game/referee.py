@@ -136,6 +136,11 @@ class Referee(Generic[State]):
         """Whether a timer is running. Only then is the clock saved between moves."""
         return False
 
+    @property
+    def is_about_to_answer(self) -> bool:
+        """Whether a press is waiting for the table to be still."""
+        return False
+
     def move_for(self, happening: Happening) -> Move | None:
         """The move that a happening makes, if any. Each is offered once, so an undone move is not made again."""
         return None

@@ -38,6 +38,18 @@ class Digit:
     text: str
 
 
+@dataclass(frozen=True)
+class Chosen:
+    """What a press did in a menu, as a recording keeps it. It means the same when the menu has changed."""
+
+    menu: str  # its id, or UNDO
+    label: str | None  # in English; None for going back. For UNDO, the kind of move
+
+
+UNDO = "undo"
+Input = Press | Digit | Chosen
+
+
 class Contacts:
     """Turns buttons going down and up into presses, whether they are switches, keys or touches."""
 

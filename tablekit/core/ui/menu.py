@@ -51,6 +51,5 @@ class Menu:
     live_note: Callable[[], Words] | None = None  # a note that changes while the menu is open
     is_secret: bool = False  # its choices are neither spoken nor shown away from the kit
     outlasts_moves: bool = False  # it stays open when the game moves on, with those opened from it
-    is_live_only: bool = False  # never asked in a recording
     number: NumberWanted | None = None  # a typed digit turns the menu into a keypad
     is_keypad: bool = False  # it opens as one, and its choices follow the keys

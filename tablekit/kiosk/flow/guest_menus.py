@@ -19,6 +19,8 @@ from tablekit.kiosk.flow.staff_menus import staff_entrance
 from tablekit.kiosk.flow.state import RESUME_MENU, KioskState
 from tablekit.kiosk.options import GUEST_OPTIONS
 
+TABLE_MENU = "table"
+
 
 def setup_menu(kiosk: KioskState, game: Game, values: dict[str, Value]) -> Menu:
     """`values` keeps the answers for the next game. A house rule that is asked here stays in the settings."""
@@ -77,10 +79,10 @@ def table_menu(kiosk: KioskState, play: Play) -> Menu:
             *_lessons(kiosk, play.game),
             Choice(msg("Settings"), partial(settings_menu, kiosk)),
             Choice(msg("Quit the game"), partial(_quit_menu, kiosk, play)),
-            *_call(kiosk),  # last, since a replay does not offer it
+            *_call(kiosk),
         ]
 
-    return Menu("table", msg("Table menu"), choices)
+    return Menu(TABLE_MENU, msg("Table menu"), choices)
 
 
 def resume_menu(kiosk: KioskState, game: Game, saved: SavedMatch) -> Menu:

@@ -1,3 +1,4 @@
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
 from tablekit.core.errors import IllegalMoveError
@@ -27,13 +28,22 @@ class Kiosk(KioskState):
         self.context.calm = bool(self.settings["table"]["reduced_motion"])
         if self.play:
             self._pool_topics(self.play.game)
-            self.play.referee.tick(now_s)
+            with self.play.guarded():
+                self.play.referee.tick(now_s)
         self._check_idle()
         self._catch_up()
 
     def press(self, press: Press | Digit, now_s: float) -> None:
         if self._wakes(now_s):
             return
+        with self._guarded():
+            self._send(press)
+        self._catch_up()
+
+    def _guarded(self) -> AbstractContextManager[None]:
+        return self.play.guarded() if self.play else nullcontext()
+
+    def _send(self, press: Press | Digit) -> None:
         if isinstance(press, Digit):
             self._type(press.text)
         elif press.held and press.button is Button.HOURGLASS:
@@ -53,7 +63,6 @@ class Kiosk(KioskState):
             self._pass_to_game(self.play, press)
         else:
             self._work_title(press.button)
-        self._catch_up()
 
     def pick(self, index: int, now_s: float) -> None:
         """A touch on a choice."""
@@ -61,7 +70,8 @@ class Kiosk(KioskState):
             return
         if self.menu and index < len(self.menu.choices()):
             self.menu.marked = index
-            self._work_menu(self.menu, Button.A)
+            with self._guarded():
+                self._work_menu(self.menu, Button.A)
         elif not self.menu and not self.play:
             self.title.mark(index)
             self._work_title(Button.A)
@@ -106,6 +116,9 @@ class Kiosk(KioskState):
             self._open(keypad)
         else:
             play.referee.press(press, self.now_s)
+            if not play.match.has_news and not play.referee.is_about_to_answer:
+                # A press always gets an answer. One that changes nothing is told how things stand.
+                self.say(play.describe())
 
     def _type(self, digit: str) -> None:
         if self.activity or not self.play:

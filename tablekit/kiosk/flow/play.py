@@ -1,3 +1,6 @@
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from tablekit.core.game.event import remark
@@ -8,7 +11,7 @@ from tablekit.core.table.card import Role
 from tablekit.core.table.happenings import TableLog
 from tablekit.core.table.scene import Sight
 from tablekit.core.table.table import Cause, Table
-from tablekit.core.table.timings import UNSEEN_S
+from tablekit.core.table.timings import NOTICE_S, UNSEEN_S
 from tablekit.core.ui.message import Message, Words, msg
 
 _NEAR_PLAY_MM = 120
@@ -20,6 +23,8 @@ _CAUSES = {
     Cause.FOREIGN: msg("The card marked on the plan is not one that the kit knows."),
     Cause.UNSURE: msg("The card marked on the plan is not clear. Move it a little, or type its number."),
 }
+_MOST_FAULTS, _FAILING_S = 3, 30.0
+_FAULT = msg("The referee had a fault, and has started again. No move is lost. Check that the screen is right.")
 _UNDER_AN_ARM = msg("A hand or a sleeve hides a card. Move it away.")
 _UNDER_AN_OBJECT = msg("Something lies on a card. Move it away.")
 
@@ -27,8 +32,11 @@ _UNDER_AN_OBJECT = msg("Something lies on a card. Move it away.")
 class Play:
     """A match in progress, with its referee and the account of the table."""
 
-    def __init__(self, game: Game, saved: SavedMatch, context: Context, now_s: float) -> None:
-        self.game = game
+    def __init__(
+        self, game: Game, saved: SavedMatch, context: Context, now_s: float, log_fault: Callable[[Exception], None]
+    ) -> None:
+        self.game, self._log_fault = game, log_fault
+        self._faults_s: deque[float] = deque(maxlen=_MOST_FAULTS)
         self.began_s = now_s - saved.clock_s
         self.match: Match[Any] = game.start(saved.setup)
         self.match.restore((text, self.began_s + at_s) for text, at_s in saved.moves)
@@ -39,7 +47,27 @@ class Play:
         self._log = TableLog(game.deck.specs)
         self.referee.tick(now_s)
 
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """No fault in a referee may end the kiosk. The match is sound, since a move joins it only once it is made."""
+        try:
+            yield
+        except Exception as fault:
+            self._log_fault(fault)
+            old, now_s = self.referee, self.referee.now_s
+            self.referee, self._log = self.game.referee(self.match, old.context), TableLog(self.game.deck.specs)
+            self.referee.now_s, was_quiet = now_s, not self._faults_s or now_s - self._faults_s[-1] > NOTICE_S
+            self._faults_s.append(now_s)
+            if was_quiet:
+                self.referee.warn("referee-fault", _FAULT)
+
     def see(self, table: Table, now_s: float) -> None:
+        # If what lies on the table keeps causing the fault, the buttons must still be able to finish the game.
+        is_failing = len(self._faults_s) == _MOST_FAULTS and now_s - self._faults_s[0] < _FAILING_S
+        with self.guarded():
+            self._see(Table() if is_failing else table, now_s)
+
+    def _see(self, table: Table, now_s: float) -> None:
         self.referee.see(scene := self._log.see(table), now_s)
         hidden = (card.key for card in scene.cards if card.sight is Sight.HIDDEN and not scene.obstacle)
         self._hidden_s = {key: self._hidden_s.get(key, scene.at_s) for key in hidden}
@@ -55,7 +83,12 @@ class Play:
         self.unread = unread
 
     def view(self) -> View:
-        return self.game.view(self.referee.facts())
+        return self.game.view(self._facts())
 
     def describe(self) -> Words:
-        return self.game.describe(self.referee.facts())
+        return self.game.describe(self._facts())
+
+    def _facts(self) -> object:
+        with self.guarded():
+            return self.referee.facts()
+        return self.referee.facts()

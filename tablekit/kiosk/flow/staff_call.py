@@ -17,7 +17,7 @@ class StaffCall:
         if self.since_s is None:
             self.since_s = now_s
         choices = [Choice(msg("Done"), lambda: None), Choice(msg("Cancel the call"), self.end)]
-        return Menu("call", CALL_STAFF, lambda: choices, live_note=self._note, is_live_only=True)
+        return Menu("call", CALL_STAFF, lambda: choices, live_note=self._note)
 
     def end(self) -> None:
         self.since_s = None

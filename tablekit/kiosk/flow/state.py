@@ -3,7 +3,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from tablekit.core.game.evening import Evening
-from tablekit.core.game.event import Cue, Event, remark
+from tablekit.core.game.event import Cue, Event, question, remark
 from tablekit.core.game.game import PLAYERS, Game
 from tablekit.core.game.match import SavedMatch, Setup
 from tablekit.core.game.option import Option, Settings, Value, Values, changed, defaults, frozen
@@ -117,7 +117,8 @@ class KioskState:
         game = next(game for game in self.games if game.id == saved.setup.game_id)
         self._pool_topics(game)
         self.context.record = self.services.record_of(game.id)
-        self.play, self._question = Play(game, saved, self.context, now_s), None
+        self.play = Play(game, saved, self.context, now_s, self.services.log_fault)
+        self._close_question()
         self._menus.clear()
         self.idle_timer.stir(now_s)
         self.see(self._table, now_s)
@@ -128,7 +129,8 @@ class KioskState:
         if play := self.play:
             self.context.evening.rounds += play.referee.finished_rounds()
             self._carry_over(play.game, {**play.match.setup.values, **play.referee.table_values()})
-        self.play, self._question, self.activity = None, None, None
+        self.play, self.activity = None, None
+        self._close_question()
         self._menus.clear()
         if not is_silent:
             self._say_place()
@@ -212,20 +214,28 @@ class KioskState:
             self._follow_game(self.play)
 
     def _follow_game(self, play: Play) -> None:
+        asked = None
+        with play.guarded():
+            asked = play.referee.question()
         self._events += play.match.take_news()
         if len(play.match.steps) != self._moves_seen:
             # After a move, an open menu may offer stale choices, so it closes.
             self._moves_seen = len(play.match.steps)
             if not any(opened.menu.outlasts_moves for opened in self._menus):
                 self._menus.clear()
-        asked = play.referee.question()
         if asked is None:
-            self._question = None
+            self._close_question()
         elif self._question and self._question.menu.id == asked.id:
             self._question.menu = asked
         else:
             self._question = _opened(asked)
+            self._events.append(question(asked.id, asked.title))
             self.say(self._question.spoken(with_title=True))
+
+    def _close_question(self) -> None:
+        if self._question:
+            self._question = None
+            self._events.append(question(""))
 
     def _open(self, menu: Menu) -> None:
         self._menus.append(_opened(menu))

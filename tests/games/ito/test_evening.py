@@ -248,9 +248,3 @@ def test_a_table_that_is_left_alone_starts_a_new_evening(place):
         table.table_menu("Quit", "Yes").press(*["a"] * (place == "title"))
     table.now_s += 15 * 60
     assert "won" not in table.wait(31).start("kumo", is_replay=False).press("a").screen
-
-
-def test_a_replay_has_the_same_table_menu_so_that_recorded_presses_pick_the_same_choice():
-    live, replay = ItoTable(is_replay=False).press("a").press("back", held=True), ItoTable().press("back", held=True)
-    assert labels(replay) == labels(live)
-    assert replay.choose("Change the topic").kiosk.menu is None

@@ -74,9 +74,9 @@ def test_an_action_put_straight_on_the_pile_may_be_played():
     assert (table.actions, table.hands_held, table.turns) == ([(1, "double-draw")], [9, 7], [1])
 
 
-@pytest.mark.parametrize("card", ["double-draw-1", "cloud-block-1"])
-def test_an_action_may_be_discarded_unplayed(card):
-    table = RainbowsTable().discard(card).press("b", "a").press("a")
+@pytest.mark.parametrize(("card", "answer"), [("double-draw-1", "ba"), ("cloud-block-1", "")])
+def test_an_action_may_be_discarded_unplayed(card, answer):
+    table = RainbowsTable().discard(card).press(*answer).press("a")
     assert (table.actions, table.hands_held, table.turns, table.warnings) == ([], [7, 7], [1, 2], [])
     assert table.state.is_frozen
 

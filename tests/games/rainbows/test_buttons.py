@@ -4,7 +4,9 @@ import pytest
 
 from tablekit.core.errors import IllegalMoveError
 from tablekit.core.game.match import SavedMatch
+from tablekit.games.rainbows.rules import moves
 from tablekit.games.rainbows.rules.rules import RULES
+from tablekit.games.rainbows.rules.state import Combo
 from tests.games.rainbows.table import CORE, RAINBOW, RainbowsTable
 
 
@@ -176,3 +178,12 @@ def test_passing_a_player_over_says_what_their_hand_is_counted_as(held):
     said = "Player 1 is passed over, and counted as holding 7 cards."
     assert said in table.press("b").screen and said in table.said
     assert (table.turns, table.events("hand")[-1]) == ([1, 2], {"player": 1, "cards": 7})
+
+
+def test_no_play_on_is_taken_though_every_explanation_ends_in_a_win():
+    search = RainbowsTable().kiosk.play.referee.search
+    combos = (moves.ToggleCombo(1, combo) for combo in (Combo.RAINBOW, Combo.CORE))
+    search._explanations = [search.best.then(*combos, moves.SetHand(1, 0))]
+    assert search.best.state.winner == 1
+    search.answer_win(has_won=False)
+    assert not search.best.state.is_over

@@ -33,7 +33,7 @@ def topic_menu(offer: TopicOffer, choose: Callable[[Topic | None], None], has_ca
     ]
     title = msg("Topic card {number}", number=offer.card) if offer.card else msg("Choose a topic")
     note = msg("Or show a topic card to the camera.") if has_camera else None
-    return Menu(f"topic-{offer.edition}", title, lambda: choices, note, is_live_only=True)
+    return Menu(f"topic-{offer.edition}", title, lambda: choices, note)
 
 
 def entry_keypad(referee: RoundReferee) -> Menu:
@@ -107,7 +107,7 @@ def _correction_menu(referee: RoundReferee) -> Menu:
 
 
 def _number_menu(name: str, title: Words, referee: RoundReferee, enter: Callable[[int], None]) -> Menu:
-    """Lists of tens and then of ones. Recordings hold the presses that work them, so their order is fixed."""
+    """Lists of tens and then of ones."""
 
     def objection(number: int) -> Words | None:
         if not 1 <= number <= HIGHEST:

@@ -109,8 +109,7 @@ class ItoReferee(RoundReferee):
 
     def corrections(self) -> list[Choice]:
         choices = menus.corrections(self)
-        # A replay asks for no topic. It lists this choice all the same, as recorded presses count their way past it.
-        if not self.state.locked:
+        if not self.state.locked and not self.match.setup.is_replay:
             choices.append(Choice(msg("Change the topic"), self._choose_again))
         return choices
 
@@ -183,7 +182,7 @@ class ItoReferee(RoundReferee):
             self._offer.draw()
 
     def _choose_again(self) -> None:
-        self._is_choosing_again, self._asked_s = not self.match.setup.is_replay, self.table_s
+        self._is_choosing_again, self._asked_s = True, self.table_s
 
     def _choose(self, topic: Topic | None) -> None:
         self.play(ChooseTopic(topic))

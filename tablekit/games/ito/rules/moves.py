@@ -15,8 +15,6 @@ Team = Annotated[str, one_of("ab", "team")]
 class ChooseTopic(Move, kind="topic"):
     """Written as the place of one of the kit's topics, as an owner's ["title", "low", "high"], or as nothing."""
 
-    is_live_only = True
-
     topic: Topic | None = None
 
     def to_words(self) -> list[str]:

@@ -109,7 +109,8 @@ class Search:
         self._explanations = [explanation._replace(is_shaky=True) for explanation in self._explanations]
 
     def answer_win(self, has_won: bool) -> None:
-        self._keep([each for each in self._explanations if each.state.is_over == has_won])
+        fitting = [each for each in self._explanations if each.state.is_over == has_won]
+        self._keep(fitting or [each if has_won else _playing_on(each) for each in self._explanations])
 
     def decision(self, is_still: bool) -> Decision:
         played, close = self._played(), self.close
@@ -224,12 +225,15 @@ def _other_way(explanation: Explanation, cost: float) -> Explanation:
 
 def _not_yet_won(explanation: Explanation) -> list[Explanation]:
     """A win that rests on a guess may not be one, so players are asked."""
-    if not (explanation.is_shaky and (winner := explanation.state.winner)):
-        return []
-    last, hand = len(explanation.moves) - 1, explanation.states[-2].seat(winner).hand
-    rivals = explanation.up_to(last).trying(moves.SetHand(winner, hand + 1), explanation.moves[last])
-    rival = next((each for each in rivals if not each.state.is_over), explanation.up_to(last))
-    return [rival.costing(costs.QUESTION_IGNORED)]
+    is_unsure = explanation.is_shaky and explanation.state.winner
+    return [_playing_on(explanation).costing(costs.QUESTION_IGNORED)] if is_unsure else []
+
+
+def _playing_on(won: Explanation) -> Explanation:
+    """The winner held one more card, or else the last move did not happen."""
+    last, winner = len(won.moves) - 1, won.state.winner or won.state.player
+    rivals = won.up_to(last).trying(moves.SetHand(winner, won.states[-2].seat(winner).hand + 1), won.moves[last])
+    return next((each for each in rivals if not each.state.is_over), won.up_to(last))
 
 
 def _has_cards_left(rival: Explanation, won: Explanation) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tablekit.core.game.alarm import Fault
 from tablekit.core.game.event import Cue, Event, remark
-from tablekit.core.game.match import Match, Step
+from tablekit.core.game.match import Match
 from tablekit.core.game.move import Move
 from tablekit.core.game.referee import Context, Plan, Referee
 from tablekit.core.table.arms import Reach
@@ -13,7 +13,7 @@ from tablekit.core.table.timings import HABIT_S, HELD_UP_S, PRESS_WAIT_S, READIN
 from tablekit.core.ui.buttons import Button, Press
 from tablekit.core.ui.message import msg, sentences
 from tablekit.games.rainbows.cards.names import card_name
-from tablekit.games.rainbows.cards.specs import ACTIONS, KIND, is_copy, name_of
+from tablekit.games.rainbows.cards.specs import is_copy, name_of
 from tablekit.games.rainbows.referee import loose_cards
 from tablekit.games.rainbows.referee.clues import Clue, ClueReader, EndPressed, Laid, PileChanged, Removed
 from tablekit.games.rainbows.referee.explain_turns import pile_ready
@@ -47,7 +47,10 @@ class TableReferee(Referee[State]):
         self._faults: list[Fault] = []
         self._told: set[Fault] = set()
         self._is_undecided = False
-        self._old_answer: Step[State] | None = None
+
+    @property
+    def is_about_to_answer(self) -> bool:
+        return self.waiting is not None
 
     def watch(self, scene: Scene) -> None:
         for clue in self.clues.read(scene, self.search.best.state):
@@ -78,8 +81,6 @@ class TableReferee(Referee[State]):
                 self.clues.pile.forget()
         elif not state.player:
             self.must_clear &= press.button is not Button.A
-        elif self._answers_an_old_question(press.button):
-            self._old_answer = last[0] if press.button is Button.B else None
         elif press.button is Button.A:
             self.wait_for_arms(is_pile_ready=False)
         elif press.button is Button.B and not state.is_closing:
@@ -220,16 +221,6 @@ class TableReferee(Referee[State]):
             self.match.tell(Event("put-back", words=said, cue=Cue.LAID))
         else:
             self.show(self.match.revise(kept, [(move, self.now_s) for move in wanted[kept:]], self.now_s))
-
-    def _answers_an_old_question(self, button: Button) -> bool:
-        """Recordings from release 3cc95b1 answer "discarded", with b and a, for an action that could not be played."""
-        last = self.match.steps[-1]
-        if not (
-            self.match.setup.is_replay and isinstance(last.move, moves.Discard) and KIND[last.move.card] in ACTIONS
-        ):
-            return False
-        is_unplayable = not self.match.rules.is_legal(self.match.steps[-2].state, moves.PlayAction(last.move.card))
-        return is_unplayable and button is (Button.A if self._old_answer is last else Button.B)
 
 
 def _comes_after(clue: Clue, press: _Waiting) -> bool:
