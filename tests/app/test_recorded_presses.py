@@ -56,6 +56,14 @@ def test_a_choice_means_the_same_when_its_menu_has_changed(tmp_path, monkeypatch
     assert moves_of(replayed(again, presses)) == ["players 3"]
 
 
+@pytest.mark.parametrize("buttons", ["hourglass a a", "hourglass hourglass a", "hourglass b b a", "hourglass a b a"])
+def test_a_recording_replays_rightly_though_its_table_menu_has_no_call(buttons, tmp_path):
+    live = ItoTable()
+    live.kiosk.staff_call.is_offered = True
+    again = replayed(ItoTable(), recorded(live, f"MENU {buttons}", tmp_path / "p.csv"))
+    assert moves_of(again) == moves_of(live)
+
+
 def test_a_secret_is_not_recorded():
     table = ItoTable(players=2)
     table.kiosk._open(Menu("pin", "PIN", lambda: [Choice("7", lambda: None)], is_secret=True))

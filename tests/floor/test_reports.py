@@ -9,13 +9,10 @@ import jinja2.sandbox
 import pytest
 
 from tablekit.app.event_json import event_json
-from tablekit.app.recorded_presses import for_a_replay
 from tablekit.core.game.event import REMARK
-from tablekit.core.ui.buttons import Button, Press
 from tablekit.mqtt.discovery import discovery_messages
 from tests.floor.mosquitto import Client, Mosquitto
 from tests.floor.room import settings_for
-from tests.games.ito.table import ItoTable
 from tests.web.cafe import until
 
 pytestmark = pytest.mark.once
@@ -157,13 +154,3 @@ def test_discovery_has_the_form_that_home_assistant_asks_for():
     assert len({tuple(config["device"]["identifiers"]) for config in configs.values()}) == 1
     assert {config["availability_topic"] for config in configs.values()} == {"tablekit/kit-1/availability"}
     assert "out" in configs["homeassistant/event/kit-1/play/config"]["event_types"]
-
-
-@pytest.mark.parametrize("buttons", ["hourglass a a", "hourglass hourglass a", "hourglass b b a", "hourglass a b a"])
-def test_a_recording_replays_rightly_though_its_table_menu_has_no_call(buttons):
-    live, replay = (ItoTable().press("back", held=True) for _ in range(2))
-    live.kiosk.staff_call.is_offered = True
-    for button in buttons.split():
-        replay.press(*(press.button for press in for_a_replay([Press(Button(button))], live.kiosk)))
-        live.press(button)
-    assert live.screen == replay.screen
