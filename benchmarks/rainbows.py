@@ -17,7 +17,7 @@ from tablekit.core.game.match import Setup
 from tablekit.games import GAMES
 from tablekit.games.rainbows.cards import specs
 from tablekit.games.rainbows.rules import rules
-from tablekit.games.rainbows.rules.state import CLASSIC, RACE, Ask, Subject, Variant
+from tablekit.games.rainbows.rules.state import CLASSIC, RACE, Variant, Wait
 from tablekit.games.rainbows.sim import tidy
 from tablekit.games.rainbows.sim.dealer import Dealer
 from tablekit.sim.film import film, some_room
@@ -129,7 +129,7 @@ def main():
         match = check_game(seed)
         moves.update(step.move.kind for step in match.steps)
         reshuffles += sum(
-            step.state.asks[:1] == (Ask(Subject.RESHUFFLE),) for step in match.steps if step.move.kind != "spend"
+            step.state.waits[:1] == (Wait.RESHUFFLE,) for step in match.steps if step.move.kind != "spend"
         )
         draws += match.state.winner is None
     print(f"{options.games} games agree with the dealer at all {moves.total()} moves.")

@@ -1,6 +1,6 @@
 """Refereeing people as they really play: untidy rounds of ito and games of Chasing Rainbows, as sightings and filmed.
 
-python -m benchmarks.untidy [--ito N] [--ito-films N] [--rainbows N] [--rainbows-films N] [--purpose W] [--fps 30]
+python -m benchmarks.untidy [--ito N] [--ito-films N] [--rainbows N] [--rainbows-films N] [--purpose W]
 """
 
 import argparse
@@ -21,6 +21,7 @@ from tablekit.app.replay import Replay
 from tablekit.core.geometry import Point
 from tablekit.devices.camera import FRAMES_PER_S
 from tablekit.games import GAMES
+from tablekit.games.rainbows.sim.habits import Buttons
 from tablekit.sim.film import some_room
 from tablekit.sim.tabletop import TableTop
 
@@ -34,6 +35,7 @@ class Sitting:
     truth: tuple
     events: list = field(default_factory=list)  # as told, each with its time
     asked_s: list = field(default_factory=list)  # when a question was on screen
+    last_question: str = ""  # the id of the one that showed at the end
     delays_s: list = field(default_factory=list)  # from the arm leaving a turned card to `revealed`
     spoiled: list = field(default_factory=list)  # numbers that were told before their cards were really turned
     camera: object = None
@@ -89,15 +91,17 @@ def sit(game, values, script, camera_kind, rng, watch=None, frames_per_s=FRAMES_
                 sitting.delays_s.append(told[0] - handled_s.get(card, 0))
                 sitting.spoiled += [told] * (card not in turned)
         sitting.asked_s += [at_s] * bool(referee.kiosk.menu)
+        sitting.last_question = referee.question().partition(" ")[0]
         if watch:
             watch(at_s, top, referee, sitting)
     return sitting
 
 
-def untidy_sitting(deck_id, purpose, seed, camera_kind, watch=None, frames_per_s=FRAMES_PER_S):
+def untidy_sitting(deck_id, purpose, seed, camera_kind, watch=None, frames_per_s=FRAMES_PER_S, buttons=Buttons.NEVER):
     rng = seeded(purpose, deck_id, seed)
     game = GAMES[ITO_MODES[seed % len(ITO_MODES)] if deck_id == "ito" else "rainbows" if seed % 7 else "rainbow-race"]
-    values, script = game.untidy_script(rng.getrandbits(24) * 5 + seed % 5)
+    scripted = game.untidy_script if deck_id == "ito" else partial(game.untidy_script, buttons=buttons)
+    values, script = scripted(rng.getrandbits(24) * 5 + seed % 5)
     return sit(game, values, script, camera_kind, rng, watch, frames_per_s)
 
 
@@ -140,10 +144,16 @@ def wrong_turns(sitting):
 def score_rainbows(sitting):
     wrong = list(wrong_turns(sitting))
     winners, true = [fields["winner"] for fields in sitting.fields("result")], sitting.truth[-1].fields["winner"]
+    has_storm = any(event.name == "storm" for event in sitting.truth)
     return Counter(
         games=1,
+        with_no_storm=not has_storm,
         wrong_winner=winners not in ([], [true]),
         no_result=not winners,
+        no_result_or_storm=not (winners or has_storm),
+        stranded=not winners and sitting.last_question != f"win-{true}",
+        questions=sum(event.name == "question" and bool(event.fields["id"]) for _, event in sitting.events),
+        faults=sitting.warnings.count("referee-fault"),
         turns=sum(event.name == "turn" for event in sitting.truth),
         wrong_turns=len(wrong),
         silent=sum(not is_told for _, _, is_told in wrong),
@@ -152,34 +162,47 @@ def score_rainbows(sitting):
     )
 
 
-def _score(deck_id, purpose, camera_kind, frames_per_s, seed):
+def _score(deck_id, purpose, camera_kind, frames_per_s, buttons, seed):
     cv2.setNumThreads(1)
-    sitting = untidy_sitting(deck_id, purpose, seed, camera_kind, frames_per_s=frames_per_s)
+    sitting = untidy_sitting(deck_id, purpose, seed, camera_kind, frames_per_s=frames_per_s, buttons=buttons)
     return (score_ito if deck_id == "ito" else score_rainbows)(sitting)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in (("ito", 5000), ("ito-films", 100), ("rainbows", 1000), ("rainbows-films", 20)):
+    counts = {"ito": 5000, "ito-films": 100, "rainbows": 1000, "rainbows-films": 20, "rainbows-pressed": 200}
+    for name, default in counts.items():
         parser.add_argument(f"--{name}", type=int, default=default, help="rounds" if "ito" in name else "games")
     parser.add_argument("--purpose", default="unseen", help="another word gives other tables")
     parser.add_argument("--fps", type=int, choices=(10, 30), default=FRAMES_PER_S, help="of the camera that films")
     parser.add_argument("--workers", type=int, default=os.cpu_count(), help="processes")
     options = parser.parse_args()
     runs = (
-        ("ito", SightingsCamera, options.ito // ROUNDS_A_SITTING),
-        ("rainbows", SightingsCamera, options.rainbows),
-        ("ito", FilmCamera, options.ito_films // ROUNDS_A_SITTING),
-        ("rainbows", FilmCamera, options.rainbows_films),
+        ("ito", SightingsCamera, options.ito // ROUNDS_A_SITTING, None),
+        ("rainbows", SightingsCamera, options.rainbows, Buttons.NEVER),
+        ("rainbows", SightingsCamera, options.rainbows_pressed, Buttons.RIGHTLY),
+        ("rainbows", SightingsCamera, options.rainbows_pressed, Buttons.ANYHOW),
+        ("ito", FilmCamera, options.ito_films // ROUNDS_A_SITTING, None),
+        ("rainbows", FilmCamera, options.rainbows_films, Buttons.NEVER),
     )
     with ProcessPoolExecutor(options.workers) as pool:
-        for deck_id, camera_kind, count in (run for run in runs if run[2]):
+        for deck_id, camera_kind, count, buttons in (run for run in runs if run[2]):
             name = f"{deck_id}, {'filmed' if camera_kind is FilmCamera else 'as sightings'}"
+            name += f", pressing {buttons.name.lower()}" if buttons else ""
             rate = options.fps if camera_kind is FilmCamera else FRAMES_PER_S
-            scoring = pool.map(partial(_score, deck_id, options.purpose, camera_kind, rate), range(count))
+            scoring = pool.map(partial(_score, deck_id, options.purpose, camera_kind, rate, buttons), range(count))
             scores = list(track(scoring, name, count))
             print(f"{name}:", {key: sum(score[key] for score in scores) for key in scores[0]})
-            for key in ("spoiled", "wrong", "wrong_winner", "no_result", "silent", "false_warnings"):
+            for key in (
+                "spoiled",
+                "wrong",
+                "wrong_winner",
+                "no_result_or_storm",
+                "stranded",
+                "faults",
+                "silent",
+                "false_warnings",
+            ):
                 if seeds := [seed for seed, score in enumerate(scores) if score[key]]:
                     print(f"  {key}: seeds", *seeds[:25])
             if deck_id == "ito":

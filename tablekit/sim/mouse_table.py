@@ -70,6 +70,7 @@ class MouseTable(Window):
         """A drawn camera holds nothing open."""
 
     def follow(self, kiosk: Kiosk, now_s: float) -> list[Press]:
+        kiosk.context.is_simulated = True
         if not kiosk.play and not self._held:
             wants_cards = isinstance(kiosk.activity, Calibration | DeckCheck)
             self.table.pieces = (self.table.pieces or self._spread) if wants_cards else ()

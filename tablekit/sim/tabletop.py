@@ -14,7 +14,7 @@ from tablekit.sim.renderer import DrawnArm
 _OFF_TABLE_MM, _SEAT_MM = 480, 700
 _REACH_S, _MOMENT_S = 0.5, 0.1
 _SPEED_OVER_S = 0.02
-_LOOKS_FOR_A_QUESTION_S, _LISTENS_FOR_A_WARNING_S = 2.0, 3.0
+_LISTENS_FOR_A_WARNING_S = 3.0
 _OUT_OF_SIGHT = Point(540, 380)
 
 
@@ -66,8 +66,8 @@ class TableTop:
                 yield from self._pressed(None if unless_asked and question().partition(" ")[0] else Press(button, held))
             case Wait(seconds):
                 yield from self._frames(seconds)
-            case Answer(asked, choice):
-                for _ in self._frames(_LOOKS_FOR_A_QUESTION_S):
+            case Answer(asked, choice, within_s):
+                for _ in self._frames(within_s):
                     yield None
                     if question().startswith(asked):
                         for press in (*[Press(Button.B)] * choice, Press(Button.A), None):

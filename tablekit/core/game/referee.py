@@ -37,6 +37,7 @@ class Context:
     record: int = 0  # this game's longest streak
     calm: bool = False  # reduced motion
     has_camera: bool = True  # False if the table has none by choice, which is no fault
+    is_simulated: bool = False  # the table is drawn in a window, and the kit plays the other seats
 
 
 @dataclass(frozen=True)

@@ -84,10 +84,11 @@ class Wait:
 
 @dataclass(frozen=True)
 class Answer:
-    """Picks a choice with the buttons, if the kit soon asks a question whose id starts so."""
+    """Picks a choice with the buttons, if the kit asks a question whose id starts so."""
 
     question: str
     choice: int
+    within_s: float = 2.0
 
 
 @dataclass(frozen=True)

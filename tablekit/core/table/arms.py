@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import count
+from itertools import count, permutations
 
 from tablekit.core.geometry import ORIGIN, Point
 from tablekit.core.table.table import Arm
@@ -16,6 +16,7 @@ _SHORTEST_MM = 70  # any less of an arm says nothing of its direction
 _WRIST_MM = 30  # how far to one side the middle of an arm may be misjudged
 _FEWEST_ARM_POINTS = 12  # fewer, with no way out of the picture, are the edge of a card or a shadow
 _HANDLING_MM = 110
+_MEETING_MM = 120  # two hands hold one card by its ends
 _CLEARLY_NEARER_MM = 30
 SAME_SEAT_DEG = 35
 
@@ -38,6 +39,15 @@ class _Visit:
     tips: list[tuple[float, Point]] = field(default_factory=list)
     has_handled: bool = False
     has_ended: bool = False
+    near: set["_Visit"] = field(default_factory=set)  # arms whose fingertips have been beside its own
+
+    def has_met(self, other: "_Visit") -> bool:
+        """Arms that only pass each other go on to different places."""
+        return (
+            not other.has_handled
+            and self.furthest.distance(other.furthest) < _MEETING_MM
+            and apart_deg(self.reach.seat_deg, other.reach.seat_deg) > SAME_SEAT_DEG
+        )
 
     def nearest_mm(self, place: Point, at_s: float) -> float:
         tips = (tip for tip_s, tip in self.tips if -READING_S <= tip_s - at_s <= TURNING_S)
@@ -61,8 +71,8 @@ class Arms:
     def in_view(self) -> tuple[Reach, ...]:
         return tuple(visit.reach for visit in self._visits if visit.tips[-1][0] == self._now_s)
 
-    def see(self, arms: Sequence[Arm], now_s: float) -> list[tuple[Reach, Point]]:
-        """Returns the visits that have ended with no card handled, each with the place that it reached for."""
+    def see(self, arms: Sequence[Arm], now_s: float) -> list[tuple[Reach, Point, bool]]:
+        """Returns the visits that have ended with no card handled: each with its goal, and whether it met another."""
         self._now_s = now_s
         self.points = tuple(
             point for arm in arms if arm.entry or len(arm.points) >= _FEWEST_ARM_POINTS for point in arm.points
@@ -81,13 +91,22 @@ class Arms:
                     )
                 self._follow(visit, entry, arm.points)
         self._visits = [visit for visit in self._visits if now_s - visit.tips[-1][0] < RESTED_S]
+        self._note_meetings()
         ended = [visit for visit in self._visits if now_s - visit.tips[-1][0] > READING_S and not visit.has_ended]
         for visit in ended:
             visit.has_ended = True
         idle = (visit for visit in ended if not visit.has_handled)
         return [
-            (visit.reach, visit.furthest) for visit in idle if visit.furthest.distance(visit.entry) > _SHORTEST_MM / 2
+            (visit.reach, visit.furthest, any(map(visit.has_met, visit.near)))
+            for visit in idle
+            if visit.furthest.distance(visit.entry) > _SHORTEST_MM / 2
         ]
+
+    def _note_meetings(self) -> None:
+        present = [visit for visit in self._visits if visit.tips[-1][0] == self._now_s]
+        for one, other in permutations(present, 2):
+            if one.tips[-1][1].distance(other.tips[-1][1]) < _MEETING_MM:
+                one.near.add(other)
 
     def touch(self, place: Point, within_mm: float) -> bool:
         return any(math.dist(point, place) < within_mm for point in self.points)

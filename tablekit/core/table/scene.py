@@ -99,6 +99,7 @@ class EmptyReach:
 
     arm: Reach
     at: Point
+    has_met: bool = False  # its fingers met those of another player, as when a card is handed over
 
 
 @dataclass(frozen=True)

@@ -23,5 +23,7 @@ SLIP_S = 2.0
 UNDER_A_SLEEVE_S = 8.0
 # How long the camera may be unable to see before the kit says what is in the way.
 UNSEEN_S = 5.0
+# The least and the most quiet that means play has stopped. A table that pauses for longer gets longer.
+STOPPED_S = (2.0, 8.0)
 # How long the screen keeps a warning or a correction that nothing on the table will end.
 NOTICE_S = 8.0

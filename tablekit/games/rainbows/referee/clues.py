@@ -10,10 +10,11 @@ from tablekit.core.table.piles import NewTop, Pile
 from tablekit.core.table.scene import ARRIVALS, Card, Change, EmptyReach, Grip, Happening, Scene
 from tablekit.core.table.timings import MISTAKE_S, RESTED_S
 from tablekit.games.rainbows.cards.specs import ACTIONS, BLOCK, DISCARD_TILE, KIND, PLAY_TILE, WILD, id_of, name_of
+from tablekit.games.rainbows.referee.draw_pile import DrawPile
 from tablekit.games.rainbows.rules.state import State
 
 _BY_THE_TILE_MM, _NEXT_TO_MM = 200, 160
-_DRAW_PILE_MM, _REACHES_KEPT = 75, 12
+_AT_THE_PILE_MM, _PLACES_KEPT = 75, 12
 _SMALLEST_HAND, _IN_A_HAND_MM = 3, 100
 _AT_A_CARD_MM = 50
 
@@ -62,6 +63,15 @@ class Drew:
 
 
 @dataclass(frozen=True)
+class Reached:
+    """An arm went elsewhere, and changed no card."""
+
+    arm: Reach
+    has_met: bool
+    may_be_a_draw: bool  # if the draw pile has moved
+
+
+@dataclass(frozen=True)
 class MaybeTaken:
     """The latest discard may hide a take: its player's other arm was at the pile, or a lower card had just shown."""
 
@@ -73,7 +83,7 @@ class EndPressed:
     at_s: float
 
 
-Clue = PileChanged | Laid | Removed | Bunched | Drew | MaybeTaken | EndPressed
+Clue = PileChanged | Laid | Removed | Bunched | Drew | Reached | MaybeTaken | EndPressed
 
 
 class ClueReader:
@@ -83,9 +93,8 @@ class ClueReader:
         self.pile = Pile(DISCARD_TILE, PLAY_TILE)
         self.latest_s = 0.0
         self._by_tile: set[str] = set()
-        self._reached: deque[EmptyReach] = deque(maxlen=_REACHES_KEPT)
-        self._unplaced: list[EmptyReach] = []  # those that were the first at their place
-        self._cleared: deque[Point] = deque(maxlen=_REACHES_KEPT)  # where cards have lately been picked up
+        self._draw_pile = DrawPile()
+        self._cleared: deque[Point] = deque(maxlen=_PLACES_KEPT)  # where cards have lately been picked up
         self._hands: dict[tuple[int, int], Point] = {}  # places where players keep their hands face up
         self._at_pile: list[Reach] = []  # arms that have lately been there for nothing
         self._has_lower_shown = False  # since the top was last seen
@@ -97,8 +106,12 @@ class ClueReader:
 
     def read(self, scene: Scene, state: State) -> list[Clue]:
         believed = state.pile
-        clues: list[Clue] = [Drew(arm) for reach in scene.empty_reaches for arm in self._draws(reach, scene)]
-        self._at_pile += (reach.arm for reach in scene.empty_reaches if self.pile.distance_mm(reach.at) < _DRAW_PILE_MM)
+        clues: list[Clue] = [clue for reach in scene.empty_reaches for clue in self._read_reach(reach, scene)]
+        self._at_pile += (
+            reach.arm
+            for reach in scene.empty_reaches
+            if not reach.has_met and self.pile.distance_mm(reach.at) < _AT_THE_PILE_MM
+        )
         self._has_lower_shown = self._has_lower_shown and not self.pile.is_top_visible(scene)
         if not scene.happenings:
             return clues + self._other_arm(scene)
@@ -199,23 +212,17 @@ class ClueReader:
                     return [MaybeTaken()]
         return []
 
-    def _draws(self, reach: EmptyReach, scene: Scene) -> list[Reach]:
-        """The draw pile has no code. It is where arms keep going, and coming back with no card changed.
-
-        The first arm there is known for a draw only when the second comes.
-        """
+    def _read_reach(self, reach: EmptyReach, scene: Scene) -> list[Clue]:
         places = [*(card.at for card in scene.cards if card.is_face), *self._cleared]
-        if self.pile.distance_mm(reach.at) < _AT_A_CARD_MM or any(
-            reach.at.distance(at) < _AT_A_CARD_MM for at in places
-        ):
-            return []
-        earlier = [each for each in self._reached if each.at.distance(reach.at) < _DRAW_PILE_MM]
-        self._reached.append(reach)
-        self._unplaced += [reach] * (not earlier)
-        found = [each for each in earlier if each in self._unplaced] + [reach] * bool(earlier)
-        self._unplaced = [each for each in self._unplaced if each in self._reached and each not in found]
+        nearest_mm = min([self.pile.distance_mm(reach.at), *map(reach.at.distance, places)])
+        known = self._draw_pile.at
+        is_at_a_card = nearest_mm < _AT_A_CARD_MM and not (known and known.distance(reach.at) < nearest_mm)
+        may_be_a_draw = not (reach.has_met or is_at_a_card)
+        is_a_draw = may_be_a_draw and self._draw_pile.is_visited_by(reach)
         # A reach is known only once it is over. If play has gone on meanwhile, it would be out of order.
-        return [each.arm for each in found if each.arm.since_s > self.latest_s - 1]
+        if reach.arm.since_s <= self.latest_s - 1:
+            return []
+        return [Drew(reach.arm) if is_a_draw else Reached(reach.arm, reach.has_met, may_be_a_draw)]
 
 
 def _merged(clues: list[Clue]) -> list[Clue]:

@@ -1,7 +1,6 @@
 """Explains a new top of the discard pile: as a discard, a take, a played action, or nothing at all."""
 
 from collections.abc import Iterator
-from itertools import islice, pairwise
 
 from tablekit.core.errors import IllegalMoveError, MistakeError
 from tablekit.core.game.alarm import Fault
@@ -12,13 +11,12 @@ from tablekit.core.table.timings import SLIP_S
 from tablekit.games.rainbows.cards.specs import ACTIONS, KIND, STORM, name_of
 from tablekit.games.rainbows.referee import costs, loose_cards
 from tablekit.games.rainbows.referee.clues import PileChanged
-from tablekit.games.rainbows.referee.explain_turns import answered, are_draws_seen, with_actor
+from tablekit.games.rainbows.referee.explain_turns import with_actor, with_pile_ready
 from tablekit.games.rainbows.referee.explanation import Explanation
 from tablekit.games.rainbows.rules import actions, mistakes, moves
-from tablekit.games.rainbows.rules.state import HAND_LIMIT, State, Subject
+from tablekit.games.rainbows.rules.state import HAND_LIMIT, State, Wait
 
 _DEEPEST = 4  # more cards than this are not believed to have been taken unseen
-_ACTIONS_IN_A_HABIT = 3
 _NEARLY_EMPTY = 4  # a draw pile that players may have found empty
 
 
@@ -57,7 +55,7 @@ def explain_maybe_taken(so_far: Explanation) -> Iterator[Explanation]:
         yield so_far
         return
     # Where draws are not seen, the other arm may have been making one.
-    is_telling = are_draws_seen(so_far)
+    is_telling = so_far.draws_seen > 0
     yield so_far.costing(costs.NOT_TAKEN_AFTER_ALL * is_telling)
     for each in so_far.inserting(place, [moves.Take(before.pile[-1])]):
         yield each.costing(0 if is_telling else costs.CLOSE + 0.1)
@@ -88,19 +86,19 @@ def discarded(so_far: Explanation, card: str, arm: Reach | None, at_s: float) ->
     """An action that is put straight on the pile may have been played instead."""
     is_action = KIND[card] in ACTIONS and so_far.state.variant.has_actions
     is_playable = is_action and not actions.objection(so_far.state, card)
-    blocks = loose_cards.blocked(so_far.costing(-costs.STILL_PENDING - 0.1), card, arm) if is_playable else []
+    blocks = loose_cards.blocked(so_far.costing(costs.BLOCK_ON_THE_PILE), card, arm) if is_playable else []
     yield from (after for blocked in blocks for after in _played_on_pile(blocked, card))
     for each in with_actor(so_far, arm, at_s):
-        plays = each.trying(moves.PlayAction(card)) if is_action else []
+        player = each.costing(costs.PLAYED_ON_THE_PILE[each.habit.plays_on_the_pile])
+        player = player.with_habit(each.habit._replace(plays_on_the_pile=True))
+        plays = player.trying(moves.PlayAction(card)) if is_action else []
         yield from (after for played in plays for after in _played_on_pile(played, card))
-        wasted = costs.ACTION_WASTED if (plays or blocks) and _plays_on_the_pile(so_far) else 0
         try:
             ends_turn = each.state.holding(each.state.player) - 1 <= HAND_LIMIT
-            after = each.then(moves.Discard(card))._replace(habit_s=at_s if ends_turn else each.habit_s)
-            yield after.costing(0 if after.state.is_over else wasted)
+            yield each.then(moves.Discard(card))._replace(habit_s=at_s if ends_turn else each.habit_s)
         except MistakeError as mistake:
             fault = Fault(mistake.reason, mistake.words, about=card)
-            yield each._replace(pile_fault=fault).costing(costs.BROKEN_RULE + wasted)
+            yield each._replace(pile_fault=fault).costing(costs.BROKEN_RULE)
         except IllegalMoveError:
             continue
 
@@ -112,12 +110,6 @@ def _taken_before_play(so_far: Explanation, arm: Reach | None) -> list[Explanati
         return []
     revised, taker = so_far.with_hidden_take(state.pile[-1])
     return [revised.by(taker, arm).costing(-costs.HIDDEN_TAKE)] * (taker == state.player)
-
-
-def _plays_on_the_pile(so_far: Explanation) -> bool:
-    """Whether one of the latest actions to be played went straight there."""
-    sequels = (after for after, move in pairwise(reversed(so_far.moves)) if isinstance(move, moves.PlayAction))
-    return any(isinstance(after, moves.Spend) for after in islice(sequels, _ACTIONS_IN_A_HABIT))
 
 
 def _started(so_far: Explanation, card: str) -> Iterator[Explanation]:
@@ -134,24 +126,30 @@ def _spent(so_far: Explanation, card: str) -> Explanation:
 
 def _played_on_pile(so_far: Explanation, card: str) -> Iterator[Explanation]:
     for each in so_far.trying(moves.Spend(card)):
-        # A last card that wins either way is taken as a discard.
-        done = each.then(moves.Resolve())
-        yield done.costing(0.1 * done.state.is_over)
+        yield each.then(moves.Resolve())
         yield each.costing(costs.STILL_PENDING)
 
 
 def _while_in_hand(so_far: Explanation, clue: PileChanged, card: str | None) -> Iterator[Explanation]:
-    """The pile is being searched or shuffled. Only a card laid on the top that was kept shows that play goes on."""
+    """The pile is being searched or shuffled, or else that was over and play has gone on."""
     top, state = clue.top, so_far.state
     before = name_of(top.before.spec.id) if top.before else None
-    if not (card and top.is_put_down):
-        yield so_far
-        return
-    is_reshuffle = any(ask.subject is Subject.RESHUFFLE for ask in state.asks)
-    is_play = (before is not None and before not in state.pile[:-1]) if is_reshuffle else card not in state.pile
-    yield so_far.costing(costs.BROKEN_RULE if is_play else 0)
-    so_far = so_far.costing(0 if is_play else costs.CHANGE_OF_MIND)
-    for each in [so_far] if state.is_pending else answered(so_far, before):
+    if Wait.RESHUFFLE in state.waits:
+        is_play = before is not None and before not in state.pile[:-1]
+    else:
+        is_play = card not in state.pile
+    if card and top.is_put_down:
+        yield so_far.costing(costs.BROKEN_RULE if is_play else 0)
+        if not is_play and before is None and not state.is_pending:
+            # It has been put back, and is ready unless it is handled again.
+            yield from (each.costing(-costs.PUT_BACK) for each in with_pile_ready(so_far, card))
+        so_far = so_far.costing(0 if is_play else costs.CHANGE_OF_MIND)
+    else:
+        yield so_far if card else so_far._replace(shuffled_turn=state.turn)
+        if not (card and before and KIND[before] not in ACTIONS):
+            return
+        so_far = so_far.costing(costs.TAKEN_FROM_A_SEARCH)
+    for each in [so_far] if state.is_pending else with_pile_ready(so_far, before):
         yield from _in_play(each, clue, card) if each.state.pile[-1:] != (card,) else ()
 
 
@@ -159,9 +157,9 @@ def _in_play(so_far: Explanation, clue: PileChanged, card: str | None) -> Iterat
     top = clue.top
     yield from _taken_back(so_far, top, card)
     if card is None:
-        # A pile of several that has gone altogether has probably been picked up, to be tidied.
+        # A pile of several that has gone altogether has probably been picked up, to be tidied or shuffled.
         under = len(so_far.state.pile) - 1
-        yield from [so_far] * (under != 0)
+        yield from _picked_up(so_far) if under else ()
         yield from taken(so_far, under, top.arm, top.at_s) if 0 <= under <= 1 else ()
         return
     so_far = _with_unseen_spent(so_far, clue.elsewhere, () if so_far.state.is_pending else so_far.state.played)
@@ -185,6 +183,13 @@ def _in_play(so_far: Explanation, clue: PileChanged, card: str | None) -> Iterat
             yield from taken(so_far.then(moves.Bury(card)).costing(costs.CLOSE + 0.1), 0, top.arm, top.at_s)
     lost = so_far.noting(mistakes.pile_unexplained(card), top.at_s).costing(costs.UNEXPLAINED)
     yield from _put_on_top(lost, card)
+
+
+def _picked_up(so_far: Explanation) -> Iterator[Explanation]:
+    state = so_far.state
+    yield so_far.costing(costs.PILE_PICKED_UP)
+    if state.stock <= _NEARLY_EMPTY and not state.is_closing:
+        yield so_far.then(moves.Reshuffle())._replace(shuffled_turn=state.turn).costing(costs.SHUFFLING)
 
 
 def _discarded_as_one(so_far: Explanation, card: Card, before: Card | None) -> list[Explanation]:
@@ -232,7 +237,7 @@ def out_of_the_pile(so_far: Explanation, card: str) -> Iterator[tuple[Explanatio
     """How a buried card came into a hand, and who took it, if anyone did."""
     yield so_far.with_hidden_take(card)
     state = so_far.state
-    if not state.asks:
+    if not state.waits:
         cost = costs.HIDDEN_TAKE if state.stock <= _NEARLY_EMPTY else costs.PILE_REARRANGED
         yield so_far.then(moves.Reshuffle(), moves.PileReady()).costing(cost), 0
 

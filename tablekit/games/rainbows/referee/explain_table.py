@@ -8,7 +8,7 @@ from tablekit.games.rainbows.referee.clues import Bunched, Laid, Removed
 from tablekit.games.rainbows.referee.explain_turns import with_actor
 from tablekit.games.rainbows.referee.explanation import Explanation, Loose
 from tablekit.games.rainbows.rules import actions, moves
-from tablekit.games.rainbows.rules.state import Subject
+from tablekit.games.rainbows.rules.state import Wait
 
 _BESIDE_THE_PILE_MM = 170
 
@@ -29,13 +29,13 @@ def explain_laid(so_far: Explanation, laid: Laid) -> Iterator[Explanation]:
         yield so_far.up_to(len(so_far.moves) - 1)
     elif not cards:
         yield loose_cards.with_whole_combos(so_far)
-    elif (state.is_pile_in_hand or state.named or is_storm_pending) and all(card in state.pile for card in cards):
+    elif (state.is_pile_in_hand or is_storm_pending) and all(card in state.pile for card in cards):
         yield so_far  # the discards are being searched
     else:
-        is_searched = any(ask.subject in (Subject.STORM, Subject.HAND, Subject.PILE) for ask in state.asks)
-        is_searched &= state.named is None or all(KIND[card] == state.named or card in state.pile for card in cards)
+        # What a Storm takes is all of one kind.
+        is_searched = Wait.STORM in state.waits and len({KIND[card] for card in cards if card not in state.pile}) <= 1
         if not laid.is_by_tile:
-            yield so_far.costing(0 if is_searched else costs.CARD_SET_ASIDE * min(len(cards), 3))
+            yield so_far.costing(costs.GIVEN_UP if is_searched else costs.CARD_SET_ASIDE * min(len(cards), 3))
         if (
             len(cards) == 1
             and not laid.is_by_tile
@@ -90,7 +90,7 @@ def _action(so_far: Explanation, card: str, laid: Laid) -> Iterator[Explanation]
     else:
         yield from loose_cards.blocked(so_far, card, laid.arm)
     for each in with_actor(so_far, laid.arm, laid.at_s) if KIND[card] != BLOCK else ():
-        for played in each.trying(moves.PlayAction(card)):
+        for played in each.with_habit(each.habit._replace(plays_on_the_pile=False)).trying(moves.PlayAction(card)):
             # One arm may let go of a Block just before another lets go of the action.
             early = next(
                 (it for it in played.loose if KIND[it.card] == BLOCK and it.moves_before == len(so_far.moves)), None

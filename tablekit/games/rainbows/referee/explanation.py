@@ -11,11 +11,9 @@ from tablekit.core.geometry import Point
 from tablekit.core.table.arms import Reach
 from tablekit.core.table.seats import Seats
 from tablekit.games.rainbows.referee import costs
-from tablekit.games.rainbows.rules.moves import Discard, Gone, SetHand, Take
+from tablekit.games.rainbows.rules.moves import Discard, Gone, NightNight, SetHand, Take
 from tablekit.games.rainbows.rules.rules import RULES
-from tablekit.games.rainbows.rules.state import State
-
-_LOST_COUNT = ("missed-turn", "unanswered", "unexplained")
+from tablekit.games.rainbows.rules.state import State, Wait
 
 
 class Loose(NamedTuple):
@@ -32,6 +30,13 @@ class Loose(NamedTuple):
     mistake: MistakeError | None = None  # of an action that cannot be played
 
 
+class Habit(NamedTuple):
+    """How one player plays."""
+
+    presses: int = 0  # how many more turns they have lately ended with the button than aloud
+    plays_on_the_pile: bool | None = None  # where their latest action went down
+
+
 class Explanation(NamedTuple):
     """Legal moves that could have led to all that has been seen, and a cost for how unlikely they are.
 
@@ -41,21 +46,31 @@ class Explanation(NamedTuple):
     moves: tuple[Move, ...]
     states: tuple[State, ...]
     seats: Seats
+    habits: tuple[Habit, ...]
     cost: float = 0
     loose: tuple[Loose, ...] = ()
     pile_fault: Fault | None = None  # the pile does not show what the rules say, through a player's mistake
     notes: tuple[Fault, ...] = ()  # warnings to be given once
     drew_turn: int = 0  # the last in which an arm went to the draw pile
-    doubtful_turn: int = 0  # the last in which a question hid whether an arm there was shuffling or drawing
+    undrawn_turn: int = 0  # the last in which none was seen to
+    shuffled_turn: int = 0  # the last in which its player was seen to search or shuffle
+    draws_seen: int = 0  # how many more have lately been seen than missed
     habit_s: float = -math.inf  # when play last ended a turn, so that a press may be only habit
-    presses: int = 0  # how many more turns have lately been ended with the button than aloud
     before_take: "Explanation | None" = None  # to go back to if the card is put back, with the refund as its cost
-    is_shaky: bool = False  # it rests on a guess, or on a turn that was missed
     unseen_under: frozenset[str] = frozenset()  # discards that hide one that was never seen
 
     @property
     def state(self) -> State:
         return self.states[-1]
+
+    @property
+    def habit(self) -> Habit:
+        """Of the player on turn."""
+        return self.habits[self.state.player - 1]
+
+    def with_habit(self, habit: Habit) -> "Explanation":
+        place = self.state.player - 1
+        return self._replace(habits=(*self.habits[:place], habit, *self.habits[place + 1 :]))
 
     def costing(self, cost: float) -> "Explanation":
         return self._replace(cost=self.cost + cost) if cost else self
@@ -65,6 +80,10 @@ class Explanation(NamedTuple):
         states = list(self.states[-1:])
         for move in moves:
             states.append(RULES.apply(states[-1], move, 0)[0])
+        if Wait.NIGHT in states[-1].waits:
+            # The kit says the words itself, so that a win needs no press.
+            moves = (*moves, NightNight())
+            states.append(RULES.apply(states[-1], moves[-1], 0)[0])
         return self._replace(moves=self.moves + moves, states=self.states + tuple(states[1:]))
 
     def trying(self, *moves: Move) -> list["Explanation"]:
@@ -90,10 +109,12 @@ class Explanation(NamedTuple):
 
     def with_hidden_take(self, card: str) -> tuple["Explanation", int]:
         """A card that is believed to be buried has left the pile. Returns who took it, or 0 if nobody could have."""
+        if card in self.state.stormed:
+            return self.then(Gone(card)), 0
         topmost = [place for place, state in enumerate(self.states) if state.pile[-1:] == (card,)]
         for place in reversed(topmost):
             before = self.states[place]
-            if not before.has_drawn and not before.asks:
+            if not before.has_drawn and not before.waits:
                 if revised := self.inserting(place, [Take(card)]):
                     return revised[0].costing(costs.HIDDEN_TAKE), before.player
                 break
@@ -112,4 +133,4 @@ class Explanation(NamedTuple):
 
     def noting(self, mistake: MistakeError, about: object) -> "Explanation":
         note = Fault(mistake.reason, mistake.words, about=str(about))
-        return self._replace(notes=(*self.notes[-3:], note), is_shaky=self.is_shaky or mistake.reason in _LOST_COUNT)
+        return self._replace(notes=(*self.notes[-3:], note))

@@ -8,12 +8,13 @@ from tablekit.core.ui.menu import Choice, Menu
 from tablekit.core.ui.message import Words, msg
 from tablekit.games.rainbows.cards.names import card_name
 from tablekit.games.rainbows.cards.specs import BLOCK, KIND
-from tablekit.games.rainbows.referee.questions import blocker_menu, hand_choice, kind_choice, player_choice
+from tablekit.games.rainbows.referee.questions import blocker_menu, hand_choice, kind_choice, player_choice, target_menu
 from tablekit.games.rainbows.referee.table_referee import TableReferee
 from tablekit.games.rainbows.rules import moves
 from tablekit.games.rainbows.rules.rules import LARGEST_HAND
 from tablekit.games.rainbows.rules.state import COMBO_NAMES
 from tablekit.games.rainbows.ui import pictures
+from tablekit.games.rainbows.ui.player_panels import hand_range
 
 
 def corrections(referee: TableReferee) -> list[Choice]:
@@ -28,7 +29,8 @@ def corrections(referee: TableReferee) -> list[Choice]:
         *carry_on,
         Choice(msg("Correct a hand size"), partial(_hands_menu, referee)),
         Choice(msg("Claim a win"), partial(_claim_menu, referee)),
-        *([] if state.asks or referee.decision.question else [entry]),
+        *([] if state.is_closing or referee.decision.doubt else [entry]),
+        *([Choice(msg("Say who misses a turn"), partial(target_menu, referee))] if state.fogs else []),
         Choice(msg("Correct the discard pile"), partial(_pile_menu, referee)),
         Choice(msg("Correct a player's combos"), partial(_combos_menu, referee)),
         Choice(msg("Agree a draw"), partial(_draw_menu, referee)),
@@ -79,9 +81,7 @@ def _hands_menu(referee: TableReferee) -> Menu:
         note = msg("Draw this turn's card first, and count it too.") if undrawn else None
         return Menu("size", title, lambda: choices, note, columns=4, marked=counts.index(state.holding(player)))
 
-    choices = [
-        player_choice(player, partial(sizes, player), str(state.holding(player))) for player in _players(referee)
-    ]
+    choices = [player_choice(player, partial(sizes, player), hand_range(state, player)) for player in _players(referee)]
     return Menu("hands", msg("Whose hand?"), lambda: choices)
 
 

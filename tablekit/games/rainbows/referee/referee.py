@@ -47,11 +47,10 @@ class RainbowsReferee(TableReferee):
             is_blind=self.scene.is_blind,
             has_pile=self.clues.pile.is_found,
             must_clear=self.must_clear,
-            awaits_pile=bool(self.waiting and self.waiting.is_pile_ready),
             offers_entry=self._offers_entry,
             trouble=self.trouble,
         )
 
     @property
     def _offers_entry(self) -> bool:
-        return self.scene.is_blind and not self.state.is_over and not self.state.asks
+        return self.scene.is_blind and not self.state.is_over and not self.state.is_closing

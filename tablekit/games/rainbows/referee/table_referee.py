@@ -1,5 +1,5 @@
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tablekit.core.game.alarm import Fault
@@ -8,6 +8,7 @@ from tablekit.core.game.match import Match
 from tablekit.core.game.move import Move
 from tablekit.core.game.referee import Context, Plan, Referee
 from tablekit.core.table.arms import Reach
+from tablekit.core.table.pace import Pace
 from tablekit.core.table.scene import Grip, Scene
 from tablekit.core.table.timings import HABIT_S, HELD_UP_S, PRESS_WAIT_S, READING_S, SLIP_S
 from tablekit.core.ui.buttons import Button, Press
@@ -16,12 +17,11 @@ from tablekit.games.rainbows.cards.names import card_name
 from tablekit.games.rainbows.cards.specs import is_copy, name_of
 from tablekit.games.rainbows.referee import loose_cards
 from tablekit.games.rainbows.referee.clues import Clue, ClueReader, EndPressed, Laid, PileChanged, Removed
-from tablekit.games.rainbows.referee.explain_turns import pile_ready
-from tablekit.games.rainbows.referee.search import Question, Search, common_prefix_length
-from tablekit.games.rainbows.rules import mistakes, moves
+from tablekit.games.rainbows.referee.search import Doubt, Search, common_prefix_length
+from tablekit.games.rainbows.rules import mistakes, moves, turns
 from tablekit.games.rainbows.rules.state import State
 
-_BOOKKEEPING = (moves.Spend, moves.Identify)
+_BOOKKEEPING = (moves.Spend, moves.Identify, moves.Spare, moves.PileReady, moves.Unshuffled, moves.NightNight)
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,6 @@ class _Waiting:
 
     at_s: float
     arms: frozenset[int]
-    is_pile_ready: bool  # and not the end of a turn
 
 
 class TableReferee(Referee[State]):
@@ -40,19 +39,26 @@ class TableReferee(Referee[State]):
         super().__init__(match, context)
         self.clues = ClueReader()
         self.search = Search(match)
-        self.decision = self.search.decision(is_still=True)
+        self.decision = self.search.decision(is_still=True, has_stopped=True)
+        self.is_consulted = False  # a player has pressed a button to learn whose turn is next
         self.waiting: _Waiting | None = None
         self.must_clear = False  # the last game's pile is not the next one's first discard
         self._lift: tuple[Reach | None, float] = (None, -math.inf)  # the latest clue, if a card was lifted
         self._faults: list[Fault] = []
         self._told: set[Fault] = set()
-        self._is_undecided = False
+        self._is_undecided = True
+        self._pace = Pace()
 
     @property
     def is_about_to_answer(self) -> bool:
-        return self.waiting is not None
+        return self.waiting is not None or self.is_consulted
+
+    @property
+    def has_stopped(self) -> bool:
+        return self.scene.is_blind or self._pace.has_stopped(self.table_s)
 
     def watch(self, scene: Scene) -> None:
+        self._pace.see(scene)
         for clue in self.clues.read(scene, self.search.best.state):
             if self.waiting and _comes_after(clue, self.waiting):
                 self._stop_waiting(self.waiting)
@@ -72,6 +78,7 @@ class TableReferee(Referee[State]):
 
     def pressed(self, press: Press) -> None:
         state, last = self.state, self.match.steps[-1:]
+        self._pace.note_activity(self.table_s)
         if press.player not in (None, state.player):
             return
         if state.is_over:
@@ -81,8 +88,10 @@ class TableReferee(Referee[State]):
                 self.clues.pile.forget()
         elif not state.player:
             self.must_clear &= press.button is not Button.A
+        elif turns.is_next_in_doubt(state) and not state.waits and press.button is not Button.HOURGLASS:
+            self.is_consulted = True
         elif press.button is Button.A:
-            self.wait_for_arms(is_pile_ready=False)
+            self._wait_for_arms()
         elif press.button is Button.B and not state.is_closing:
             self._pass()
 
@@ -94,29 +103,22 @@ class TableReferee(Referee[State]):
         if counted_down := next((event for event in events if event.name == "hand"), None):
             self.show(counted_down.words)
 
-    def wait_for_arms(self, is_pile_ready: bool) -> None:
+    def _wait_for_arms(self) -> None:
         at_work = frozenset(
             arm.key for arm in self.scene.arms if self.table_s - arm.since_s < PRESS_WAIT_S or not self.scene.is_settled
         )
-        self.waiting = self.waiting or _Waiting(self.table_s, at_work, is_pile_ready)
+        self.waiting = self.waiting or _Waiting(self.table_s, at_work)
 
     def enter(self, move: Move) -> None:
         """A move made with the buttons stands, whatever the table shows."""
-        if not self.search.answer(lambda ahead: ahead == move):
-            is_asked, played = bool(self.state.asks) and isinstance(move, moves.Answer), len(self.match.steps)
+        is_taken = self.search.answer(lambda ahead: ahead == move)
+        if not (is_taken or (isinstance(move, moves.Answer) and self.search.insist(move))):
             super().enter(move)
-            if is_asked and len(self.match.steps) > played:
-                self.search.answer_rules(move)
-            else:
-                self.search.restart()
+            self.search.restart()
         self._decide()
 
-    def answer(self, fits: Callable[[Move], bool]) -> None:
-        self.search.answer(fits)
-        self._decide()
-
-    def answer_win(self, has_won: bool) -> None:
-        self.search.answer_win(has_won)
+    def answer_win(self, player: int, has_won: bool) -> None:
+        self.search.answer_win(player, has_won)
         self._decide()
 
     def overrule(self) -> None:
@@ -129,13 +131,13 @@ class TableReferee(Referee[State]):
         self.match.tell(remark(msg("Carrying on as the table lies."), Cue.PRESS))
 
     def undo(self) -> None:
-        if self.waiting or self.decision.question:
+        if self.waiting or (self.decision.doubt and self.decision.sure < len(self.decision.explanation.moves)):
             self.tell_undone("press")
         elif self.match.steps:
             while _is_bookkeeping(move := self.match.undo().move, self.state):
                 pass
             self.tell_undone(move.kind)
-        self.waiting, self.must_clear = None, False
+        self.waiting, self.must_clear, self.is_consulted = None, False, False
         self.search.restart()
         self._decide()
 
@@ -170,31 +172,28 @@ class TableReferee(Referee[State]):
 
     def _stop_waiting(self, waiting: _Waiting) -> None:
         self.waiting, self.clues.latest_s = None, max(self.clues.latest_s, waiting.at_s)
-        if not waiting.is_pile_ready:
-            self._add(EndPressed(waiting.at_s))
-            return
-        self._decide()
-        if self.match.rules.is_legal(self.state, ready := pile_ready(self.state, self.clues.top)):
-            self.enter(ready)
+        self._add(EndPressed(waiting.at_s))
 
     def _decide(self) -> None:
-        decision = self.decision = self.search.decision(self.scene.is_still)
+        decision = self.decision = self.search.decision(self.scene.is_still, self.has_stopped)
         explanation, sure = decision.explanation, decision.sure
         if explanation.state.is_over and sure == len(explanation.moves) and not self._is_at_rest():
             sure -= 1
-        self._is_undecided = sure < decision.sure or (sure < len(explanation.moves) and not self.scene.is_still)
+        is_holding_back = sure < len(explanation.moves) or self.search.has_a_win
+        self._is_undecided = sure < decision.sure or (
+            is_holding_back and not (self.scene.is_still and self.has_stopped)
+        )
         self._play_up_to(explanation.moves[:sure])
-        if decision.guess in (Question.BLOCKER, Question.TARGET):
-            self.search.note_a_guess()
-        if decision.guess:
-            self.show(said := msg("Nobody answered, so the kit has guessed. Undo if it is wrong."))
+        self.is_consulted &= turns.is_next_in_doubt(self.state)
+        if decision.guess in (Doubt.BLOCKER, Doubt.TARGET):
+            self.show(said := msg("The kit could not see whose that was, and has guessed. Undo if it is wrong."))
             self.match.tell(remark(said))
         if sure == len(explanation.moves):
             self._faults = [*filter(None, [explanation.pile_fault]), *loose_cards.faults(explanation)]
             for note in (note for note in explanation.notes if note not in self._told):
                 self.warn(note.reason, note.words)
             self._told.update(explanation.notes)
-        elif decision.question:
+        elif decision.doubt:
             # A warning does not wait for an answer, if it is due whatever the answer is.
             due = [{fault.reason for fault in loose_cards.faults(each)} for each in self.search.close]
             self._faults = [
@@ -202,6 +201,8 @@ class TableReferee(Referee[State]):
             ]
         if self.state.is_over:
             self.search.restart()
+        elif self.scene.is_blind and self.state.is_pile_in_hand:
+            self.enter(moves.PileReady())
 
     def _is_at_rest(self) -> bool:
         """A result is never withdrawn, so its card must have been let go of."""

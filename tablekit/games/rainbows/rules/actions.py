@@ -1,4 +1,4 @@
-"""The five actions: laying one, blocking it, carrying it out, and what that must ask."""
+"""The five actions: laying one, blocking it, carrying it out, and what that leaves in doubt."""
 
 from dataclasses import replace
 
@@ -8,10 +8,10 @@ from tablekit.core.ui.message import msg, sentences
 from tablekit.games.rainbows.cards.names import MEANINGS, card_name
 from tablekit.games.rainbows.cards.specs import ACTIONS, BLOCK, DOUBLE, FOG, KIND, STORM, WIND, is_copy
 from tablekit.games.rainbows.rules import mistakes, piles
-from tablekit.games.rainbows.rules.state import Action, Ask, State, Subject
+from tablekit.games.rainbows.rules.state import Action, State, Wait
 from tablekit.games.rainbows.rules.turns import drawn, with_reshuffle
 
-_STORM_QUESTIONS = (Subject.STORM, Subject.HAND)
+_MOST_OF_A_KIND = 4  # that a Storm is expected to take from one hand
 
 
 def objection(state: State, card: str) -> MistakeError | None:
@@ -78,45 +78,58 @@ def carried_out(state: State, news: list[Event]) -> State:
     elif action.kind == DOUBLE:
         said = msg("Player {player} draws two cards.", player=action.player)
         state = state.with_cards(action.player, 2)
-        state = with_reshuffle(state) if state.stock < 0 else state
+        state = with_reshuffle(state) if state.stock < 0 and state.is_stock_known else state
     elif action.kind == WIND:
         said = msg("Player {player} trades a card.", player=action.player)
     elif action.kind == STORM:
-        hands = (Ask(Subject.HAND, player) for player in (state.player, *state.opponents))
-        state = replace(state, asks=(*state.asks, Ask(Subject.STORM), *hands, Ask(Subject.PILE)))
+        state = _storm(state)
     news.append(Event("resolved", {"card": action.kind, "blocked": action.is_blocked}, said))
     if action.kind == FOG and not action.is_blocked:
-        if state.variant.players == 2:
-            return _fog(state, news, state.opponents[0])
-        return replace(state, asks=(*state.asks, Ask(Subject.TARGET)))
+        return _with_fogs(state, news, [*state.fogs, tuple(state.opponents)])
     return state
 
 
-def answered(state: State, ask: Ask) -> State:
-    if state.asks[:1] != (ask,):
-        raise IllegalMoveError(f"the {ask.subject} question is not being asked")
-    return replace(state, asks=state.asks[1:])
-
-
 def target(state: State, news: list[Event], player: int) -> State:
-    if player not in state.opponents:
-        raise IllegalMoveError(f"player {player} is not an opponent")
-    return _fog(answered(state, Ask(Subject.TARGET)), news, player)
+    place = next((place for place, players in enumerate(state.fogs) if player in players), None)
+    if place is None:
+        raise IllegalMoveError(f"no Fog may be meant for player {player}")
+    return _fog(replace(state, fogs=state.fogs[:place] + state.fogs[place + 1 :]), news, player)
 
 
-def storm(state: State, news: list[Event], kind: str) -> State:
+def spare(state: State, news: list[Event], player: int) -> State:
+    if not any(player in players for players in state.fogs):
+        raise IllegalMoveError(f"no Fog may be meant for player {player}")
+    return _with_fogs(state, news, [tuple(each for each in players if each != player) for players in state.fogs])
+
+
+def name_storm(state: State, news: list[Event], kind: str) -> State:
+    if Wait.STORM not in state.waits or state.named:
+        raise IllegalMoveError("no Storm is waiting for its name")
     if kind not in state.variant.combo_kinds:
         raise IllegalMoveError(f"a Storm cannot name {kind}")
     said = msg("Every {card} in a hand or on the discard pile goes into the draw pile.", card=card_name(kind))
     news.append(Event("storm", {"card": kind}, said))
     spared = tuple(card for card in state.pile if KIND[card] != kind)
-    return replace(answered(state, Ask(Subject.STORM)), pile=spared, named=kind)
+    return replace(state, pile=spared, named=kind, stormed=frozenset())
 
 
 def skip_storm(state: State) -> State:
-    if not state.asks or state.asks[0].subject not in _STORM_QUESTIONS:
-        raise IllegalMoveError("no Storm is being asked about")
-    return replace(state, asks=tuple(ask for ask in state.asks if ask.subject not in _STORM_QUESTIONS))
+    if Wait.STORM not in state.waits:
+        raise IllegalMoveError("no Storm is being carried out")
+    return replace(state, seats=tuple(replace(seat, fewest=seat.hand) for seat in state.seats), stormed=frozenset())
+
+
+def _storm(state: State) -> State:
+    seats = tuple(replace(seat, fewest=max(0, seat.fewest - _MOST_OF_A_KIND)) for seat in state.seats)
+    stormed = frozenset(card for card in state.pile if KIND[card] not in ACTIONS)
+    return replace(state, seats=seats, stormed=stormed, waits=(*state.waits, Wait.STORM))
+
+
+def _with_fogs(state: State, news: list[Event], fogs: list[tuple[int, ...]]) -> State:
+    """A Fog that can be meant for only one player is aimed."""
+    for players in (players for players in fogs if len(players) == 1):
+        state = _fog(state, news, players[0])
+    return replace(state, fogs=tuple(players for players in fogs if len(players) > 1))
 
 
 def _fog(state: State, news: list[Event], player: int) -> State:

@@ -141,11 +141,6 @@ def bunched(card: str) -> MistakeError:
     return MistakeError("spread-cards", words)
 
 
-def storm_unanswered() -> MistakeError:
-    words = msg("Nobody said what Storm Shuffle took, so hand sizes may be wrong. Hold Undo to correct them.")
-    return MistakeError("unanswered", words)
-
-
 def turn_missed(player: int) -> MistakeError:
     words = msg(
         "Play has moved on, but the kit saw no discard by Player {player}. Check their hand size.", player=player

@@ -67,26 +67,38 @@ class EndTurn(Move, kind="end"):
 
 
 class Target(Move, kind="target"):
-    """Answers who misses a turn."""
+    """A Fog was meant for this player."""
+
+    player: int
+
+
+class Spare(Move, kind="spare"):
+    """No Fog that is still unaimed was meant for this player."""
+
+    player: int
+
+
+class NotWon(Move, kind="holds"):
+    """A player whose hand might have been empty holds a card."""
 
     player: int
 
 
 class NameStorm(Move, kind="storm"):
-    """Answers which card the Storm named."""
+    """Players have said which card the Storm named."""
 
     named: Kind
 
 
 class SetHand(Move, kind="hand"):
-    """Answers or corrects the size of a hand."""
+    """Players have said the size of a hand."""
 
     player: int
     cards: int
 
 
 class SkipStorm(Move, kind="unanswered"):
-    """Play went on, and nobody said what the Storm took."""
+    """The Storm is counted as having taken nothing. Only saved games have this move."""
 
 
 class PileReady(Move, kind="ready"):
@@ -157,6 +169,6 @@ class PlayAgain(Move, kind="again"):
 
 
 TurnMove = Start | Take | LayCombo | PlayAction | Block | Resolve | Spend | Discard | EndTurn
-Answer = Target | NameStorm | SetHand | SkipStorm | PileReady | Unshuffled | NightNight
-Correction = Pass | ToggleCombo | Reshuffle | Gone | Bury | SetTop | Identify | Claim | AgreeDraw | PlayAgain
+Answer = Target | Spare | NotWon | NameStorm | SkipStorm | PileReady | Unshuffled | NightNight
+Correction = Pass | SetHand | ToggleCombo | Reshuffle | Gone | Bury | SetTop | Identify | Claim | AgreeDraw | PlayAgain
 RainbowsMove = TurnMove | Answer | Correction

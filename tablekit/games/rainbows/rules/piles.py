@@ -7,7 +7,7 @@ from tablekit.core.game.event import Event
 from tablekit.core.ui.message import msg
 from tablekit.games.rainbows.cards.names import card_name
 from tablekit.games.rainbows.cards.specs import KIND, is_copy
-from tablekit.games.rainbows.rules.state import State, Subject
+from tablekit.games.rainbows.rules.state import State, Wait
 
 
 def without(state: State, card: str) -> State:
@@ -18,6 +18,7 @@ def without(state: State, card: str) -> State:
         state,
         pile=tuple(each for each in state.pile if each != card),
         played=tuple(each for each in state.played if each != card),
+        stormed=state.stormed - {card},
     )
 
 
@@ -33,24 +34,24 @@ def spend(state: State, card: str) -> State:
 
 
 def ready(state: State, news: list[Event], top: str | None = None) -> State:
-    if not state.asks or state.asks[0].subject not in (Subject.PILE, Subject.RESHUFFLE):
-        raise IllegalMoveError("the pile is not being asked about")
+    if state.waits[:1] not in ((Wait.STORM,), (Wait.RESHUFFLE,)):
+        raise IllegalMoveError("the pile is not being searched or shuffled")
     state = topped(state, top) if top else state
-    pile = state.pile[-1:] if state.asks[0].subject is Subject.RESHUFFLE else state.pile
+    pile = state.pile[-1:] if state.waits[0] is Wait.RESHUFFLE else state.pile
     said = msg("The top discard is {card}.", card=card_name(pile[-1])) if pile else msg("The discard pile is empty.")
     news.append(Event("pile", {"top": KIND[pile[-1]] if pile else None}, said))
-    return replace(state, pile=pile, asks=state.asks[1:])
+    return replace(state, pile=pile, waits=state.waits[1:], stormed=state.stormed.intersection(pile[:-1]))
 
 
 def unshuffled(state: State) -> State:
-    if not state.asks or state.asks[0].subject is not Subject.RESHUFFLE:
-        raise IllegalMoveError("no reshuffle is being asked for")
-    return replace(state, asks=state.asks[1:])
+    if state.waits[:1] != (Wait.RESHUFFLE,):
+        raise IllegalMoveError("no reshuffle is due")
+    return replace(state, waits=state.waits[1:])
 
 
 def gone(state: State, card: str) -> State:
     place = _highest(state, card)
-    return replace(state, pile=state.pile[:place] + state.pile[place + 1 :])
+    return replace(state, pile=state.pile[:place] + state.pile[place + 1 :], stormed=state.stormed - {card})
 
 
 def bury(state: State, card: str) -> State:

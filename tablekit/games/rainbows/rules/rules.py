@@ -6,7 +6,7 @@ from itertools import product
 from typing import get_args
 
 from tablekit.core.errors import IllegalMoveError
-from tablekit.core.game.event import Cue, Event
+from tablekit.core.game.event import Cue, Event, remark
 from tablekit.core.game.match import Match, Rules, Setup
 from tablekit.core.game.move import Move
 from tablekit.core.ui.message import msg, plural, sentences
@@ -18,15 +18,14 @@ from tablekit.games.rainbows.rules.state import (
     COMBO_OF,
     HAND_LIMIT,
     PARTS,
-    Ask,
     Combo,
     State,
-    Subject,
     Variant,
+    Wait,
     fresh,
 )
 
-_PLAYS = (moves.Take, moves.LayCombo, moves.PlayAction, moves.Discard, moves.EndTurn, moves.Pass)
+_CARD_PLAYS = (moves.Take, moves.LayCombo, moves.PlayAction, moves.Discard)
 LARGEST_HAND = 11  # that the buttons offer, unless a hand is believed to be larger
 
 
@@ -39,8 +38,9 @@ def apply(state: State, move: moves.RainbowsMove, at_s: float) -> tuple[State, l
         raise IllegalMoveError("the game is over" if state.is_over else "the game is not over")
     if not state.is_over and (not state.player) != isinstance(move, moves.Start):
         raise IllegalMoveError("a game starts once, with its first discard")
-    if state.is_closing and isinstance(move, _PLAYS):
-        raise IllegalMoveError("the turn is over but for a question")
+    if state.is_closing and isinstance(move, (*_CARD_PLAYS, moves.EndTurn, moves.Pass)):
+        raise IllegalMoveError("the turn is over, and the next has not begun")
+    state = turns.playing_on(state) if isinstance(move, _CARD_PLAYS) else state
     news: list[Event] = []
     return turns.settle(_after(state, news, move), news), news
 
@@ -57,7 +57,8 @@ def candidates(state: State) -> Iterator[Move]:
     yield from map(moves.LayCombo, Combo)
     yield from (moves.ToggleCombo(*pair) for pair in product(players, variant.combos))
     for player in players:
-        yield from (moves.Block(BLOCK, player), moves.Target(player), moves.Claim(player))
+        yield from (moves.Block(BLOCK, player), moves.Claim(player), moves.NotWon(player))
+        yield from (moves.Target(player), moves.Spare(player))
         yield from (moves.SetHand(player, cards) for cards in range(max(LARGEST_HAND, state.holding(player)) + 1))
     yield from (moves.Resolve(), moves.EndTurn(), moves.Pass(), moves.AgreeDraw(), moves.PlayAgain())
     yield from (moves.SkipStorm(), moves.PileReady(), moves.Unshuffled(), moves.Reshuffle(), moves.NightNight())
@@ -88,8 +89,12 @@ def _after(state: State, news: list[Event], move: moves.RainbowsMove) -> State:
             return _end(state, news)
         case moves.Target(player):
             return actions.target(state, news, player)
+        case moves.Spare(player):
+            return actions.spare(state, news, player)
+        case moves.NotWon(player):
+            return turns.not_won(state, player)
         case moves.NameStorm(kind):
-            return actions.storm(state, news, kind)
+            return actions.name_storm(state, news, kind)
         case moves.SetHand(player, cards):
             return _hand(state, news, _checked(state, player), cards)
         case moves.SkipStorm():
@@ -99,7 +104,7 @@ def _after(state: State, news: list[Event], move: moves.RainbowsMove) -> State:
         case moves.Unshuffled():
             return piles.unshuffled(state)
         case moves.NightNight():
-            return actions.answered(state, Ask(Subject.NIGHT))
+            return _night(state, news)
         case moves.Pass():
             return _pass(state, news)
         case moves.ToggleCombo(player, combo):
@@ -170,22 +175,34 @@ def _discard(state: State, news: list[Event], card: str) -> State:
     if turns.winner_of(state):
         return state
     seat = state.seat(state.player)
-    is_winning = seat.hand <= 1 and state.variant.needed <= seat.combos
+    is_winning = seat.fewest <= 1 and state.variant.needed <= seat.combos
     if KIND[card] == DAY or (KIND[card] == NIGHT and not is_winning):
         raise mistakes.discarded_legend(card)
     said = msg("Player {player} discards {card}.", player=state.player, card=card_name(card))
     news.append(Event("discard", {"player": state.player, "card": KIND[card]}, said, Cue.LAID))
-    asks = (Ask(Subject.NIGHT),) if KIND[card] == NIGHT else state.asks
+    if KIND[card] == NIGHT:
+        state = replace(state.with_hand(state.player, 1, 1), waits=(Wait.NIGHT,))
+    elif state.has_discarded:
+        state = state.with_hand(state.player, max(seat.fewest, HAND_LIMIT + 1), seat.hand)
     state = piles.topped(state.with_cards(state.player, -1), card)
-    return replace(state, has_discarded=True, is_closing=True, asks=asks)
+    return replace(state, has_discarded=True, is_closing=True)
+
+
+def _night(state: State, news: list[Event]) -> State:
+    if Wait.NIGHT not in state.waits:
+        raise IllegalMoveError("Night has not been discarded")
+    news.append(remark(msg("Night, Night!")))
+    return replace(state, waits=())
 
 
 def _end(state: State, news: list[Event]) -> State:
     state = actions.carried_out(turns.drawn(state), news)
-    hand = state.seat(state.player).hand
-    # The hand may still shrink if a Storm has not been counted yet.
-    if hand > HAND_LIMIT and not state.asks and not turns.winner_of(state):
-        raise mistakes.over_limit(hand)
+    seat = state.seat(state.player)
+    # While the pile is being searched or shuffled, a hand may still change.
+    if not state.waits and not turns.winner_of(state):
+        if seat.fewest > HAND_LIMIT:
+            raise mistakes.over_limit(seat.fewest)
+        state = state.with_hand(state.player, seat.fewest, min(seat.hand, HAND_LIMIT))
     return replace(state, is_closing=True)
 
 
@@ -200,14 +217,12 @@ def _pass(state: State, news: list[Event]) -> State:
             player=player,
         )
         news.append(Event("hand", {"player": player, "cards": hand}, said))
-    return replace(state.with_seat(player, hand=hand), is_closing=True)
+    return replace(state.with_hand(player, state.seat(player).fewest, hand), is_closing=True)
 
 
 def _hand(state: State, news: list[Event], player: int, hand: int) -> State:
-    state = state.with_seat(player, hand=hand)
     news.append(Event("hand", {"player": player, "cards": hand}, hand_size(player, hand)))
-    ask = Ask(Subject.HAND, player)
-    return actions.answered(state, ask) if state.asks[:1] == (ask,) else state
+    return state.with_hand(player, hand, hand)
 
 
 def _toggle_combo(state: State, news: list[Event], player: int, combo: Combo) -> State:
@@ -224,7 +239,7 @@ def _claim(state: State, news: list[Event], player: int) -> State:
     lacking = sorted(state.variant.needed - state.seat(player).combos, reverse=True)
     if lacking or state.is_pending:
         raise mistakes.early_claim(player, lacking[0] if lacking else None)
-    return turns.finish(state.with_seat(player, hand=0), player, news)
+    return turns.finish(state.with_hand(player, 0, 0), player, news)
 
 
 def _again(state: State, news: list[Event]) -> State:

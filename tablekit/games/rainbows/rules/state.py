@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import Any
 
@@ -87,9 +87,10 @@ class Variant:
 
 @dataclass(frozen=True)
 class Seat:
-    """What is public about one player. `hand` counts their cards."""
+    """What is public about one player. They hold `hand` cards or, after a Storm, as few as `fewest`."""
 
     hand: int = HAND_LIMIT
+    fewest: int = HAND_LIMIT
     combos: frozenset[Combo] = frozenset()
     skips: int = 0
 
@@ -116,23 +117,12 @@ class Action:
         return (self.player, *self.blockers)[-1]
 
 
-class Subject(StrEnum):
-    """What the rules can ask about."""
+class Wait(Enum):
+    """What must be over before the next turn can begin."""
 
-    TARGET = "target"
-    STORM = "storm"
-    HAND = "hand"
-    PILE = "pile"
-    RESHUFFLE = "reshuffle"
-    NIGHT = "night"
-
-
-@dataclass(frozen=True)
-class Ask:
-    """Something that the rules must be told before the turn can end."""
-
-    subject: Subject
-    player: int = 0
+    STORM = auto()  # the discards are being searched
+    RESHUFFLE = auto()
+    NIGHT = auto()  # the words that go with a winning Night
 
 
 @dataclass(frozen=True)
@@ -147,11 +137,13 @@ class State:
     has_drawn: bool = False  # the draw is unseen, so it is counted with the turn's first public move
     has_taken: bool = False
     has_discarded: bool = False
-    is_closing: bool = False  # the turn ends once the questions are answered
+    is_closing: bool = False  # the turn is over, and it is not yet known whose is next
     action: Action | None = None  # this turn's
     is_pending: bool = False  # the action is laid, and not yet carried out
     named: str | None = None  # by this turn's Storm
-    asks: tuple[Ask, ...] = ()
+    waits: tuple[Wait, ...] = ()
+    fogs: tuple[tuple[int, ...], ...] = ()  # for each Fog that is unaimed, the players whom it may be meant for
+    stormed: frozenset[str] = frozenset()  # discards that a Storm may have taken
     pile: tuple[str, ...] = ()  # the top is last
     played: tuple[str, ...] = ()  # actions and Blocks on their way to the pile
     laid: frozenset[str] = frozenset()  # in combos
@@ -174,13 +166,17 @@ class State:
     @property
     def is_pile_in_hand(self) -> bool:
         """Whether the pile is being searched or shuffled. Its top then means nothing."""
-        return any(ask.subject in (Subject.PILE, Subject.RESHUFFLE) for ask in self.asks)
+        return Wait.STORM in self.waits or Wait.RESHUFFLE in self.waits
 
     @property
     def stock(self) -> int:
-        """The size of the draw pile. It is negative if a reshuffle is overdue."""
+        """The fewest cards that the draw pile may hold. It is negative if a reshuffle is overdue."""
         with_players = sum(seat.hand + sum(len(PARTS[combo]) for combo in seat.combos) for seat in self.seats)
         return self.variant.cards - with_players - len(self.pile) - len(self.played)
+
+    @property
+    def is_stock_known(self) -> bool:
+        return not self.stormed and all(seat.fewest == seat.hand for seat in self.seats)
 
     def seat(self, player: int) -> Seat:
         return self.seats[player - 1]
@@ -194,7 +190,11 @@ class State:
         return replace(self, seats=seats)
 
     def with_cards(self, player: int, more: int) -> "State":
-        return self.with_seat(player, hand=max(0, self.seat(player).hand + more))
+        seat = self.seat(player)
+        return self.with_seat(player, hand=max(0, seat.hand + more), fewest=max(0, seat.fewest + more))
+
+    def with_hand(self, player: int, fewest: int, most: int) -> "State":
+        return self.with_seat(player, hand=most, fewest=min(fewest, most))
 
 
 def fresh(variant: Variant, round_number: int = 1) -> State:

@@ -2,14 +2,24 @@
 
 from dataclasses import replace
 
+from tablekit.core.errors import IllegalMoveError
 from tablekit.core.game.event import Cue, Event, warning
 from tablekit.core.ui.message import Words, msg
 from tablekit.games.rainbows.rules import mistakes
-from tablekit.games.rainbows.rules.state import HAND_LIMIT, Ask, State, Subject
+from tablekit.games.rainbows.rules.state import HAND_LIMIT, State, Wait
 
 
 def drawn(state: State) -> State:
     return state if state.has_drawn else replace(state.with_cards(state.player, 1), has_drawn=True)
+
+
+def next_player(state: State) -> int:
+    """The first after the player on turn who is not known to miss it."""
+    return min(state.variant.after(state.player), key=lambda player: state.seat(player).skips)
+
+
+def is_next_in_doubt(state: State) -> bool:
+    return state.is_closing and any(next_player(state) in players for players in state.fogs)
 
 
 def begin_turn(state: State, news: list[Event]) -> State:
@@ -21,24 +31,45 @@ def begin_turn(state: State, news: list[Event]) -> State:
         player = state.variant.after(player)[0]
     news.append(Event("turn", {"player": player}, msg("Player {player}, it is your turn.", player=player), Cue.TURN))
     begun = State(state.variant, state.seats, state.round, state.turn + 1, player)
-    state = replace(begun, pile=state.pile, played=state.played, laid=state.laid)
-    return with_reshuffle(state) if state.stock <= 0 and len(state.pile) > 1 else state
+    state = replace(
+        begun, fogs=state.fogs, stormed=state.stormed, pile=state.pile, played=state.played, laid=state.laid
+    )
+    return with_reshuffle(state) if state.stock <= 0 and state.is_stock_known and len(state.pile) > 1 else state
 
 
 def with_reshuffle(state: State) -> State:
-    return state if state.is_pile_in_hand else replace(state, asks=(*state.asks, Ask(Subject.RESHUFFLE)))
+    return state if state.is_pile_in_hand else replace(state, waits=(*state.waits, Wait.RESHUFFLE))
+
+
+def possible_winners(state: State) -> list[int]:
+    """Those who have their combos and may hold no card. If several hands emptied, this is the order."""
+    if state.is_pending or state.is_over or Wait.NIGHT in state.waits:
+        return []
+    variant = state.variant
+    players = (state.player, *(state.action.blockers if state.action else ()), *variant.after(state.player))
+    return [
+        player
+        for player in dict.fromkeys(players)
+        if variant.needed <= state.seat(player).combos and not (variant.must_empty_hand and state.seat(player).fewest)
+    ]
 
 
 def winner_of(state: State) -> int | None:
-    if state.is_pending or Ask(Subject.NIGHT) in state.asks:
-        return None
-    variant = state.variant
-    # If several hands have emptied, this is the order in which they did.
-    for player in (state.player, *(state.action.blockers if state.action else ()), *variant.after(state.player)):
-        seat = state.seat(player)
-        if variant.needed <= seat.combos and not (variant.must_empty_hand and seat.hand):
-            return player
-    return None
+    sure = (each for each in possible_winners(state) if not (state.variant.must_empty_hand and state.seat(each).hand))
+    return next(sure, None)
+
+
+def not_won(state: State, player: int) -> State:
+    if player not in possible_winners(state):
+        raise IllegalMoveError(f"nobody thinks that player {player} has won")
+    return state.with_hand(player, 1, state.seat(player).hand)
+
+
+def playing_on(state: State) -> State:
+    """Another card is played, so nobody had won."""
+    for player in possible_winners(state):
+        state = not_won(state, player)
+    return state
 
 
 def outcome(winner: int | None) -> Words:
@@ -47,7 +78,7 @@ def outcome(winner: int | None) -> Words:
 
 def finish(state: State, winner: int | None, news: list[Event]) -> State:
     news.append(Event("result", {"winner": winner, "round": state.round}, outcome(winner), Cue.WON))
-    return replace(state, is_over=True, winner=winner, asks=(), is_closing=False, is_pending=False)
+    return replace(state, is_over=True, winner=winner, waits=(), is_closing=False, is_pending=False)
 
 
 def settle(state: State, news: list[Event]) -> State:
@@ -56,11 +87,14 @@ def settle(state: State, news: list[Event]) -> State:
         return state
     if winner := winner_of(state):
         return finish(state, winner, news)
-    if state.asks or not state.is_closing:
+    if state.waits or not state.is_closing:
         return state
-    if (hand := state.seat(state.player).hand) <= HAND_LIMIT:
-        return begin_turn(state, news)
-    mistake = mistakes.over_limit(hand)
+    seat = state.seat(state.player)
+    if seat.hand <= HAND_LIMIT:
+        return state if possible_winners(state) or is_next_in_doubt(state) else begin_turn(state, news)
+    if seat.fewest <= HAND_LIMIT:
+        return replace(state, is_closing=False)  # only its player knows whether another discard is due
+    mistake = mistakes.over_limit(seat.fewest)
     # Someone who is discarding down to the limit has done nothing wrong.
     news.append(Event("over", words=mistake.words) if state.has_discarded else warning(mistake.reason, mistake.words))
     return replace(state, is_closing=False)

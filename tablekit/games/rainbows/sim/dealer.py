@@ -24,7 +24,7 @@ class DealtMove:
 
     move: Move
     choice: int | None = None
-    player: int = 0  # whose card it is, where an arm would show that
+    player: int = 0  # whose card it is, where an arm would show that. Of a Wind Trade, the other player
 
 
 class Dealer:
@@ -73,10 +73,13 @@ class Dealer:
 
     def refill(self) -> Iterator[DealtMove]:
         if not self.stock and len(self.pile) > 1:
-            self.stock, self.pile = self.pile[:-1], self.pile[-1:]
-            self.rng.shuffle(self.stock)
+            self.reshuffle()
             self._pay()
-            yield DealtMove(moves.PileReady(*self.pile), choice=0)
+            yield DealtMove(moves.PileReady(*self.pile))
+
+    def reshuffle(self) -> None:
+        self.stock, self.pile = self.stock + self.pile[:-1], self.pile[-1:]
+        self.rng.shuffle(self.stock)
 
     def draw(self) -> Iterator[DealtMove]:
         self._just_taken = None
@@ -140,21 +143,22 @@ class Dealer:
         self.stock += lost
         self.rng.shuffle(self.stock)
         self._look_for_winner()
-        return DealtMove(moves.SetHand(seat, len(self.hands[seat])), choice=len(lost))
+        return DealtMove(moves.SetHand(seat, len(self.hands[seat])))
 
     def _carry_out(self) -> Iterator[DealtMove]:
         if not self.row:
             return
         kind = KIND[self.row[0]] if len(self.row) % 2 else None
+        other = 0
         if kind == DOUBLE:
             self.owed = 2
             self._pay()
         elif kind == WIND:
-            self.trade(self.rng.choice(self.opponents))
+            self.trade(other := self.rng.choice(self.opponents))
         elif kind == FOG and len(self.opponents) == 1:
             self.skips[self.opponents[0]] += 1
         self._look_for_winner()
-        yield DealtMove(moves.Resolve())
+        yield DealtMove(moves.Resolve(), player=other)
         while self.row:
             self.pile.append(self.row.pop(0))
             yield DealtMove(moves.Spend(self.pile[-1]))
@@ -171,7 +175,7 @@ class Dealer:
             self.sweep_pile(named)
             yield DealtMove(moves.NameStorm(named), choice=kinds.index(named))
             yield from (self.sweep_hand(seat, named) for seat in (self.player, *self.opponents))
-            yield DealtMove(moves.PileReady(*self.pile[-1:]), choice=0)
+            yield DealtMove(moves.PileReady(*self.pile[-1:]))
 
     def _lay_combos(self) -> Iterator[DealtMove]:
         for combo in self.variant.combos:
@@ -188,7 +192,7 @@ class Dealer:
             self.pile.append(self.hand.pop())
             yield DealtMove(moves.Discard(self.pile[-1]), player=self.player)
             self.winner = self.player
-            yield DealtMove(moves.NightNight(), choice=0)
+            yield DealtMove(moves.NightNight())
         while card := self._spare_card():
             self.hand.remove(card)
             self.pile.append(card)
@@ -196,7 +200,7 @@ class Dealer:
             is_last = len(self.hand) <= HAND_LIMIT
             if is_last and not self.winner:
                 self._next_turn()
-            yield DealtMove(moves.Discard(card), choice=1 if KIND[card] in ACTIONS else None, player=player)
+            yield DealtMove(moves.Discard(card), player=player)
             if is_last:
                 return
         self._next_turn()

@@ -2,13 +2,17 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 
 from tablekit.core.game.match import Setup
-from tablekit.core.game.script import Act, Flip, Lay, Piece, Take, Wait
+from tablekit.core.game.script import Act, Answer, Flip, Lay, Piece, Push, Take, Wait
 from tablekit.core.geometry import Point
+from tablekit.core.table.timings import HABIT_S, STOPPED_S
+from tablekit.core.ui.buttons import Button
 from tablekit.games.rainbows.cards.specs import BLOCK, FACES, KIND, WIND, id_of, name_of
 from tablekit.games.rainbows.rules import moves
-from tablekit.games.rainbows.rules.state import State, Subject, Variant, fresh
+from tablekit.games.rainbows.rules.state import State, Variant, fresh
+from tablekit.games.rainbows.rules.state import Wait as Awaited
+from tablekit.games.rainbows.rules.turns import is_next_in_doubt, possible_winners
 from tablekit.games.rainbows.sim.dealer import Dealer, DealtMove
-from tablekit.games.rainbows.sim.tidy import PILE_AT, STOCK_AT, TILES, TidyTable
+from tablekit.games.rainbows.sim.tidy import PILE_AT, STOCK_AT, TILES, TidyTable, said_so
 
 PERSON = 1
 HAND_PLACES = tuple(Point(-385 + 70 * place, 205) for place in range(12))
@@ -52,26 +56,28 @@ class Host:
         self._round = self._state.round
         self._dealer = Dealer(self._variant, self._rng.getrandbits(31), first_bot=PERSON + 1)
         self._table = TidyTable(self._dealer, self._rng)
+        self._shuffled: tuple[int, Awaited] | None = None  # the turn, and what for
         self._play = self._turns()
 
     def _turns(self) -> _Acts:
         while True:
             yield ()
-            if self._state.player == PERSON:
+            if self._state.is_closing:
+                yield from self._between_turns()
+            elif self._state.player == PERSON:
                 yield from self._attend()
-            elif self._state.player and not self._state.is_closing:
+            elif self._state.player:
                 yield from self._bot_turn()
 
     def _attend(self) -> _Acts:
         """The person's turn: keeps a card on the draw pile, blocks, and does the chores of their actions."""
         dealer, turn = self._dealer, self._state.turn
         blocks_weighed, has_traded = -1, False
-        while self._state.turn == turn:
+        while self._state.turn == turn and not self._state.is_closing:
             self._read_table()
             state, action = self._state, self._state.action
-            ask = state.asks[0] if state.asks else None
-            if ask and ask.subject in (Subject.HAND, Subject.PILE, Subject.RESHUFFLE):
-                yield from self._answer_for_table()
+            if self._is_shuffle_due:
+                yield from self._shuffle()
             elif action and state.is_pending and len(action.blockers) > blocks_weighed:
                 blocks_weighed = len(action.blockers)
                 if block := dealer.block():
@@ -97,27 +103,42 @@ class Host:
             return [Take(tuple(laid))]
         if drawn := [piece.id for piece in cards.values() if not piece.face_up and piece.at.y > _HAND_EDGE_Y]:
             return [Flip(drawn[0])]
+        if not dealer.stock and len(dealer.pile) > 1:
+            dealer.reshuffle()
+            return self._table.acts(DealtMove(moves.PileReady()))
         if dealer.stock and not any(card in cards for card in dealer.stock):
             return [Lay(Piece(id_of(dealer.stock[-1]), STOCK_AT, face_up=False))]
         return ()
 
-    def _answer_for_table(self) -> _Acts:
+    @property
+    def _is_shuffle_due(self) -> bool:
+        state = self._state
+        is_named = state.named is not None or Awaited.STORM not in state.waits
+        return state.is_pile_in_hand and is_named and self._shuffled != (state.turn, state.waits[0])
+
+    def _shuffle(self) -> _Acts:
         dealer, state = self._dealer, self._state
-        ask = state.asks[0]
-        if ask.subject is Subject.RESHUFFLE:
-            shuffled = dealer.pile[:-1]
-            self._rng.shuffle(shuffled)
-            dealer.stock, dealer.pile = shuffled + dealer.stock, dealer.pile[-1:]
-        elif state.named and ask.subject is Subject.PILE:
+        self._shuffled = (state.turn, state.waits[0])
+        if state.named:
             dealer.sweep_pile(state.named)
-        elif state.named:
-            dealt = dealer.sweep_hand(ask.player, state.named)
-            yield self._show_hand()
-            yield self._table.acts(dealt) if self._state.asks[:1] == (ask,) else ()
-            return
-        yield self._table.acts(DealtMove(moves.PileReady(), 0))
-        while self._state.asks[:1] == (ask,):
-            yield ()
+            for seat in dealer.hands:
+                dealer.sweep_hand(seat, state.named)
+        else:
+            dealer.reshuffle()
+        yield [*self._show_hand(), *self._table.acts(DealtMove(moves.PileReady()))]
+
+    def _between_turns(self) -> _Acts:
+        """The kit is waiting to learn who is next. The other seats tell it what only they know."""
+        self._read_table()
+        state, dealer = self._state, self._dealer
+        if self._is_shuffle_due:
+            yield from self._shuffle()
+        elif state.is_pile_in_hand and (state.named or Awaited.STORM not in state.waits):
+            yield [Wait(HABIT_S), Push(Button.A, unless_asked=True)]
+        elif winners := possible_winners(state):
+            yield [Answer(f"win-{player}", int(bool(dealer.hands[player])), STOPPED_S[1]) for player in winners]
+        elif is_next_in_doubt(state) and state.player != PERSON:
+            yield [Answer("target", 0, STOPPED_S[1])]
 
     def _bot_turn(self) -> _Acts:
         dealer, turn = self._dealer, self._state.turn
@@ -126,13 +147,16 @@ class Host:
         while self._state.played and self._state.turn == turn:
             dealer.pile.append(self._state.played[0])
             yield self._table.acts(DealtMove(moves.Spend(dealer.pile[-1])))
-        if self._state.asks:
-            yield from self._answer_for_table()
+        if self._is_shuffle_due:
+            yield from self._shuffle()
         yield self._take([card for card in self._cards if card in self._state.laid])
         self._read_table()
         if self._state.turn != turn:
             return
         self._table.is_habit_time = True
+        if not dealer.stock:
+            dealer.reshuffle()
+            yield self._table.acts(DealtMove(moves.PileReady()))
         yield from self._perform(dealer.draw())
         yield from self._perform(dealer.lay_action())
         while dealer.row:
@@ -143,8 +167,8 @@ class Host:
         yield from self._perform(dealer.finish_turn())
         if dealer.winner and dealer.row:
             yield self._take(dealer.row)
-        while self._state.turn == turn:
-            yield ()
+        while self._state.turn == turn and not self._state.is_closing:
+            yield [said_so(dealer)] if dealer.winner else ()
 
     def _wait_for_block(self) -> _Acts:
         holds_block = any(KIND[card] == BLOCK for card in self._dealer.hands[PERSON])

@@ -8,7 +8,7 @@ from tablekit.core.game.match import Setup
 from tablekit.core.game.option import Values, defaults
 from tablekit.core.game.script import Act, Answer, Hover, Lay, Piece, Push, Script, Shift, Take, Wait
 from tablekit.core.geometry import Point
-from tablekit.core.table.timings import HABIT_S
+from tablekit.core.table.timings import HABIT_S, STOPPED_S
 from tablekit.core.ui.buttons import Button
 from tablekit.games.rainbows.cards.deck import HOUSE_RULES
 from tablekit.games.rainbows.cards.specs import DISCARD_TILE, PLAY_TILE, id_of
@@ -20,6 +20,7 @@ PILE_AT, STOCK_AT = Point(-285, 40), Point(-60, 40)
 _ROW_AT, _PITCH_MM = Point(-312, -130), 72
 _SPREAD_SHARE, _SPREAD_MM = 0.15, 32  # now and then a card lands far enough out to leave an older code showing
 _PAUSE_S = 0.5
+_ASKED_WITHIN_S = STOPPED_S[0] + 3
 
 
 class TidyTable:
@@ -55,15 +56,13 @@ class TidyTable:
             # Straight after a discard, the press would be taken for the last player's habit.
             acts = [Wait(HABIT_S if self.is_habit_time else _PAUSE_S), Push(Button.A)]
         self.is_habit_time = kind == "discard" or (self.is_habit_time and kind != "end")
-        if dealt.player:
+        if dealt.player and kind != "resolve":
             seat_deg = 90 + 360 * (dealt.player - 1) / self._dealer.variant.players
             acts = [replace(act, seat_deg=seat_deg) if isinstance(act, Lay | Take) else act for act in acts]
         if acts:
             acts.append(Wait(_PAUSE_S))
-        if dealt.choice is not None and kind == "discard":
-            acts.append(Answer("intent", dealt.choice))
-        elif dealt.choice is not None:
-            acts += [Wait(0.2), *[Push(Button.B)] * dealt.choice, Push(Button.A), Wait(0.2)]
+        if dealt.choice is not None:
+            acts.append(Answer("blocker" if kind == "block" else kind, dealt.choice, _ASKED_WITHIN_S))
         return acts
 
     def _clear_pile(self) -> list[Act]:
@@ -86,6 +85,11 @@ class TidyTable:
         return PILE_AT.plus(Point(spread + self._rng.uniform(-9, 9), self._rng.uniform(-12, 12)))
 
 
+def said_so(dealer: Dealer) -> Answer:
+    """After a Storm, the kit may have to ask whether the winner's hand is empty."""
+    return Answer(f"win-{dealer.winner}", 0, STOPPED_S[1] + 1)
+
+
 def staged(dealer: Dealer, seed: int) -> Script:
     rng = random.Random(seed)
     table = TidyTable(dealer, rng)
@@ -96,7 +100,7 @@ def staged(dealer: Dealer, seed: int) -> Script:
             acts.append(Hover(PILE_AT, rng.uniform(0.3, 2)))
     # A winning action is only carried out once it has left the row.
     acts += [Shift(id_of(card), PILE_AT) for card in dealer.row]
-    return Script(TILES, (*acts, Wait(1.5)))
+    return Script(TILES, (*acts, said_so(dealer), Wait(1.5)))
 
 
 def _values_for(game_id: str, seed: int) -> Values:

@@ -4,7 +4,7 @@ A script's truth holds the events of the game, as the rules tell them to one who
 """
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tablekit.core.game.match import Setup
 from tablekit.core.game.move import Move
@@ -14,64 +14,40 @@ from tablekit.core.game.script import MUG, Act, Answer, IfWarned, Piece, Push, S
 from tablekit.core.geometry import Point, clamp
 from tablekit.core.ui.buttons import Button
 from tablekit.games.rainbows.cards.deck import HOUSE_RULES
-from tablekit.games.rainbows.cards.specs import ACTIONS, DISCARD_TILE, DOUBLE, KIND, PLAY_TILE, STORM, id_of, name_of
+from tablekit.games.rainbows.cards.specs import ACTIONS, DISCARD_TILE, DOUBLE, KIND, PLAY_TILE, id_of, name_of
 from tablekit.games.rainbows.rules import moves, rules
-from tablekit.games.rainbows.rules.state import HAND_LIMIT, RACE, Subject
+from tablekit.games.rainbows.rules.state import HAND_LIMIT, RACE
 from tablekit.games.rainbows.sim.dealer import Dealer, DealtMove
+from tablekit.games.rainbows.sim.habits import Buttons, Habits, TableHabits
 
 _PLAY_AT, _DISCARD_AT = Point(-380, 70), Point(-110, -90)
 _DRAW_PILE = Piece("rainbows/wild-12", Point(-250, -95), 4, face_up=False, height_mm=8)
 _END_TURN = Push(Button.A, unless_asked=True)
-_QUESTIONS = {
-    moves.Block: "blocker",
-    moves.Target: "target",
-    moves.NameStorm: "storm",
-    moves.SetHand: "hand",
-    moves.NightNight: "night",
-}
-
-
-@dataclass(frozen=True)
-class Habits:
-    """How one table plays. Each number but the first two is the share of its chances that it takes."""
-
-    scatter_mm: float
-    creep_mm: float
-    tosses: float
-    ends_turns_aloud: float
-    presses_by_habit: float
-    plays_on_the_pile: float
-    ignores_questions: float
-    takes_with_other_hand: float
-    discards_two_as_one: float
-    lays_in_front: float
-    overlaps: float
-    fans: float
-    fidgets: float
-    hurries: float
-
-    @classmethod
-    def picked(cls, rng: random.Random) -> "Habits":
-        shares = (0.3, 0.5, 0.3, 0.3, 0.3, 0.15, 0.3, 0.4, 0.4, 0.1, 0.6, 0.5)
-        usual = (0.6, 0.9, 0.7, 0.8, 0.7, 0.3, 0.7, 0.8, 0.8, 0.5, 0.12, 0.7)
-        habits = (often * (rng.random() < share) for share, often in zip(shares, usual, strict=True))
-        return cls(rng.choice((5, 12, 25)), rng.choice((0, 0, 5, 12)), *habits)
+_QUESTIONS = {moves.Block: "blocker", moves.Target: "target"}
+_CELEBRATING_S = 9
 
 
 class UntidyTable:
     """Acts out one game that the dealer plays."""
 
-    def __init__(self, setup: Setup, seed: int) -> None:
+    def __init__(self, setup: Setup, seed: int, buttons: Buttons) -> None:
         self.rng = rng = random.Random(f"{setup.game_id} {seed}")
-        self.habits, self.match = Habits.picked(rng), rules.start(setup)
+        self.table, self.buttons, self.match = TableHabits.picked(rng), buttons, rules.start(setup)
         self.people = seated(self.match.state.variant.players, rng)
+        self._habits = [Habits.picked(rng) for _ in self.people]
+        self._draw_pile = _DRAW_PILE
         self.acts: list[Act] = [Wait(0.6)]
         self.pile: list[Piece] = []
         self.row: list[Piece] = []  # the action and its Blocks
         self._pile_at, self._creep_deg = _DISCARD_AT.plus(Point(90, 0)), rng.uniform(-40, 20)
         self._is_on_pile = False  # this turn's action was put straight there
-        self._dealt_moves = list(Dealer(self.match.state.variant, seed).game())
+        self._dealt_moves = list(Dealer(self.match.state.variant, seed, whim=self.table.whim).game())
         self._done: set[int] = set()  # deeds that an earlier gesture has acted out too
+
+    @property
+    def habits(self) -> Habits:
+        """Of the player on turn."""
+        return self._habits[self.match.state.player - 1]
 
     def play(self) -> Script:
         for place, dealt in enumerate(self._dealt_moves):
@@ -82,11 +58,13 @@ class UntidyTable:
             self._do(self._arm().grasp(piece).move(self._on_pile(name_of(piece.id))))
         tiles = (Piece(PLAY_TILE.id, _PLAY_AT, self.rng.uniform(-12, 12)), Piece(DISCARD_TILE.id, _DISCARD_AT))
         mugs = [Piece(MUG, Point(400, -230))] * (self.rng.random() < 0.3)
-        return Script(
-            (*tiles, _DRAW_PILE, *mugs),
-            (*self.acts, Answer(f"win-{self.match.state.winner}", 0), Wait(1)),
-            tuple(self.match.take_news()),
-        )
+        answers: dict[Buttons, list[Act]] = {
+            Buttons.NEVER: [Wait(_CELEBRATING_S)],
+            Buttons.RIGHTLY: [Answer(f"win-{self.match.state.winner}", 0, _CELEBRATING_S)],
+            Buttons.ANYHOW: [Answer("win", self.rng.randrange(2), _CELEBRATING_S) for _ in range(3)],
+        }
+        acts = (*self.acts, *answers[self.buttons], Wait(1))
+        return Script((*tiles, _DRAW_PILE, *mugs), acts, tuple(self.match.take_news()))
 
     def _act(self, dealt: DealtMove, place: int) -> None:
         state, habits = self.match.state, self.habits
@@ -95,8 +73,11 @@ class UntidyTable:
             dealt.move, moves.PlayAction | moves.LayCombo | moves.Discard | moves.EndTurn
         ):
             self._fidget()
-            is_robbed = state.variant.is_race and self._does(0.3)
-            self._draw(self.rng.choice(state.opponents) if is_robbed else state.player)
+            drawer = self.rng.choice(state.opponents) if state.variant.is_race and self._does(0.3) else state.player
+            if drawer != state.player:
+                self._hand_over(drawer)
+            self._draw(drawer)
+            self.acts.append(Wait(self.table.thinks_s * self.rng.random() ** 2))
         match dealt.move:
             case moves.Start(card):
                 self._do(self._arm(1).lay(self._on_pile(card)))
@@ -106,31 +87,32 @@ class UntidyTable:
                 self._discard(card, following, place)
             case moves.PlayAction(card):
                 self._is_on_pile = self._does(habits.plays_on_the_pile)
-                self._lay_action(card, state.player, following)
+                self._lay_action(card, state.player)
             case moves.Block(card, player):
-                self._lay_action(card, player, following)
+                self._lay_action(card, player)
             case moves.Resolve():
-                self._carry_out()
+                self._carry_out(dealt.player)
             case moves.LayCombo(_, cards):
                 self._lay_combo(cards)
             case moves.EndTurn():
-                self.acts += [Wait(0.5)] if self._does(habits.ends_turns_aloud) else [Wait(0.6), _END_TURN, Wait(0.4)]
+                is_aloud = self.buttons is Buttons.NEVER or self._does(habits.ends_turns_aloud)
+                self.acts += [Wait(0.5)] if is_aloud else [Wait(0.6), _END_TURN, Wait(0.4)]
+            case moves.SetHand(player, cards) if cards < state.seat(player).hand:
+                self._draw(player)  # which is how it looks when cards are put back
             case moves.PileReady():
                 self._search_pile(dealt.move)
         self._answer(dealt)
 
     def _answer(self, dealt: DealtMove) -> None:
-        """Only the players can say what a Storm took, so those questions are always answered."""
         question = _QUESTIONS.get(type(dealt.move))
-        may_ignore = isinstance(dealt.move, moves.Block | moves.Target) and self._does(self.habits.ignores_questions)
-        action = self.match.state.action
-        may_ignore = may_ignore and not (action and action.kind == STORM)
-        if question and dealt.choice is not None and not may_ignore:
-            self.acts.append(Answer(question, dealt.choice))
+        if self.buttons is Buttons.ANYHOW and self._does(0.5 if question else 0.04):
+            self.acts.append(Answer(question or "win", self.rng.randrange(3), 4))
+        elif self.buttons is Buttons.RIGHTLY and question and dealt.choice is not None:
+            self.acts += [Answer(question, dealt.choice, 4)] * (not self._does(self.habits.ignores_questions))
 
     def _draw(self, player: int) -> None:
         self._do(
-            self._arm(player).to(jittered(_DRAW_PILE, self.rng, 10).at).pause(self.rng.uniform(0.1, 0.4)),
+            self._arm(player).to(jittered(self._draw_pile, self.rng, 10).at).pause(self.rng.uniform(0.1, 0.4)),
             may_hurry=False,
         )
         self.acts.append(Wait(self.rng.uniform(0.3, 1.2)))
@@ -164,17 +146,13 @@ class UntidyTable:
             )
         else:
             arm = arm.toss(piece) if self._does(habits.tosses) else arm.lay(piece)
-        self._do(arm, may_hurry=KIND[card] not in ACTIONS)
-        if KIND[card] in ACTIONS and state.variant.has_actions:
-            self.acts += [Answer("intent", 1)] * (not self._does(habits.ignores_questions))
-        elif not is_over_limit and self._does(habits.presses_by_habit):
+        self._do(arm)
+        if self.buttons is not Buttons.NEVER and not is_over_limit and self._does(habits.presses_by_habit):
             self.acts += [Wait(self.rng.uniform(0, 0.6)), _END_TURN]
 
-    def _lay_action(self, card: str, player: int, following: Move | None) -> None:
+    def _lay_action(self, card: str, player: int) -> None:
         if self._is_on_pile:
             self._do(self._arm(player).lay(self._on_pile(card)), may_hurry=False)
-            is_storm = STORM in (KIND[card], self.match.state.action and self.match.state.action.kind)
-            self.acts += [Answer("intent", 0)] * (is_storm or not self._does(self.habits.ignores_questions))
         else:
             pitch_mm = 30 if self._does(self.habits.overlaps) else 72
             at = self.row[-1].at.plus(Point(pitch_mm, 0)) if self.row else _PLAY_AT.plus(Point(85, 0))
@@ -182,7 +160,7 @@ class UntidyTable:
             self._do(self._arm(player).lay(self.row[-1]), may_hurry=False)
         self.acts.append(Wait(self.rng.uniform(0.3, 1.2)))
 
-    def _carry_out(self) -> None:
+    def _carry_out(self, trades_with: int) -> None:
         row, self.row = self.row, []
         if row:
             arm = self._arm().grasp(*row)
@@ -190,7 +168,19 @@ class UntidyTable:
             self._do(arm.move(*raised(spent, 15)).move(*spent, seconds=0.1).pause(), may_hurry=False)
         pending = self.match.state.pending
         if pending and pending.kind == DOUBLE and not pending.is_blocked:
-            self._draw(pending.player)
+            for _ in range(self.rng.choice((1, 1, 2))):
+                self._draw(pending.player)
+        if trades_with and self._does(self.table.trades_in_view):
+            for _ in range(self.rng.choice((1, 2))):
+                self._hand_over(trades_with)
+
+    def _hand_over(self, other: int) -> None:
+        """Two arms meet, somewhere between their seats."""
+        seats = (self.people[player - 1].seat for player in (self.match.state.player, other))
+        between = next(seats).towards(next(seats), self.rng.uniform(0.4, 0.6)).times(0.4)
+        at = between.plus(Point(self.rng.uniform(-120, 120), self.rng.uniform(-60, 60)))
+        self.acts.append(self._arm().to(at, 0.5).pause(0.6).done(self.rng.uniform(0.1, 0.3)))
+        self.acts += [self._arm(other).to(at, 0.5).pause(0.4).done(), Wait(self.rng.uniform(0.4, 1))]
 
     def _lay_combo(self, cards: tuple[str, ...]) -> None:
         rng, habits, seat = self.rng, self.habits, self.people[self.match.state.player - 1].seat
@@ -218,20 +208,24 @@ class UntidyTable:
         """Takes up the discards, and puts back those that stay."""
         after = rules.RULES.apply(self.match.state, ready, 0)[0].pile
         kept = [jittered(piece, self.rng, 6, 8) for piece in self.pile if name_of(piece.id) in after]
-        if len(kept) < len(self.pile):
+        if len(kept) < len(self.pile) or self._does(0.7):
             self.acts += [self._arm().grasp(*self.pile).carry_off().done(), Wait(1.5)]
             self.acts += [self._arm().lay(*kept).done()] if kept else []
             self.pile = kept
-        if not self._does(self.habits.ignores_questions):
-            is_storm = self.match.state.asks[0].subject is Subject.PILE
-            self.acts.append(Answer("pile" if is_storm else "reshuffle", 0))
+        old, shuffler = self._draw_pile, self.rng.choice((0, 0, 0, self.rng.randint(1, len(self.people))))
+        if self._does(self.table.moves_the_draw_pile):
+            self._draw_pile = replace(old, at=Point(self.rng.uniform(-380, -230), self.rng.uniform(-200, -60)))
+        self.acts += [self._arm(shuffler).grasp(old).carry_off().done(), Wait(self.rng.uniform(1, 3))]
+        self._do(self._arm(shuffler).lay(self._draw_pile), may_hurry=False)
 
     def _fidget(self) -> None:
-        rng, anyone = self.rng, self._arm(self.rng.randint(1, len(self.people)))
-        if not self.pile or not self._does(self.habits.fidgets):
+        rng, player = self.rng, self.rng.randint(1, len(self.people))
+        if not self.pile or not self._does(self._habits[player - 1].fidgets):
             return
-        top = self.pile[-1]
-        match rng.choice(("lean", "peek", "square", "point")):
+        top, anyone = self.pile[-1], self._arm(player)
+        match rng.choice(("lean", "peek", "square", "point", "drink")):
+            case "drink":
+                anyone.to(self.people[player - 1].seat.times(0.3)).pause(rng.uniform(0.2, 1))
             case "lean":
                 held = [name_of(each.id) for each in (*self.pile, *self.row)]
                 kinds = self.match.state.variant.kinds
@@ -259,7 +253,7 @@ class UntidyTable:
         self.acts += [anyone.done(), Wait(0.3)]
 
     def _on_pile(self, card: str) -> Piece:
-        rng, habits = self.rng, self.habits
+        rng, habits = self.rng, self.table
         crept = self._pile_at.plus(Point(habits.creep_mm, 0).turned(self._creep_deg))
         self._pile_at = Point(min(crept.x, 280), clamp(crept.y, -190, -50))
         piece = Piece(id_of(card), self._pile_at, rng.choice((0, 180)), height_mm=0.3 * len(self.pile))
@@ -280,7 +274,7 @@ class UntidyTable:
         return self.rng.random() < share
 
 
-def script(game_id: str, seed: int) -> tuple[Values, Script]:
+def script(game_id: str, seed: int, buttons: Buttons = Buttons.NEVER) -> tuple[Values, Script]:
     switches = {"core": bool(seed & 8), "actions": bool(seed & 16)} if game_id == RACE else {}
     values = {"players": 2 + seed % 5, **switches}
-    return values, UntidyTable(Setup(game_id, {**defaults(HOUSE_RULES), **values}), seed).play()
+    return values, UntidyTable(Setup(game_id, {**defaults(HOUSE_RULES), **values}), seed, buttons).play()

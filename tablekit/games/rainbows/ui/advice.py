@@ -19,18 +19,20 @@ def holding(facts: Facts, holder: Holder) -> Holding:
     if state.is_over:
         return Holding()
     if player is None or player > len(state.seats):
-        fewest = min(seat.hand for seat in state.seats) - len(facts.begun)
+        fewest = min(seat.fewest for seat in state.seats) - len(facts.begun)
         return Holding(fewest, advise=lambda card_ids: _CHOOSE_A_SEAT)
     # The cards of an unfinished combo have left the hand, though the rules still count them in it.
     begun = facts.begun if player == state.player else ()
     most = state.holding(player) - len(begun)
-    fewest = most if begun else state.seat(player).hand
+    seat = state.seat(player)
+    fewest = max(0, most - (seat.hand - seat.fewest)) if begun else seat.fewest
     combos = [combo for combo in state.variant.combos if combo not in state.seat(player).combos]
 
     def advice(card_ids: Sequence[str]) -> Words:
+        is_short = len(card_ids) < most and seat.fewest == seat.hand
         done = state.variant.needed <= state.seat(player).combos
         goal = msg("You have laid all that you need. Empty your hand to win.") if done else None
-        return sentences(_BEFORE_THE_DRAW if len(card_ids) < most else None, goal, advise(combos, card_ids, begun))
+        return sentences(_BEFORE_THE_DRAW if is_short else None, goal, advise(combos, card_ids, begun))
 
     return Holding(fewest, most, advice)
 

@@ -17,6 +17,5 @@ class Facts:
     is_blind: bool
     has_pile: bool  # the camera knows where the discards go
     must_clear: bool  # the last game's pile is still there
-    awaits_pile: bool  # "Pile ready?" has been answered, and arms still hide it
     offers_entry: bool
     trouble: Words | None

@@ -91,7 +91,7 @@ _FROZEN = Lesson(
 )
 _DISCARD = Lesson(
     msg("Discard to end your turn"),
-    msg("You may keep 7 cards at most. To end your turn without a discard, press A."),
+    msg("You may keep 7 cards at most. To end your turn without a discard, just say so."),
     (
         Group(HAND, -190, 0, 2.8),
         arrow(-10, 0, 70, GOLD),
@@ -141,7 +141,7 @@ _TURN = Lesson(
     ),
 )
 _EACH_ACTION = sentences(*(msg("{label}: {value}", label=NAMES[kind], value=MEANINGS[kind]) for kind in specs.ACTIONS))
-_NIGHT = Lesson(msg("Winning with Night"), msg("If Night is your last discard, say “Night, Night!” and press A."))
+_NIGHT = Lesson(msg("Winning with Night"), msg("If Night is your last discard, say “Night, Night!” as you lay it."))
 _RACE_OPTIONS = Lesson(
     msg("With the Core, or with actions"),
     sentences(

@@ -29,6 +29,13 @@ def player_panels(state: State, begun: Collection[str], growth: float) -> Drawin
     return tuple(shapes)
 
 
+def hand_range(state: State, player: int) -> str:
+    """With this turn's draw."""
+    seat = state.seat(player)
+    most = seat.hand if state.is_over else state.holding(player)
+    return str(most) if seat.fewest == seat.hand else f"{most - seat.hand + seat.fewest}\N{EN DASH}{most}"
+
+
 def _panel(state: State, player: int, width: float, is_lit: bool, begun: Collection[str], growth: float) -> Drawing:
     seat, half, is_wide = state.seat(player), width / 2, width > 300
     shown = {*begun, *(kind for combo in seat.combos for kind in PARTS[combo])}
@@ -56,11 +63,10 @@ def _panel(state: State, player: int, width: float, is_lit: bool, begun: Collect
         shapes += [star(0, 22, 21, INK), star(0, 22, 16, GOLD)]
     # The draw is unseen, so it is shown apart until the turn's first public move.
     is_undrawn = not state.is_over and state.holding(player) > seat.hand
-    room = 52 if is_undrawn and width > 140 else 40
+    count = f"{seat.hand}+1" if is_undrawn and seat.fewest == seat.hand else hand_range(state, player)
+    room = 40 if count.isdigit() else 52 if width > 140 else 46
     shapes.append(Group(pictures.BACK, half - 20 - room, foot, 0.48))
-    shapes.append(
-        Text(f"{seat.hand}+1" if is_undrawn else str(seat.hand), half - 8 - room, foot - 17, room, 34, 32, INK)
-    )
+    shapes.append(Text(count, half - 8 - room, foot - 17, room, 34, 32, INK))
     return tuple(shapes)
 
 

@@ -24,7 +24,7 @@ def piles(state: State) -> Drawing:
     shapes: list[Shape] = [
         Rect(left, _TOP, stage.WIDTH - stage.MARGIN - left, _HEIGHT, PANEL, 14),
         Group(pictures.BACK, left + 32, _MIDDLE, 1.05),
-        Text(str(max(0, state.stock)), left + 56, _MIDDLE - 16, 46, 32, 26, CREAM),
+        Text(f"{max(0, state.stock)}{'' if state.is_stock_known else '+'}", left + 56, _MIDDLE - 16, 46, 32, 26, CREAM),
         Group(pictures.face(KIND[state.pile[-1]]) if state.pile else pictures.NO_CARD, left + 140, _MIDDLE, 1.3),
     ]
     if state.is_frozen:

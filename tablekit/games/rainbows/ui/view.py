@@ -11,8 +11,8 @@ from tablekit.core.ui.message import Words, listed, msg, plural, sentences
 from tablekit.games.rainbows.cards.names import card_name, card_names, hand_size
 from tablekit.games.rainbows.cards.specs import KINDS, WILD
 from tablekit.games.rainbows.rules import moves
-from tablekit.games.rainbows.rules.state import COMBO_NAMES, HAND_LIMIT, Combo, State, absent
-from tablekit.games.rainbows.rules.turns import outcome
+from tablekit.games.rainbows.rules.state import COMBO_NAMES, HAND_LIMIT, Combo, State, Wait, absent
+from tablekit.games.rainbows.rules.turns import is_next_in_doubt, outcome
 from tablekit.games.rainbows.ui import pictures, turn_panel
 from tablekit.games.rainbows.ui.facts import Facts
 from tablekit.games.rainbows.ui.player_panels import player_panels
@@ -48,15 +48,22 @@ def view(facts: Facts) -> View:
 def describe(facts: Facts) -> Words:
     state = facts.state
     stock = plural("The draw pile has {n} card.", "The draw pile has {n} cards.", max(0, state.stock))
+    if not state.is_stock_known:
+        stock = plural(
+            "The draw pile has at least {n} card.", "The draw pile has at least {n} cards.", max(0, state.stock)
+        )
     if not state.player:
         players = msg("There are {count} players.", count=len(state.seats))
         return sentences(facts.trouble, players, _set_up(state), _hint(facts), stock)
     parts: list[Words | None] = [
         facts.trouble,
-        outcome(state.winner) if state.is_over else msg("It is the turn of Player {player}.", player=state.player),
+        outcome(state.winner) if state.is_over else _whose_turn(state),
     ]
     for player, seat in enumerate(state.seats, start=1):
-        parts.append(hand_size(player, seat.hand))
+        between = msg(
+            "Player {player} holds {fewest} to {most} cards.", player=player, fewest=seat.fewest, most=seat.hand
+        )
+        parts.append(hand_size(player, seat.hand) if seat.fewest == seat.hand else between)
         if not state.is_over and state.holding(player) > seat.hand:
             parts.append(msg("This turn's draw adds 1."))
         if laid := [COMBO_NAMES[combo] for combo in Combo if combo in seat.combos]:
@@ -77,6 +84,12 @@ def describe(facts: Facts) -> Words:
     if begun := facts.begun:
         parts.append(msg("Laid so far: {cards}.", cards=card_names(begun)))
     return sentences(*parts, _hint(facts), msg("{words}.", words=msg("Turn {turn}", turn=state.turn)))
+
+
+def _whose_turn(state: State) -> Words:
+    if state.is_closing:
+        return msg("The turn of Player {player} is over.", player=state.player)
+    return msg("It is the turn of Player {player}.", player=state.player)
 
 
 def _stand_ins(kinds: list[str]) -> list[str]:
@@ -126,6 +139,8 @@ def _headline(facts: Facts) -> Words:
         if pending.is_blocked:
             return msg("Player {player} blocks!", player=pending.last_player)
         return msg("Player {player}: {card}!", player=pending.player, card=card_name(pending.card))
+    if state.is_closing:
+        return msg("Who is next?")
     return msg("Player {player}, your turn", player=state.player)
 
 
@@ -141,8 +156,6 @@ def _hint(facts: Facts) -> Words | None:
         if facts.must_clear:
             return msg("Clear the discard pile, then deal again.")
         return msg("Turn one card face up at the Discard tile's arrow. The youngest is Player 1.")
-    if facts.awaits_pile:
-        return msg("Move your hands away from the discard pile.")
     if state.pending:
         if facts.is_blind:
             return msg("Enter a Cloud Block, or carry out the action.")
@@ -158,6 +171,12 @@ def _turn_hint(facts: Facts) -> Words:
     state = facts.state
     if facts.has_played_cards_out:
         return msg("Move the played cards to the discard pile.")
+    if Wait.STORM in state.waits:
+        return msg("Shuffle those cards into the draw pile, and play on.")
+    if Wait.RESHUFFLE in state.waits:
+        return msg("The draw pile is empty. Shuffle all the discards but the top one to make a new one.")
+    if state.is_closing:
+        return msg("Just play on. The kit will see whose turn it is.")
     if not state.has_drawn:
         if state.variant.is_race:
             return msg("Draw, or take a card from a player. Then play or discard.")
@@ -166,7 +185,7 @@ def _turn_hint(facts: Facts) -> Words:
         if state.pile:
             return msg("Draw a card, or take {card}. Then play or discard.", card=card_name(state.pile[-1]))
         return msg("Draw a card. Then play or discard.")
-    if (spare := state.seat(state.player).hand - HAND_LIMIT) > 0:
+    if (spare := state.seat(state.player).fewest - HAND_LIMIT) > 0:
         return plural("Play if you can, or discard {n} card.", "Play if you can, or discard {n} cards.", spare)
     return msg("Play if you can. Then discard a card, or end your turn.")
 
@@ -178,6 +197,8 @@ def _labels(facts: Facts) -> dict[Button, Words]:
         labels[Button.HOURGLASS] = msg("Enter")
     if state.is_over:
         labels[Button.A] = msg("Play again")
+    elif is_next_in_doubt(state):
+        labels[Button.A] = msg("Who misses?")
     elif state.player:
         labels |= {Button.A: msg("End turn"), Button.B: msg("Wrong player")}
     elif facts.must_clear:

@@ -1,0 +1,33 @@
+"""Tells a pause in play from its end, by how long this table usually pauses."""
+
+from collections import deque
+
+from tablekit.core.geometry import clamp
+from tablekit.core.table.scene import Scene
+from tablekit.core.table.timings import READING_S, RESTED_S, STOPPED_S
+
+_PAUSES_KEPT, _LONGER_BY = 30, 1.25
+
+
+class Pace:
+    """Play has stopped once the table has been quiet for longer than all but one of its latest pauses."""
+
+    def __init__(self) -> None:
+        self._pauses_s: deque[float] = deque(maxlen=_PAUSES_KEPT)
+        self._active_s: float | None = None
+        self._longest_s = STOPPED_S[0]
+
+    def see(self, scene: Scene) -> None:
+        # An arm that only rests on the table is not playing.
+        if scene.happenings or any(scene.at_s - arm.since_s < RESTED_S for arm in scene.arms):
+            self.note_activity(scene.at_s)
+
+    def note_activity(self, at_s: float) -> None:
+        if self._active_s is not None and at_s - self._active_s > READING_S:
+            self._pauses_s.append(at_s - self._active_s)
+            usual_s = sorted([0, *self._pauses_s])[-2]
+            self._longest_s = clamp(_LONGER_BY * usual_s, *STOPPED_S)
+        self._active_s = at_s
+
+    def has_stopped(self, now_s: float) -> bool:
+        return self._active_s is None or now_s - self._active_s >= self._longest_s

@@ -1,0 +1,63 @@
+"""How sure a win is, given every explanation that is still kept, the cheapest first."""
+
+from collections.abc import Collection, Sequence
+
+from tablekit.games.rainbows.referee import costs
+from tablekit.games.rainbows.referee.explanation import Explanation
+from tablekit.games.rainbows.rules import moves, turns
+
+
+def margin(won: Explanation, explanations: Sequence[Explanation]) -> float:
+    """How much dearer the cheapest explanation is that denies this result."""
+    denials = (each.cost for each in explanations if not _has_result_of(each, won))
+    return min(denials, default=won.cost + costs.HOPELESS) - won.cost
+
+
+def short_of_the_win(won: Explanation) -> Explanation:
+    return won.up_to(len(won.moves) - 1 - isinstance(won.moves[-1], moves.NightNight))
+
+
+def likeliest_winner(explanations: Sequence[Explanation], refused: Collection[int]) -> int | None:
+    """Who has won, if anyone has. A Storm is often played to win, so its player comes first."""
+    found = [
+        (
+            each.cost
+            + (player != each.state.player) * costs.CLOSE
+            + costs.FOR_EACH_CARD_LOST * each.state.seat(player).hand,
+            player,
+        )
+        for each in explanations
+        if each.cost < explanations[0].cost + costs.WIN_IS_POSSIBLE
+        for player in _winners(each)
+        if player not in refused
+    ]
+    return min(found)[1] if found else None
+
+
+def with_win(explanations: Sequence[Explanation], player: int) -> list[Explanation]:
+    fitting = (each for each in explanations if player in _winners(each))
+    return [each if each.state.is_over else each.then(moves.Claim(player)) for each in fitting]
+
+
+def without_win(explanations: Sequence[Explanation], player: int) -> list[Explanation]:
+    """Never empty. If every explanation had the win, the player held one more card."""
+    others = [each for each in explanations if each.state.winner != player] or [_playing_on(explanations[0], player)]
+    return [(each.trying(moves.NotWon(player)) or [each])[0] for each in others]
+
+
+def _winners(explanation: Explanation) -> list[int]:
+    state = explanation.state
+    return [state.winner] if state.winner else turns.possible_winners(state)
+
+
+def _has_result_of(explanation: Explanation, won: Explanation) -> bool:
+    """A last card wins whether it was discarded or played, once that action is carried out."""
+    state = (explanation.trying(moves.Resolve()) or [explanation])[0].state
+    return state.is_over and state.winner == won.state.winner
+
+
+def _playing_on(won: Explanation, winner: int) -> Explanation:
+    """The winner held one more card, or else the last move did not happen."""
+    before = short_of_the_win(won)
+    rivals = before.trying(moves.SetHand(winner, before.state.seat(winner).hand + 1), won.moves[len(before.moves)])
+    return next((each for each in rivals if not each.state.is_over), before)
