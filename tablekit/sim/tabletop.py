@@ -4,7 +4,21 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from tablekit.core.game.script import Act, Answer, Flip, Gesture, Hover, IfWarned, Lay, Piece, Push, Shift, Take, Wait
+from tablekit.core.game.script import (
+    Act,
+    Answer,
+    AtOnce,
+    Flip,
+    Gesture,
+    Hover,
+    IfWarned,
+    Lay,
+    Piece,
+    Push,
+    Shift,
+    Take,
+    Wait,
+)
 from tablekit.core.geometry import Point, ease
 from tablekit.core.ui.buttons import Button, Press
 from tablekit.devices.camera import FRAMES_PER_S
@@ -79,6 +93,9 @@ class TableTop:
                     if reason in question().split():
                         yield from (press for each in acts for press in self._frames_of(each, question))
                         break
+            case AtOnce(chore):
+                self.apply(chore)
+                yield from self._frames(_MOMENT_S)
             case Gesture():
                 self._gestures.append(self._move(act))
                 yield from self._frames(
@@ -115,7 +132,7 @@ class TableTop:
         else:
             place = self.piece(act.ids[0] if isinstance(act, Take) else act.id).at
         from_deg = self._random.choice((90, -90)) + self._random.uniform(-35, 35)
-        if isinstance(act, Lay | Take) and act.seat_deg is not None:
+        if isinstance(act, Lay | Take | Hover) and act.seat_deg is not None:
             x, y = Point(_SEAT_MM, 0).turned(act.seat_deg).minus(place)
             from_deg = math.degrees(math.atan2(y, x))
         arm = DrawnArm(place, from_deg, self._random.randrange(4))

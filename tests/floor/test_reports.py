@@ -88,8 +88,8 @@ def test_a_result_event_made_while_the_broker_was_away_comes_once_and_no_old_out
         kit = connected(new_kit())
         kit.start()
         kit.play(lambda table: table.lay(1))
-        until(lambda: len(listener.heard) > 1)
-        assert [event["event"] for event in heard(listener, "/event")] == ["result", "laid"]
+        until(lambda: len(listener.heard) > 3)
+        assert [event["event"] for event in heard(listener, "/event")] == ["result", "question", "question", "laid"]
 
 
 def test_a_kit_that_is_killed_goes_offline_and_its_state_is_retained(broker, maker, home):

@@ -64,6 +64,14 @@ class Hover:
 
     at: Point
     rest_s: float
+    seat_deg: float | None = None
+
+
+@dataclass(frozen=True)
+class AtOnce:
+    """A chore that no player does, so no arm is seen."""
+
+    act: Lay | Flip | Take
 
 
 @dataclass(frozen=True)
@@ -120,7 +128,7 @@ class Gesture:
     wait_s: float | None = None
 
 
-Act: TypeAlias = Lay | Shift | Flip | Take | Hover | Push | Wait | Answer | IfWarned | Gesture
+Act: TypeAlias = Lay | Shift | Flip | Take | Hover | AtOnce | Push | Wait | Answer | IfWarned | Gesture
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The things that players of Chasing Rainbows do."""
 
 from tablekit.core.geometry import Point
+from tablekit.core.table.timings import STOPPED_S
 from tablekit.games.rainbows.cards.specs import COLOURS, KIND
 from tablekit.words.language import language
 from tests.story import FRAME_S, RIGHT, Story, arm_to
@@ -105,6 +106,10 @@ class RainbowsTable(Story):
         """Long enough after any discard not to be a habit."""
         return self.wait(3).press("a")
 
+    def stop(self):
+        """Nobody does anything, for as long as the kit may wait before it asks."""
+        return self.wait(STOPPED_S[1] + 0.2)
+
     def holds(self, player, cards):
         """Corrects a hand to this size, the turn's draw included."""
         return self.table_menu("Correct a hand size", f"Player {player}", f"{cards} card")
@@ -133,6 +138,14 @@ class RainbowsTable(Story):
     @property
     def hands_held(self):
         return [seat.hand for seat in self.state.seats]
+
+    @property
+    def ranges(self):
+        return [(seat.fewest, seat.hand) for seat in self.state.seats]
+
+    @property
+    def asked(self):
+        return [fields["id"] for fields in self.events("question") if fields["id"]]
 
     @property
     def kinds_in_pile(self):

@@ -50,7 +50,7 @@ def test_a_house_rule_forbids_blocking_a_block():
 
 
 def test_with_several_opponents_the_blocker_is_asked_in_turn_order():
-    table = RainbowsTable(players=4).discard("red-1").lay("fog-skip-1", "cloud-block-1")
+    table = RainbowsTable(players=4).discard("red-1").lay("fog-skip-1", "cloud-block-1").stop()
     assert (table.question, table.offered) == ("Who blocked?", ["Player 3", "Player 4", "Player 1"])
     table.press("b", "a").clear()
     assert (table.actions[-1], table.hands_held, table.question) == ((4, "cloud-block"), [7, 7, 7, 6], None)
@@ -58,7 +58,7 @@ def test_with_several_opponents_the_blocker_is_asked_in_turn_order():
 
 def test_blocks_cleared_away_before_the_answer_still_count():
     table = RainbowsTable(players=3).lay("double-draw-1", "cloud-block-1", "cloud-block-2")
-    table.discard("double-draw-1", "cloud-block-1", "cloud-block-2").choose("Player 3", "Player 2")
+    table.discard("double-draw-1", "cloud-block-1", "cloud-block-2").stop().choose("Player 3").stop().choose("Player 2")
     assert (table.hands_held, table.question, table.state.pile) == ([9, 6, 6], None, tuple(table.pile))
 
 
@@ -67,23 +67,23 @@ def test_a_block_after_the_action_is_carried_out_is_too_late():
     assert (table.warnings, table.hands_held) == (["nothing-to-block"], [9, 7])
 
 
-def test_an_action_put_straight_on_the_pile_may_be_played():
-    table = RainbowsTable().discard("double-draw-1")
-    assert (table.offered, table.actions) == (["Played", "Discarded"], [])
-    table.press("a")
-    assert (table.actions, table.hands_held, table.turns) == ([(1, "double-draw")], [9, 7], [1])
+def test_an_action_put_straight_on_the_pile_was_played_if_its_player_then_draws():
+    table = RainbowsTable().by(1).draw().discard("red-1").by(2).draw().discard("double-draw-1").draw().stop()
+    assert (table.actions, table.hands_held, table.turns, table.asked) == ([(2, "double-draw")], [7, 9], [1, 2], [])
+    assert table.events("revised") == []
 
 
-@pytest.mark.parametrize(("card", "answer"), [("double-draw-1", "ba"), ("cloud-block-1", "")])
-def test_an_action_may_be_discarded_unplayed(card, answer):
-    table = RainbowsTable().discard(card).press(*answer).press("a")
-    assert (table.actions, table.hands_held, table.turns, table.warnings) == ([], [7, 7], [1, 2], [])
+@pytest.mark.parametrize("card", ["double-draw-1", "cloud-block-1", "fog-skip-1", "storm-shuffle-1", "wind-trade-1"])
+def test_an_action_on_the_pile_with_no_effect_to_be_seen_was_discarded(card):
+    table = RainbowsTable().discard(card).stop()
+    assert (table.actions, table.ranges, table.turns, table.asked) == ([], [(7, 7), (7, 7)], [1, 2], [])
     assert table.state.is_frozen
 
 
 def test_a_block_put_straight_on_an_action_on_the_pile_counts():
-    table = RainbowsTable().discard("double-draw-1").choose("Played").discard("cloud-block-1").choose("Played")
-    assert (table.hands_held, table.state.pile, table.state.is_pending) == ([7, 6], tuple(table.pile), False)
+    table = RainbowsTable().by(1).draw().discard("red-1").by(2).draw().discard("double-draw-1")
+    table.by(1).discard("cloud-block-1").stop()
+    assert (table.hands_held, table.state.pile, table.state.is_pending) == ([6, 7], tuple(table.pile), False)
 
 
 def test_a_card_that_could_not_be_played_is_a_discard_if_play_goes_on_unanswered():
@@ -97,17 +97,16 @@ def test_with_one_opponent_a_fog_asks_no_target():
     assert table.press("a").discard("red-1").turns == [1, 1, 2]
 
 
-def test_a_fog_asks_its_target_when_it_is_carried_out():
-    table = RainbowsTable(players=4).discard("red-1").lay("fog-skip-1")
-    assert table.question is None
-    table.discard("red-2")
-    assert (table.offered, table.turns) == (["Player 3", "Player 4", "Player 1"], [1, 2])
+def test_a_fog_asks_its_target_once_it_is_carried_out_and_play_has_stopped():
+    table = RainbowsTable(players=4).discard("red-1").lay("fog-skip-1").stop()
+    assert table.discard("red-2").asked == []
+    assert (table.stop().offered, table.turns) == (["Player 3", "Player 4", "Player 1"], [1, 2])
     assert table.press("a").press("a").turns == [1, 2, 4]
 
 
 def test_fogs_on_one_player_add_up():
-    table = RainbowsTable(players=3).play("fog-skip-1").choose("Player 3").press("a")
-    table.play("fog-skip-2").choose("Player 3").press("a").discard("red-1", "red-2", "red-3", "blue-1")
+    table = RainbowsTable(players=3).play("fog-skip-1").stop().choose("Player 3").press("a")
+    table.play("fog-skip-2").stop().choose("Player 3").press("a").discard("red-1", "red-2", "red-3", "blue-1")
     assert table.turns == [1, 2, 1, 2, 1, 2, 3]
 
 
@@ -117,33 +116,41 @@ def test_a_wind_trade_asks_nothing_and_changes_no_count():
     assert (table.discard("wind-trade-1").question, table.hands_held) == (None, [7, 7, 7, 7])
 
 
-def test_a_storm_asks_its_card_then_the_hands_then_for_the_pile_and_spares_combos():
-    table = RainbowsTable().combo(*CORE).discard("sun-2").play("storm-shuffle-1")
-    assert table.offered[7:] == ["Wild", "Rain", "Sun", "Day", "Night"]
-    assert table.choose("Sun").question == "Player 2, how many cards now?"
-    assert table.press("b", "a").question == "Player 1, how many cards now?"
-    assert table.press("a").question == "Pile ready?"
-    table.press("a")
-    assert (table.hands_held, table.kinds_in_pile, table.turns) == ([5, 6], ["green", "storm-shuffle"], [1, 2])
-    assert table.state.seat(1).combos == {"core"}
+def test_a_storm_asks_nothing_and_makes_each_hand_a_range():
+    table = RainbowsTable().combo(*CORE).discard("sun-2").play("storm-shuffle-1").stop()
+    assert (table.ranges, table.asked, table.state.seat(1).combos) == ([(1, 5), (3, 7)], [], {"core"})
+    assert "1\N{EN DASH}5" in table.screen
 
 
-def test_the_pile_is_not_read_while_it_is_searched_and_what_shows_then_is_the_top():
-    table = RainbowsTable().discard("red-1", "blue-1").lay("storm-shuffle-1").lift(4).lift(4).discard("blue-1")
-    table.clear().choose("Red").press("a", "a").lift().discard("storm-shuffle-1", "blue-1").press("a").wait(4)
-    assert (table.events("take"), table.warnings, table.turns) == ([], [], [1, 2, 1])
-    assert table.kinds_in_pile == ["green", "storm-shuffle", "blue"]
+def test_play_narrows_a_range_from_both_ends():
+    table = RainbowsTable().play("storm-shuffle-1").press("a").end_turn()
+    assert table.ranges == [(3, 7), (4, 7)]  # a draw, and no need to discard
+    table.play("double-draw-1").discard("red-1", "red-2")
+    assert (table.ranges, table.turns, table.warnings) == ([(7, 7), (4, 7)], [1, 2, 1, 2], [])
 
 
-def test_a_discard_that_carries_out_a_storm_ends_the_turn_after_its_questions():
-    table = RainbowsTable().lay("storm-shuffle-1").discard("red-1").choose("Wild").press("a", "a")
+def test_players_may_set_a_range_from_the_menu():
+    assert RainbowsTable().play("storm-shuffle-1").holds(2, 5).ranges == [(3, 7), (5, 5)]
+
+
+def test_the_pile_is_not_read_while_it_is_searched_and_what_shows_once_it_is_back_is_the_top():
+    table = RainbowsTable().discard("red-1", "blue-1").play("storm-shuffle-1").take("storm-shuffle-1").wait(4)
+    table.pile = ["green-3", "storm-shuffle-1", "blue-1"]
+    table.show("blue-1").stop()
+    assert (table.events("take"), table.warnings, table.events("pile")[-1]) == ([], [], {"top": "blue"})
+    assert table.press("a").lift().events("take") == [{"player": 2, "card": "blue"}]
+
+
+def test_a_card_that_a_storm_took_from_the_pile_may_be_drawn_and_discarded_again():
+    table = RainbowsTable().discard("red-1", "blue-1").play("storm-shuffle-1").discard("yellow-1")
+    table.take("yellow-1").show("red-1", dx=15).wait(1)
+    assert (table.turns, table.events("take"), table.warnings) == ([1, 2, 1, 2, 1], [], [])
+
+
+def test_a_discard_that_carries_out_a_storm_ends_the_turn_once_play_goes_on():
+    table = RainbowsTable().lay("storm-shuffle-1").discard("red-1")
     assert table.turns == [1]
-    assert (table.press("a").turns, table.hands_held) == ([1, 2], [6, 7])
-
-
-def test_a_storm_asks_for_every_hand_starting_with_its_players():
-    table = RainbowsTable(players=3).discard("red-1").play("storm-shuffle-1").choose("Wild")
-    assert table.choose("6 cards", "5 cards", "4 cards", "Yes").hands_held == [4, 6, 5]
+    assert (table.discard("red-2").turns, table.hands_held) == ([1, 2, 1], [6, 7])
 
 
 def test_a_blocked_storm_asks_nothing():
@@ -157,8 +164,8 @@ def test_a_third_block_stops_the_action_again():
 
 
 def test_two_players_in_a_row_may_both_miss_their_turns():
-    table = RainbowsTable(players=4).play("fog-skip-1").choose("Player 4").press("a")
-    assert table.play("fog-skip-2").choose("Player 3").press("a").turns == [1, 2, 1]
+    table = RainbowsTable(players=4).play("fog-skip-1").stop().choose("Player 4").press("a")
+    assert table.play("fog-skip-2").stop().choose("Player 3").press("a").turns == [1, 2, 1]
 
 
 def test_b_carries_out_a_waiting_action_before_it_moves_on():

@@ -37,7 +37,7 @@ def test_undo_takes_back_a_win():
     assert (table.state.is_over, table.hands_held) == (False, [1, 7])
 
 
-def test_back_dismisses_a_question_about_a_card():
+def test_back_takes_back_an_action_whose_effect_is_awaited():
     table = RainbowsTable().discard("red-1", "fog-skip-1").press("back").wait(2)
     assert (table.question, table.moves[-1]) == (None, "discard red-1")
 
@@ -66,10 +66,9 @@ def test_the_pile_can_be_corrected():
     assert (table.kinds_in_pile, table.turns) == (["green", "sun", "rain"], [1, 2, 1])
 
 
-def test_players_can_say_that_they_reshuffled_or_did_not():
+def test_players_can_say_that_they_are_reshuffling():
     table = RainbowsTable().discard("red-1").table_menu("Correct the discard pile", "We are shuffling")
-    assert table.choose("We did not").kinds_in_pile == ["green", "red"]
-    assert table.table_menu("Correct the discard pile", "We are shuffling").press("a").kinds_in_pile == ["red"]
+    assert table.discard("blue-1").kinds_in_pile == ["red", "blue"]
 
 
 def test_a_warning_can_be_overruled():
@@ -185,5 +184,5 @@ def test_no_play_on_is_taken_though_every_explanation_ends_in_a_win():
     combos = (moves.ToggleCombo(1, combo) for combo in (Combo.RAINBOW, Combo.CORE))
     search._explanations = [search.best.then(*combos, moves.SetHand(1, 0))]
     assert search.best.state.winner == 1
-    search.answer_win(has_won=False)
+    search.answer_win(1, has_won=False)
     assert not search.best.state.is_over

@@ -63,9 +63,28 @@ def test_a_block_wins_on_another_players_turn():
     assert table.clear().winners == [1]
 
 
-def test_a_storm_that_empties_a_hand_gives_its_holder_the_win():
-    table = RainbowsTable().nearly_won(1).press("a").play("storm-shuffle-1").choose("Day", "7 cards", "0 cards")
-    assert (table.winners, table.question) == ([1], None)
+def test_a_hand_that_a_storm_may_have_emptied_is_asked_about_once_play_has_stopped():
+    table = RainbowsTable().nearly_won(1).press("a").play("storm-shuffle-1")
+    assert table.asked == []
+    assert (table.stop().asked, table.winners) == (["win-1"], [])
+    assert table.press("a").winners == [1]
+
+
+def test_a_winner_who_lost_a_card_to_a_storm_is_asked_about_and_no_turn_begins():
+    table = RainbowsTable().nearly_won(2).press("a").play("storm-shuffle-1").discard("red-2")
+    table.play("wind-trade-1").discard("blue-2")
+    assert (table.stop().asked, table.turns) == (["win-1"], [1, 2, 1])
+
+
+@pytest.mark.parametrize("deny", [lambda table: table.choose("No"), lambda table: table.discard("red-2")])
+def test_a_win_that_is_denied_or_played_past_leaves_a_card_in_that_hand(deny):
+    table = deny(RainbowsTable().nearly_won(2).press("a").play("storm-shuffle-1").stop()).stop()
+    assert (table.asked, table.question, table.ranges[0], table.winners) == (["win-1"], None, (1, 2), [])
+
+
+def test_a_range_that_reaches_nothing_wins_with_no_question():
+    table = RainbowsTable().nearly_won(2).press("a").play("storm-shuffle-1").discard("red-2")
+    assert (table.combo("day-1", "night-1").discard("blue-2").winners, table.asked) == ([1], [])
 
 
 def test_an_empty_hand_without_both_combos_plays_on():
@@ -74,10 +93,10 @@ def test_an_empty_hand_without_both_combos_plays_on():
     assert table.discard("red-3").end_turn().hands_held == [1, 7]
 
 
-def test_night_wins_once_night_night_is_said():
-    table = RainbowsTable().nearly_won(1).discard("night-1").wait(5)
-    assert (table.offered, table.winners, table.warnings) == (["Night, Night!"], [], [])
-    assert table.press("a").winners == [1]
+def test_night_wins_with_no_press_and_the_kit_says_the_words():
+    table = RainbowsTable().nearly_won(1).discard("night-1")
+    assert (table.winners, table.asked, table.said[-2:]) == ([1], [], ["Night, Night!", "Player 1 wins!"])
+    assert table.press("back").hands_held == [1, 7]
 
 
 def test_a_quick_game_is_won_with_cards_in_hand():
@@ -126,7 +145,7 @@ def test_if_an_action_and_its_block_both_empty_a_hand_the_player_on_turn_wins():
 
 def test_if_two_blocks_empty_two_hands_the_first_to_block_wins():
     table = RainbowsTable(players=3).give(2, "Rainbow", "Core").holds(2, 1).give(3, "Rainbow", "Core").holds(3, 1)
-    table.lay("wind-trade-1", "cloud-block-1").choose("Player 3").lay("cloud-block-2").choose("Player 2")
+    table.lay("wind-trade-1", "cloud-block-1").stop().choose("Player 3").lay("cloud-block-2").stop().choose("Player 2")
     assert table.clear().winners == [3]
 
 

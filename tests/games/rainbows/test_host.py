@@ -1,9 +1,11 @@
 """The simulated table, with the person's seat played as by a mouse."""
 
+import random
 from dataclasses import replace
 
 import pytest
 
+from tablekit.core.game.people import Person
 from tablekit.core.geometry import Point
 from tablekit.games.rainbows.cards.specs import ACTIONS, BLOCK, DOUBLE, KIND, LEGENDS, id_of, name_of
 from tablekit.games.rainbows.sim import strategy
@@ -18,7 +20,7 @@ class MouseTable:
     def __init__(self, game, seed, **values):
         self.story = Story().start(game, is_replay=False, **values)
         play = self.story.kiosk.play
-        self.match = play.match
+        self.match, self.story.kiosk.context.is_simulated = play.match, True
         self.host = play.game.host(replace(play.match.setup, seed=seed))
         self.top = TableTop(self.host.deal(), seed)
 
@@ -40,7 +42,8 @@ class MouseTable:
             idle = 0 if acts else idle + 1
 
     def drag(self, card, to):
-        self.top.put(replace(self.top.piece(id_of(card)), at=to))
+        piece, arm = self.top.piece(id_of(card)), Person(Point(0, 640), 10, 1).reach(random.Random(0))
+        perform(self.story, self.top, [arm.grasp(piece).move(replace(piece, at=to)).pause().done()])
         self.wait()
 
     def drag_to_row(self, card):
@@ -48,11 +51,12 @@ class MouseTable:
         self.drag(card, Point(max(row) + 75, TILES[0].at.y))
 
     def answer(self):
-        while self.story.kiosk.menu and self.state.player == PERSON:
-            self.story.press("a")
+        while (menu := self.story.kiosk.menu) and self.state.player == PERSON:
+            self.story.press(*["b"] * (menu.menu.id == f"win-{PERSON}" and bool(self.hand)), "a")
             self.wait()
 
     def draw(self):
+        self.wait()
         drawn = next(piece for piece in self.top.pieces if piece.at == STOCK_AT)
         used = {piece.at for piece in self.top.pieces}
         self.drag(name_of(drawn.id), next(place for place in HAND_PLACES if place not in used))
@@ -72,8 +76,8 @@ class MouseTable:
             if combo not in self.state.seat(PERSON).combos and not self.state.is_over:
                 for card in strategy.whole(self.hand, combo) or ():
                     self.drag_to_row(card)
-        while self.state.turn == turn and not self.state.is_over:
-            assert len(self.hand) == self.state.holding(PERSON)
+        while self.state.turn == turn and not (self.state.is_over or self.state.is_closing):
+            assert self.state.seat(PERSON).fewest <= len(self.hand) <= self.state.holding(PERSON)
             laid = self.state.seat(PERSON).combos
             spare = [card for card in self.hand if KIND[card] not in LEGENDS]
             if not spare:
@@ -81,15 +85,16 @@ class MouseTable:
                 break
             card = min(spare, key=lambda card: strategy.worth(card, self.hand, laid))
             self.drag(card, PILE_AT)
-            if self.story.kiosk.menu and self.story.kiosk.menu.menu.id.startswith("intent"):
-                self.story.choose("Discarded")
+            self.wait(30 * (KIND[card] in ACTIONS))
 
     def play(self):
         for _ in range(400):
             self.wait()
             if self.state.is_over:
                 return
-            if self.state.player == PERSON:
+            if self.state.is_closing:
+                self.answer()
+            elif self.state.player == PERSON:
                 self.take_turn()
             elif self.state.pending and (block := next((card for card in self.hand if KIND[card] == BLOCK), None)):
                 self.drag_to_row(block)
@@ -99,7 +104,12 @@ class MouseTable:
 
 @pytest.mark.parametrize(
     ("game", "seed", "values"),
-    [("rainbows", 1, {}), ("rainbows", 2, {"players": 3}), ("rainbow-race", 3, {"core": True})],
+    [
+        ("rainbows", 1, {}),
+        ("rainbows", 2, {"players": 3}),
+        ("rainbows", 26, {"players": 4}),
+        ("rainbow-race", 3, {"core": True}),
+    ],
 )
 def test_a_person_plays_a_whole_game_against_the_hosts_players(game, seed, values):
     table = MouseTable(game, seed, **values)

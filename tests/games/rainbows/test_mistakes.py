@@ -145,7 +145,7 @@ def test_a_combo_swept_on_to_the_discard_pile():
 
 
 def test_a_warning_shows_beneath_a_question_until_it_is_put_right():
-    table = RainbowsTable(players=3).lay("fog-skip-1", "sun-1", "sun-2")
+    table = RainbowsTable(players=3).lay("fog-skip-1", "sun-1", "sun-2").stop()
     assert (table.question, table.warnings) == ("Who misses a turn?", ["doubled-card"])
     assert "A Core has only one Sun." in table.screen
     assert "A Core has only one Sun." not in table.clear("sun-2").screen
@@ -168,5 +168,5 @@ def test_night_is_not_discarded_as_the_last_card_without_both_combos():
 
 
 def test_ending_a_turn_that_is_still_over_7_once_a_storm_is_counted():
-    table = RainbowsTable().holds(1, 9).lay("storm-shuffle-1").press("a").choose("Day", "8 cards", "7 cards", "Yes")
+    table = RainbowsTable().holds(1, 9).play("storm-shuffle-1").holds(1, 8).press("a")
     assert (table.warnings, table.turns) == (["over-limit"], [1])

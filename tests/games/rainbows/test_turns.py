@@ -52,13 +52,14 @@ def test_a_soon_after_a_discard_is_habit(after_s, turns):
     assert (table.turns, table.warnings) == (turns, [])
 
 
-def test_a_answers_a_question_even_just_after_a_discard():
-    table = RainbowsTable().discard("red-1", "wind-trade-1").press("a")
-    assert (table.actions, table.turns) == ([(2, "wind-trade")], [1, 2])
+def test_a_press_asks_at_once_who_misses_a_turn_if_the_next_is_in_doubt():
+    table = RainbowsTable(players=3).play("fog-skip-1").discard("red-1").press("a")
+    assert table.question == "Who misses a turn?"
+    assert table.press("a").turns == [1, 3]
 
 
 def test_answering_a_question_never_ends_a_turn():
-    table = RainbowsTable(players=3).play("fog-skip-1").press("a").wait(4)
+    table = RainbowsTable(players=3).play("fog-skip-1").stop().press("a").wait(4)
     assert (table.question, table.turns) == (None, [1])
 
 
@@ -93,23 +94,22 @@ def test_the_pile_is_frozen_only_while_an_action_is_on_top():
 def test_an_empty_draw_pile_is_made_anew_from_all_but_the_top_discard():
     table = RainbowsTable("rainbow-race")
     table.discard(*RAINBOW, "red-2", "blue-2")
-    assert table.question is None
+    assert "The draw pile is empty" not in table.screen
     table.discard("wild-1")
-    assert (table.state.stock, table.question) == (0, "Pile ready?")
+    assert table.state.stock == 0 and "The draw pile is empty" in table.screen
     table.lift().lift().discard("wild-2").wait(2)
     assert (len(table.turns), table.events("take"), table.warnings) == (11, [], [])
     table.pile = ["wild-2"]
-    table.press("a")
-    assert (table.state.pile, table.state.stock, len(table.turns)) == (("wild-2",), 10, 11)
-    assert len(table.discard("red-1").turns) == 12
+    table.discard("red-3")
+    assert (table.state.pile, table.state.stock, len(table.turns), table.asked) == (("wild-2", "red-3"), 9, 12, [])
 
 
-def test_a_double_draw_that_runs_out_of_cards_asks_for_the_reshuffle():
+def test_a_double_draw_that_runs_out_of_cards_calls_for_the_reshuffle():
     table = RainbowsTable("rainbow-race", actions=True)
     table.discard(*(f"{colour}-{copy}" for colour in COLOURS for copy in (1, 2)), "red-3", "blue-3", "indigo-3")
     table.discard("orange-3", "yellow-3", "violet-3", "wild-1", "wild-2", "wild-3").play("double-draw-1")
-    assert (table.state.stock, table.question) == (-1, "Pile ready?")
-    table.press("a")
+    assert table.state.stock == -1 and "The draw pile is empty" in table.screen
+    table.end_turn()
     assert (table.state.pile, table.hands_held, table.state.stock) == (("double-draw-1",), [7, 9], 23)
 
 
@@ -132,13 +132,13 @@ def test_a_player_who_takes_a_card_and_lays_it_straight_back_is_told_that_the_tu
     assert (table.said[-1], table.turns) == ("Red is put back. It is the turn of Player 2.", [1, 2])
 
 
-def test_a_is_habit_after_a_discard_that_had_to_be_asked_about():
-    table = RainbowsTable().discard("fog-skip-1").choose("Discarded").press("a").wait(4)
+def test_a_is_habit_after_the_discard_of_an_action():
+    table = RainbowsTable().discard("fog-skip-1").press("a").wait(4)
     assert (table.turns, table.warnings) == ([1, 2], [])
 
 
 def test_a_is_habit_after_a_discard_that_waited_for_an_answer():
-    table = RainbowsTable(players=3).lay("fog-skip-1").discard("red-1").choose("Player 3").press("a").wait(4)
+    table = RainbowsTable(players=3).lay("fog-skip-1").discard("red-1").wait(2).choose("Player 3").press("a").wait(4)
     assert (table.turns, table.warnings) == ([1, 2], [])
 
 

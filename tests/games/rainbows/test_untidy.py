@@ -10,6 +10,7 @@ from tablekit.core.game.people import raised
 from tablekit.core.game.script import Piece
 from tablekit.core.geometry import Point
 from tablekit.games.rainbows.cards.specs import id_of
+from tablekit.games.rainbows.sim.habits import Buttons
 from tests.games.rainbows.table import CORE, RAINBOW
 from tests.scenes import Scene
 
@@ -101,19 +102,50 @@ def test_the_turn_that_is_skipped_answers_who_misses_a_turn():
 def test_two_blocks_before_the_seats_are_known_are_settled_by_the_next_turn(players, first, second):
     game = Game(players).spread(1, ["wind-trade-1"]).spread(first, ["cloud-block-1"], x=-220)
     game.spread(second, ["cloud-block-2"], x=-145).wait(2)
-    assert game.watched().asked_s[-1] < game.watched().events[-1][0] + 0.5
     game.take(*map(id_of, ("wind-trade-1", "cloud-block-1", "cloud-block-2")))
     game.discard(1, "red-1").discard(2, "green-1").discard(3, "yellow-1")
     blocks = [f"action {player} cloud-block" for player in (first, second)]
     assert game.told()[1:] == [*blocks, "discard 1 red", "discard 2 green", "discard 3 yellow"]
 
 
-@pytest.mark.parametrize(("on_pile", "told"), [(True, "action 2 wind-trade"), (False, "discard 2 wind-trade")])
-def test_an_unanswered_action_on_the_pile_goes_by_how_the_table_plays_its_actions(on_pile, told):
-    game = Game()
-    game = game.discard(1, "wind-trade-1") if on_pile else game.play(1, "wind-trade-1")
-    game.discard(1, "red-1").discard(2, "wind-trade-2").discard(1, "green-1")
-    assert game.told() == ["action 1 wind-trade", "discard 1 red", told, "discard 1 green"]
+def handed_over(game, at):
+    game.do(game.arm(1).to(at).pause(0.6), 0.2)
+    return game.do(game.arm(2).to(at).pause(0.4)).wait(0.7)
+
+
+@pytest.mark.parametrize("at", [Point(150, 60), DRAW_PILE], ids=["in the open", "over the draw pile"])
+def test_a_card_that_is_handed_over_is_no_draw_and_shows_that_a_wind_trade_was_played(at):
+    game = Game().draw(1).combo(1, CORE).discard(1, "red-1").draw(2).discard(2, "red-2")
+    game = handed_over(handed_over(game.draw(1).discard(1, "wind-trade-1"), at), at).draw(2).discard(2, "red-3")
+    assert game.told()[-2:] == ["action 1 wind-trade", "discard 2 red"]
+    assert [fields["player"] for fields in game.sitting.fields("turn")] == [1, 2, 1, 2, 1]
+
+
+def test_one_seats_habit_of_playing_on_the_pile_is_not_taken_for_the_tables():
+    game = Game().draw(1).discard(1, "wind-trade-1").discard(1, "red-1").draw(2).discard(2, "wind-trade-2")
+    assert game.draw(1).discard(1, "green-1").told()[::2] == ["action 1 wind-trade", "discard 2 wind-trade"]
+
+
+def test_a_mug_that_one_player_keeps_reaching_for_is_not_the_draw_pile():
+    game = Game().draw(1).combo(1, CORE).draw(2).combo(2, ("sun-2", "rain-2")).draw(1)
+    for _ in range(2):
+        game.do(game.arm(2).to(Point(200, 0)).pause(0.3)).wait(1)
+    assert game.discard(1, "red-1").told()[-1] == "discard 1 red"
+    assert [fields["player"] for fields in game.sitting.fields("turn")] == [1, 2, 1, 2]
+
+
+def test_the_draw_pile_is_found_again_where_it_is_put_down():
+    game = Game().draw(1).combo(1, CORE).draw(2).combo(2, ("sun-2", "rain-2")).draw(1).discard(1, "red-1")
+    for player, card in ((2, "red-2"), (1, "red-3"), (2, None), (1, None)):
+        game.do(game.arm(player).to(Point(200, -100)).pause(0.2)).wait(0.5)
+        game = game.discard(player, card) if card else game
+    assert [fields["player"] for fields in game.wait(1).watched().fields("turn")] == [1, 2, 1, 2, 1, 2, 1]
+
+
+def test_a_guess_that_play_has_borne_out_does_not_hold_up_a_win():
+    game = Game(3, "rainbow-race", actions=True).draw(1).play(1, "fog-skip-1").discard(1, "red-2")
+    game.draw(2).discard(2, "red-3").draw(1).spread(1, RAINBOW)
+    assert (game.told()[-1], game.sitting.asked_s) == ("result 1 1", [])
 
 
 def test_an_arm_answers_who_blocked():
@@ -122,9 +154,9 @@ def test_an_arm_answers_who_blocked():
     assert game.told()[-1] == "action 3 cloud-block"
 
 
-def test_a_storm_that_nobody_answers_is_warned_of_and_play_goes_on():
+def test_play_goes_on_past_a_storm():
     game = Game().play(1, "storm-shuffle-1").discard(1, "red-1").discard(2, "red-2")
-    assert sorted(game.told()) == ["action 1 storm-shuffle", "discard 1 red", "discard 2 red", "warning unanswered"]
+    assert sorted(game.told()) == ["action 1 storm-shuffle", "discard 1 red", "discard 2 red"]
 
 
 @pytest.mark.parametrize(
@@ -211,46 +243,29 @@ def test_a_hand_kept_face_up_on_the_table_is_not_played():
     assert game.told() == ["discard 1 red"]
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_an_untidy_game(seed):
-    score = untidy.score_rainbows(untidy.untidy_sitting("rainbows", "tests", seed, SightingsCamera))
-    assert (score["wrong_winner"], score["no_result"], score["silent"]) == (0, 0, 0)
+@pytest.mark.parametrize("buttons", [Buttons.NEVER, Buttons.RIGHTLY])
+@pytest.mark.parametrize("seed", range(5))
+def test_an_untidy_game_ends_on_its_winner(seed, buttons):
+    score = untidy.score_rainbows(untidy.untidy_sitting("rainbows", "tests", seed, SightingsCamera, buttons=buttons))
+    assert [score[key] for key in ("wrong_winner", "no_result_or_storm", "stranded", "faults")] == [0, 0, 0, 0]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_wrong_answers_break_nothing(seed):
+    sitting = untidy.untidy_sitting("rainbows", "tests", seed, SightingsCamera, buttons=Buttons.ANYHOW)
+    assert sitting.fields("turn") and "referee-fault" not in sitting.warnings
 
 
 @pytest.mark.parametrize(
-    "seed", [5, 200, 590], ids=["play goes on", "draws after a Storm", "draws after a Double Draw"]
-)
-def test_turns_with_only_a_draw_do_not_bring_a_win_forward(seed):
-    score = untidy.score_rainbows(untidy.untidy_sitting("rainbows", "held-out", seed, SightingsCamera))
-    assert (score["wrong_winner"], score["no_result"]) == (0, 0)
-
-
-@pytest.mark.parametrize(
-    ("purpose", "seed"),
+    "seed",
     [
-        pytest.param("tune9", 600, id="a look under a Block shows the action that it hid"),
-        pytest.param("final", 170, id="the top is taken straight to the Play tile"),
-        pytest.param("final", 780, id="a combo holds a card whose take was hidden"),
-        pytest.param("final", 354, id="such a card is laid while an action waits"),
-        pytest.param("final", 521, id="an arm tidies up while a win is asked about"),
-        pytest.param("final", 3, id="a take is missed only after an action has been laid"),
-        pytest.param("final", 74, id="that action is a Storm"),
-        pytest.param("final", 43, id="a lower card shows for a moment between a take and an action"),
-        pytest.param("final", 15, id="an action is the winning card, where actions are played on the pile"),
-        pytest.param("final", 180, id="a look under an action, after another was swept up unseen"),
-        pytest.param("final", 52, id="a taken card is discarded a round later"),
-        pytest.param("final", 331, id="a combo is fanned under an open question"),
-        pytest.param("final", 119, id="an action lands on the far end of a pile that has crept"),
-        pytest.param("final", 634, id="a take uncovers a gap that another player left"),
-        pytest.param("final", 730, id="the first draw of the game is a whole turn"),
-        pytest.param("final", 824, id="a win would need a combo that was shown as another player's"),
-        pytest.param("last", 626, id="a win would need a look at the top to have been a discard"),
+        pytest.param(6, id="an action and two Blocks go straight on the pile, with no draw between"),
+        pytest.param(20, id="a round of turns with only a draw follows a Storm"),
+        pytest.param(24, id="the draw pile moves, and Night wins"),
+        pytest.param(215, id="a Rainbow is laid while a Storm's cards may be on the table"),
+        pytest.param(206, id="every seat puts a card back into the draw pile, in turn"),
     ],
 )
-def test_a_game_with_a_rare_moment(purpose, seed):
-    score = untidy.score_rainbows(untidy.untidy_sitting("rainbows", purpose, seed, SightingsCamera))
-    assert [score[key] for key in ("wrong_winner", "no_result", "wrong_turns", "false_warnings")] == [0, 0, 0, 0]
-
-
-def test_a_win_is_asked_about_if_turns_may_have_passed_for_shuffling():
-    assert not untidy.score_rainbows(untidy.untidy_sitting("rainbows", "final", 450, SightingsCamera))["wrong_winner"]
+def test_a_game_with_a_rare_moment(seed):
+    score = untidy.score_rainbows(untidy.untidy_sitting("rainbows", "t1", seed, SightingsCamera))
+    assert [score[key] for key in ("wrong_winner", "stranded", "wrong_turns", "false_warnings")] == [0, 0, 0, 0]

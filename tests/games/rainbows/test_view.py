@@ -17,7 +17,7 @@ def boxes(drawing):
 
 
 def test_the_whole_table_is_described():
-    table = RainbowsTable(players=3).combo(*CORE).play("fog-skip-1").choose("Player 3").lay("red-1")
+    table = RainbowsTable(players=3).combo(*CORE).play("fog-skip-1").stop().choose("Player 3").lay("red-1")
     assert language().say(table.kiosk.play.describe()) == (
         "It is the turn of Player 1. Player 1 holds 5 cards. Player 1 has laid: Core. Player 2 holds 7 cards. "
         "Player 3 holds 7 cards. They will miss 1 turn. The top discard is Fog Skip. The pile is frozen. "

@@ -7,7 +7,7 @@ An arm from the wrong seat costs up to 7: see core.table.seats.
 CLOSE, HOPELESS = 1.0, 8.5
 # A result is never withdrawn. A win waits for play to stop if one this near denies it, and is then asked about if
 # one this near does. A win that the best explanation lacks is asked about if one this near has it.
-WIN_WAITS, WIN_IS_ASKED, WIN_IS_POSSIBLE = 3.5, 2.0, 4.0
+WIN_WAITS, WIN_IS_ASKED, WIN_IS_POSSIBLE = 2.8, 2.0, 4.0
 FOR_EACH_CARD_LOST = 0.7  # to a Storm
 
 # Ordinary play that the camera does not see.
@@ -36,6 +36,7 @@ EARLY_PRESS = 2.0  # with more than 7 in hand
 STRAY_REACH, IDLE_REACH = 3.5, 2.4  # at a table where draws are seen, and at one where they are not
 SHUFFLING, RETURNING = 1.0, 2.0  # an arm at the draw pile, while cards go into it: the player's on turn, or another's
 SHUFFLE_NOT_SEEN = 2.0  # at a table where draws are
+FOR_EACH_CARD_LEFT = 0.3  # in the draw pile, at a reshuffle
 GIVEN_UP = 0.8  # a card that is put on the table, for a Storm
 ELSEWHERE, HANDS_MEET = 2.0, 4.0  # an arm that changes nothing, while no action calls for one
 PILE_PICKED_UP = 2.5
@@ -48,6 +49,7 @@ ARMS_SAY_NOTHING, ARMS_CHANGE = 2.6, 6.0  # at the start of a game, and later
 
 WHOLE_COMBO = -3.0  # cards seldom make one by chance, so it tells for the explanation that counts them all
 
+UNFINISHED_COMBO = 4.0
 BROKEN_RULE = 5.0
 WRONG_PLAYER = 7.5  # the kit had lost count of the turns
 UNEXPLAINED = 14.0

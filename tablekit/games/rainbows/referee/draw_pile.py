@@ -6,7 +6,8 @@ from tablekit.core.geometry import Point
 from tablekit.core.table.arms import SAME_SEAT_DEG, apart_deg
 from tablekit.core.table.scene import EmptyReach
 
-_AT_THE_PILE_MM = 80  # fingertips stop at a card's near edge, or go past its far one
+# Fingertips stop at the near edge of the pile, so those from opposite seats are further apart than each is from it.
+_AT_THE_PILE_MM, _APART_MM = 75, 125
 _REACHES_KEPT = 6
 
 
@@ -28,8 +29,8 @@ class DrawPile:
     def is_visited_by(self, reach: EmptyReach) -> bool:
         """The pile has moved if nobody goes to it, while two seats go to another place, or one seat does as often."""
         at = self.at
-        if at and reach.at.distance(at) >= _AT_THE_PILE_MM:
-            alike = [each for each in self._elsewhere if each.at.distance(reach.at) < _AT_THE_PILE_MM]
+        if at and reach.at.distance(at) >= _AT_THE_PILE_MM + (_APART_MM - _AT_THE_PILE_MM) / len(self._visits):
+            alike = [each for each in self._elsewhere if each.at.distance(reach.at) < _APART_MM]
             is_shared = any(apart_deg(each.arm.seat_deg, reach.arm.seat_deg) > SAME_SEAT_DEG for each in alike)
             if not is_shared and len(self._visits) > len(alike) + 1:
                 self._elsewhere.append(reach)

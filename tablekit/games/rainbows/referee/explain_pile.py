@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tablekit.core.errors import IllegalMoveError, MistakeError
 from tablekit.core.game.alarm import Fault
+from tablekit.core.geometry import clamp
 from tablekit.core.table.arms import Reach
 from tablekit.core.table.piles import NewTop
 from tablekit.core.table.scene import Card, Grip
@@ -17,7 +18,6 @@ from tablekit.games.rainbows.rules import actions, mistakes, moves
 from tablekit.games.rainbows.rules.state import HAND_LIMIT, State, Wait
 
 _DEEPEST = 4  # more cards than this are not believed to have been taken unseen
-_NEARLY_EMPTY = 4  # a draw pile that players may have found empty
 
 
 def explain_pile(so_far: Explanation, clue: PileChanged) -> Iterator[Explanation]:
@@ -188,8 +188,12 @@ def _in_play(so_far: Explanation, clue: PileChanged, card: str | None) -> Iterat
 def _picked_up(so_far: Explanation) -> Iterator[Explanation]:
     state = so_far.state
     yield so_far.costing(costs.PILE_PICKED_UP)
-    if state.stock <= _NEARLY_EMPTY and not state.is_closing:
-        yield so_far.then(moves.Reshuffle())._replace(shuffled_turn=state.turn).costing(costs.SHUFFLING)
+    if not state.is_closing:
+        yield (
+            so_far.then(moves.Reshuffle())
+            ._replace(shuffled_turn=state.turn)
+            .costing(costs.SHUFFLING + _too_early(state))
+        )
 
 
 def _discarded_as_one(so_far: Explanation, card: Card, before: Card | None) -> list[Explanation]:
@@ -238,8 +242,12 @@ def out_of_the_pile(so_far: Explanation, card: str) -> Iterator[tuple[Explanatio
     yield so_far.with_hidden_take(card)
     state = so_far.state
     if not state.waits:
-        cost = costs.HIDDEN_TAKE if state.stock <= _NEARLY_EMPTY else costs.PILE_REARRANGED
-        yield so_far.then(moves.Reshuffle(), moves.PileReady()).costing(cost), 0
+        yield so_far.then(moves.Reshuffle(), moves.PileReady()).costing(costs.SHUFFLE_NOT_SEEN + _too_early(state)), 0
+
+
+def _too_early(state: State) -> float:
+    """The count of the draw pile drifts, so players may find it empty before the kit does."""
+    return clamp(costs.FOR_EACH_CARD_LEFT * state.stock, 0, costs.BROKEN_RULE)
 
 
 def _put_on_top(so_far: Explanation, card: str) -> list[Explanation]:

@@ -142,7 +142,7 @@ def _ended_aloud(so_far: Explanation, may_pass: bool) -> Iterator[Explanation]:
     state, habit = so_far.state, so_far.habit
     is_unfinished = any(each.turn == state.turn and each.is_by_tile and not each.is_gone for each in so_far.loose)
     is_unfinished = is_unfinished and not any(each.is_bunched or each.is_told for each in so_far.loose)
-    so_far = _with_draw(so_far).costing(costs.CHANGE_OF_MIND * is_unfinished)
+    so_far = _with_draw(so_far).costing(costs.UNFINISHED_COMBO * is_unfinished)
     # After a Storm, a discard may have ended the turn though the kit could not be sure.
     if not (state.has_discarded and state.seat(state.player).fewest <= HAND_LIMIT):
         aloud = costs.WHERE_DRAWS_ARE_SEEN if so_far.draws_seen else costs.TURN_ENDED_ALOUD

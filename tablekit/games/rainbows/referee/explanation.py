@@ -99,6 +99,9 @@ class Explanation(NamedTuple):
             return self
         return self._replace(cost=self.cost + self.seats.cost(player, arm), seats=self.seats.after(player, arm))
 
+    def extends(self, played: tuple[Move, ...]) -> bool:
+        return self.moves[: len(played)] == played
+
     def up_to(self, count: int) -> "Explanation":
         return self._replace(moves=self.moves[:count], states=self.states[: count + 1])
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from tablekit.core.game.match import Match
 from tablekit.core.game.move import Move
+from tablekit.core.table.pace import Quiet
 from tablekit.core.table.seats import Seats
 from tablekit.games.rainbows.cards.specs import ACTIONS, KIND, name_of
 from tablekit.games.rainbows.referee import costs, explain_pile, explain_table, explain_turns, wins
@@ -95,10 +96,10 @@ class Search:
         fitting = [
             each
             for each in self._explanations
-            if _extends(each, played) and any(map(fits, _next_choice(each, len(played))))
+            if each.extends(played) and any(map(fits, _next_choice(each, len(played))))
         ]
         # An answer says nothing of an earlier guess, so those that differ there and agree here are kept too.
-        others = (each for each in self._explanations if not _extends(each, played))
+        others = (each for each in self._explanations if not each.extends(played))
         agreeing = [each for each in others if any(map(fits, each.moves[len(played) :]))]
         self._keep([*fitting, *agreeing] if fitting else self._explanations)
         return bool(fitting)
@@ -116,14 +117,14 @@ class Search:
     def likeliest_winner(self) -> int | None:
         return wins.likeliest_winner(self._explanations, self._refused)
 
-    def decision(self, is_still: bool, has_stopped: bool) -> Decision:
+    def decision(self, quiet: Quiet) -> Decision:
         played, close = self._played(), self.close
         # What has been played is withdrawn only for an explanation that is clearly better.
         # An action on the pile is carried out at once, and that alone gives way to a Block.
         firm = played[:-1] if played[-1:] == (moves.Resolve(),) and isinstance(played[-2], moves.Spend) else played
-        best = next((each for each in close if _extends(each, firm)), close[0])
+        best = next((each for each in close if each.extends(firm)), close[0])
         if best.state.is_over:
-            if wins.margin(best, self._explanations) >= (costs.WIN_IS_ASKED if has_stopped else costs.WIN_WAITS):
+            if wins.is_sure(best, self._explanations, firm, quiet is Quiet.STOPPED):
                 return Decision(best, len(best.moves))
             best = wins.short_of_the_win(best)
         decision = Decision(best, len(best.moves))
@@ -136,23 +137,20 @@ class Search:
             doubt = _doubt_between(*choices) if choices else None
             card = getattr(choices[0], "card", "") if doubt else decision.card
             later = best.moves[best.moves.index(choices[0], fork) + 1 :] if doubt else ()
-            is_close = rival in close and (_extends(rival, firm) or not _extends(best, firm))
+            is_close = rival in close and (rival.extends(firm) or not best.extends(firm))
             if any(isinstance(move, _PLAYS) for move in later) or (
                 doubt is Doubt.BLOCKER and self._leaves_blocker_to_arms(best, rival, fork)
             ):
                 guess = doubt if is_close else guess
                 continue
-            if doubt is Doubt.INTENT:
-                # Its effect may yet be seen, however likely a discard is.
-                must_wait = not has_stopped and (is_close or card == self._fresh_card)
-            elif doubt is Doubt.PILE:
-                must_wait = is_close and not has_stopped
-            else:
-                must_wait = is_close and (doubt is not None or not is_still)
-            if must_wait:
+            if _must_wait(doubt, quiet) if is_close else self._may_show_an_effect(doubt, card, quiet):
                 due = (doubt, decision.doubt if fork == decision.sure else None)
                 decision = Decision(best, fork, next((each for each in Doubt if each in due), None), card)
         return replace(decision, guess=guess)
+
+    def _may_show_an_effect(self, doubt: Doubt | None, card: str, quiet: Quiet) -> bool:
+        """An action that has just gone on the pile is given a moment, however likely a discard is."""
+        return doubt is Doubt.INTENT and card == self._fresh_card and quiet < Quiet.PAUSED
 
     def _leaves_blocker_to_arms(self, best: Explanation, rival: Explanation, place: int) -> bool:
         """Whether "Who blocked?" could mislead, at a table where the next arms will settle it anyway.
@@ -161,7 +159,7 @@ class Search:
         """
         is_overtaken = any(isinstance(move, moves.Block) for move in best.moves[place + 1 :])
         close = (each for each in self._explanations if each.cost < best.cost + costs.CLOSE)
-        others = [each for each in close if not _extends(each, best.moves[:place])] + [rival] * is_overtaken
+        others = [each for each in close if not each.extends(best.moves[:place])] + [rival] * is_overtaken
         return any(each.seats.is_telling and not each.seats.is_like(best.seats) for each in others)
 
     def _played(self) -> tuple[Move, ...]:
@@ -187,6 +185,13 @@ def common_prefix_length(first: Sequence[Move], second: Sequence[Move]) -> int:
     return next(
         (place for place, (one, other) in pairs if one is not other and one != other), min(len(first), len(second))
     )
+
+
+def _must_wait(doubt: Doubt | None, quiet: Quiet) -> bool:
+    """Whether a near tie is left open. Where players can be asked, it stays so until they answer or play on."""
+    if doubt in (Doubt.BLOCKER, Doubt.TARGET):
+        return True
+    return quiet < (Quiet.STOPPED if doubt else Quiet.STILL)
 
 
 def _explain(explanation: Explanation, clue: Clue) -> Iterator[Explanation]:
@@ -232,10 +237,6 @@ def _next_choice(explanation: Explanation, place: int) -> list[Move]:
     return [move for move in explanation.moves[place : place + 2] if move != moves.Resolve()][:1]
 
 
-def _extends(explanation: Explanation, played: tuple[Move, ...]) -> bool:
-    return explanation.moves[: len(played)] == played
-
-
 def _has_same_future(dearer: Explanation, cheaper: Explanation) -> bool:
     """Whether no later clue can favour the dearer."""
     first, second = ((it.drew_turn, _is_shuffled(it), it.loose, it.pile_fault, it.state) for it in (dearer, cheaper))
@@ -249,7 +250,7 @@ def _is_shuffled(explanation: Explanation) -> bool:
 def _is_worth_a_place(close: Explanation, twins: list[Explanation], played: tuple[Move, ...]) -> bool:
     """Players may yet be asked about a recent move, and what they have been told is not withdrawn for a near tie."""
     is_recent = all(close.moves[-_RECENT_MOVES:] != each.moves[-_RECENT_MOVES:] for each in twins)
-    return is_recent or (_extends(close, played) and not any(_extends(each, played) for each in twins))
+    return is_recent or (close.extends(played) and not any(each.extends(played) for each in twins))
 
 
 def _doubt_between(one: Move, other: Move | None = None) -> Doubt | None:

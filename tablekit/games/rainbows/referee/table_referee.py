@@ -8,7 +8,7 @@ from tablekit.core.game.match import Match
 from tablekit.core.game.move import Move
 from tablekit.core.game.referee import Context, Plan, Referee
 from tablekit.core.table.arms import Reach
-from tablekit.core.table.pace import Pace
+from tablekit.core.table.pace import Pace, Quiet
 from tablekit.core.table.scene import Grip, Scene
 from tablekit.core.table.timings import HABIT_S, HELD_UP_S, PRESS_WAIT_S, READING_S, SLIP_S
 from tablekit.core.ui.buttons import Button, Press
@@ -39,7 +39,7 @@ class TableReferee(Referee[State]):
         super().__init__(match, context)
         self.clues = ClueReader()
         self.search = Search(match)
-        self.decision = self.search.decision(is_still=True, has_stopped=True)
+        self.decision = self.search.decision(Quiet.STOPPED)
         self.is_consulted = False  # a player has pressed a button to learn whose turn is next
         self.waiting: _Waiting | None = None
         self.must_clear = False  # the last game's pile is not the next one's first discard
@@ -55,7 +55,7 @@ class TableReferee(Referee[State]):
 
     @property
     def has_stopped(self) -> bool:
-        return self.scene.is_blind or self._pace.has_stopped(self.table_s)
+        return self._pace.quiet(self.scene) is Quiet.STOPPED
 
     def watch(self, scene: Scene) -> None:
         self._pace.see(scene)
@@ -78,7 +78,7 @@ class TableReferee(Referee[State]):
 
     def pressed(self, press: Press) -> None:
         state, last = self.state, self.match.steps[-1:]
-        self._pace.note_activity(self.table_s)
+        self._pace.note_press(self.table_s)
         if press.player not in (None, state.player):
             return
         if state.is_over:
@@ -175,14 +175,12 @@ class TableReferee(Referee[State]):
         self._add(EndPressed(waiting.at_s))
 
     def _decide(self) -> None:
-        decision = self.decision = self.search.decision(self.scene.is_still, self.has_stopped)
+        decision = self.decision = self.search.decision(self._pace.quiet(self.scene))
         explanation, sure = decision.explanation, decision.sure
         if explanation.state.is_over and sure == len(explanation.moves) and not self._is_at_rest():
             sure -= 1
         is_holding_back = sure < len(explanation.moves) or self.search.has_a_win
-        self._is_undecided = sure < decision.sure or (
-            is_holding_back and not (self.scene.is_still and self.has_stopped)
-        )
+        self._is_undecided = sure < decision.sure or (is_holding_back and not self.has_stopped)
         self._play_up_to(explanation.moves[:sure])
         self.is_consulted &= turns.is_next_in_doubt(self.state)
         if decision.guess in (Doubt.BLOCKER, Doubt.TARGET):

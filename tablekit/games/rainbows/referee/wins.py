@@ -2,15 +2,25 @@
 
 from collections.abc import Collection, Sequence
 
+from tablekit.core.game.move import Move
 from tablekit.games.rainbows.referee import costs
 from tablekit.games.rainbows.referee.explanation import Explanation
 from tablekit.games.rainbows.rules import moves, turns
 
 
-def margin(won: Explanation, explanations: Sequence[Explanation]) -> float:
-    """How much dearer the cheapest explanation is that denies this result."""
-    denials = (each.cost for each in explanations if not _has_result_of(each, won))
-    return min(denials, default=won.cost + costs.HOPELESS) - won.cost
+def is_sure(won: Explanation, rivals: Sequence[Explanation], played: tuple[Move, ...], has_stopped: bool) -> bool:
+    """A move seldom empties a hand by chance, so only a close rival can deny that it was the winner's.
+
+    Doubt about a draw reaches further, and so does a game that is still on as players have been shown it.
+    """
+    further = costs.WIN_IS_ASKED if has_stopped else costs.WIN_WAITS
+    for rival in (each for each in rivals if each.cost < won.cost + further and not _has_result_of(each, won)):
+        is_same_move = rival.moves[-1] == won.moves[-1] and rival.states[-2].player == won.states[-2].player
+        has_a_card_left = is_same_move and rival.drew_turn > won.drew_turn
+        is_as_shown = rival.extends(played) and not won.extends(played)
+        if has_a_card_left or is_as_shown or rival.cost < won.cost + costs.CLOSE:
+            return False
+    return True
 
 
 def short_of_the_win(won: Explanation) -> Explanation:

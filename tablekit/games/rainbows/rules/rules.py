@@ -11,7 +11,7 @@ from tablekit.core.game.match import Match, Rules, Setup
 from tablekit.core.game.move import Move
 from tablekit.core.ui.message import msg, plural, sentences
 from tablekit.games.rainbows.cards.names import card_name, hand_size
-from tablekit.games.rainbows.cards.specs import BLOCK, DAY, KIND, NIGHT
+from tablekit.games.rainbows.cards.specs import BLOCK, DAY, FOG, KIND, NIGHT
 from tablekit.games.rainbows.rules import actions, combos, mistakes, moves, piles, turns
 from tablekit.games.rainbows.rules.state import (
     COMBO_NAMES,
@@ -199,7 +199,9 @@ def _end(state: State, news: list[Event]) -> State:
     state = actions.carried_out(turns.drawn(state), news)
     seat = state.seat(state.player)
     # While the pile is being searched or shuffled, a hand may still change.
-    if not state.waits and not turns.winner_of(state):
+    # Saved games may also end a turn before its Fog is aimed, whatever the hand.
+    is_fogging = seat.fewest > HAND_LIMIT and state.fogs and state.action and state.action.kind == FOG
+    if not (state.waits or is_fogging or turns.winner_of(state)):
         if seat.fewest > HAND_LIMIT:
             raise mistakes.over_limit(seat.fewest)
         state = state.with_hand(state.player, seat.fewest, min(seat.hand, HAND_LIMIT))

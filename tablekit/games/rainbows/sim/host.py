@@ -1,8 +1,9 @@
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 from tablekit.core.game.match import Setup
-from tablekit.core.game.script import Act, Answer, Flip, Lay, Piece, Push, Take, Wait
+from tablekit.core.game.script import Act, Answer, AtOnce, Flip, Lay, Piece, Push, Take, Wait
 from tablekit.core.geometry import Point
 from tablekit.core.table.timings import HABIT_S, STOPPED_S
 from tablekit.core.ui.buttons import Button
@@ -19,6 +20,8 @@ HAND_PLACES = tuple(Point(-385 + 70 * place, 205) for place in range(12))
 _HAND_EDGE_Y = 130  # a card nearer than this is in the person's hand
 _PILE_REACH_MM = 100
 _BLOCK_CALLS = 30  # the desk asks ten times a second
+_PATIENCE_CALLS = 40
+_PRESS = Push(Button.A, unless_asked=True)
 _Acts = Iterator[Sequence[Act]]
 
 
@@ -55,7 +58,7 @@ class Host:
     def _start(self) -> None:
         self._round = self._state.round
         self._dealer = Dealer(self._variant, self._rng.getrandbits(31), first_bot=PERSON + 1)
-        self._table = TidyTable(self._dealer, self._rng)
+        self._table = TidyTable(self._dealer, self._rng, names_storms=True)
         self._shuffled: tuple[int, Awaited] | None = None  # the turn, and what for
         self._play = self._turns()
 
@@ -102,12 +105,12 @@ class Host:
         if laid := [id_of(card) for card in cards if card in self._state.laid]:
             return [Take(tuple(laid))]
         if drawn := [piece.id for piece in cards.values() if not piece.face_up and piece.at.y > _HAND_EDGE_Y]:
-            return [Flip(drawn[0])]
+            return [AtOnce(Flip(drawn[0]))]
         if not dealer.stock and len(dealer.pile) > 1:
             dealer.reshuffle()
-            return self._table.acts(DealtMove(moves.PileReady()))
+            return self._clear_pile()
         if dealer.stock and not any(card in cards for card in dealer.stock):
-            return [Lay(Piece(id_of(dealer.stock[-1]), STOCK_AT, face_up=False))]
+            return [AtOnce(Lay(Piece(id_of(dealer.stock[-1]), STOCK_AT, face_up=False)))]
         return ()
 
     @property
@@ -125,7 +128,12 @@ class Host:
                 dealer.sweep_hand(seat, state.named)
         else:
             dealer.reshuffle()
-        yield [*self._show_hand(), *self._table.acts(DealtMove(moves.PileReady()))]
+        yield [*self._show_hand(), *self._clear_pile()]
+
+    def _clear_pile(self) -> list[Act]:
+        self._table.pile = list(self._dealer.pile)
+        shuffled = (card for card in self._dealer.stock if card in self._cards and self._cards[card].face_up)
+        return [AtOnce(Take(tuple(map(id_of, shuffled)))), Wait(1)]
 
     def _between_turns(self) -> _Acts:
         """The kit is waiting to learn who is next. The other seats tell it what only they know."""
@@ -134,7 +142,7 @@ class Host:
         if self._is_shuffle_due:
             yield from self._shuffle()
         elif state.is_pile_in_hand and (state.named or Awaited.STORM not in state.waits):
-            yield [Wait(HABIT_S), Push(Button.A, unless_asked=True)]
+            yield [Wait(HABIT_S), _PRESS]
         elif winners := possible_winners(state):
             yield [Answer(f"win-{player}", int(bool(dealer.hands[player])), STOPPED_S[1]) for player in winners]
         elif is_next_in_doubt(state) and state.player != PERSON:
@@ -143,7 +151,7 @@ class Host:
     def _bot_turn(self) -> _Acts:
         dealer, turn = self._dealer, self._state.turn
         self._read_table()
-        yield self._take([card for card in dealer.stock if card in self._cards])
+        yield [AtOnce(Take(tuple(id_of(card) for card in dealer.stock if card in self._cards)))]
         while self._state.played and self._state.turn == turn:
             dealer.pile.append(self._state.played[0])
             yield self._table.acts(DealtMove(moves.Spend(dealer.pile[-1])))
@@ -156,8 +164,10 @@ class Host:
         self._table.is_habit_time = True
         if not dealer.stock:
             dealer.reshuffle()
-            yield self._table.acts(DealtMove(moves.PileReady()))
-        yield from self._perform(dealer.draw())
+            yield self._clear_pile()
+        taken = list(dealer.draw())
+        yield () if taken else self._table.draw()
+        yield from self._perform(taken)
         yield from self._perform(dealer.lay_action())
         while dealer.row:
             yield from self._wait_for_block()
@@ -167,8 +177,11 @@ class Host:
         yield from self._perform(dealer.finish_turn())
         if dealer.winner and dealer.row:
             yield self._take(dealer.row)
-        while self._state.turn == turn and not self._state.is_closing:
-            yield [said_so(dealer)] if dealer.winner else ()
+        for calls in count(1):
+            if self._state.turn != turn or self._state.is_closing:
+                return
+            # After a Storm, the kit cannot always tell that a discard was the last.
+            yield [said_so(dealer)] if dealer.winner else [_PRESS] * (calls == _PATIENCE_CALLS)
 
     def _wait_for_block(self) -> _Acts:
         holds_block = any(KIND[card] == BLOCK for card in self._dealer.hands[PERSON])

@@ -20,13 +20,13 @@ PILE_AT, STOCK_AT = Point(-285, 40), Point(-60, 40)
 _ROW_AT, _PITCH_MM = Point(-312, -130), 72
 _SPREAD_SHARE, _SPREAD_MM = 0.15, 32  # now and then a card lands far enough out to leave an older code showing
 _PAUSE_S = 0.5
-_ASKED_WITHIN_S = STOPPED_S[0] + 3
 
 
 class TidyTable:
     """Acts out the dealer's moves as careful players would, one arm at a time."""
 
-    def __init__(self, dealer: Dealer, rng: random.Random) -> None:
+    def __init__(self, dealer: Dealer, rng: random.Random, names_storms: bool = False) -> None:
+        self._names_storms = names_storms  # the kit asks for that only at the simulated table
         self.pile: list[str] = []  # as it lies on the table
         self._in_row = 0
         self._dealer = dealer
@@ -57,13 +57,21 @@ class TidyTable:
             acts = [Wait(HABIT_S if self.is_habit_time else _PAUSE_S), Push(Button.A)]
         self.is_habit_time = kind == "discard" or (self.is_habit_time and kind != "end")
         if dealt.player and kind != "resolve":
-            seat_deg = 90 + 360 * (dealt.player - 1) / self._dealer.variant.players
+            seat_deg = self._seat_deg(dealt.player)
             acts = [replace(act, seat_deg=seat_deg) if isinstance(act, Lay | Take) else act for act in acts]
         if acts:
             acts.append(Wait(_PAUSE_S))
-        if dealt.choice is not None:
-            acts.append(Answer("blocker" if kind == "block" else kind, dealt.choice, _ASKED_WITHIN_S))
+        if dealt.choice is not None and (kind != "storm" or self._names_storms):
+            # Arms mostly show who blocked, so nobody waits long for that question.
+            is_block = kind == "block"
+            acts.append(Answer("blocker" if is_block else kind, dealt.choice, STOPPED_S[not is_block] + 1))
         return acts
+
+    def draw(self) -> list[Act]:
+        return [Hover(STOCK_AT, 0.2, self._seat_deg(self._dealer.player)), Wait(_PAUSE_S)]
+
+    def _seat_deg(self, player: int) -> float:
+        return 90 + 360 * (player - 1) / self._dealer.variant.players
 
     def _clear_pile(self) -> list[Act]:
         """Carries off the discards that the dealer has shuffled away."""
