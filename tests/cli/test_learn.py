@@ -7,8 +7,9 @@ import pytest
 
 from benchmarks.designs import art_of, laid_out, learned_deck, photo_of
 from tablekit.app.recorder import Recording
-from tablekit.core.game.script import Piece
+from tablekit.core.game.script import Piece, Wait
 from tablekit.core.geometry import Point
+from tablekit.core.table.timings import HELD_UP_S
 from tablekit.devices.camera import frame_of
 from tablekit.games import GAMES
 from tablekit.games.ito.rules.state import Mode
@@ -80,7 +81,9 @@ def test_a_filmed_round_of_untidy_players_replays_to_the_right_result(tablekit, 
     script, room = players.play(rounds=1), some_room(len(mode))
     recording = Recording(tmp_path, GAMES[mode], {"cards": 3}, 0, design)
     top, renderer = TableTop(script.pieces), Renderer([GAMES[mode].deck], room, 0, art_of(design))
-    for frame, press in enumerate(top.perform(script.acts)):
+    # A short row that is given up looks like cards being held up, until they have stayed away.
+    is_given_up = any(len(row) < 3 for row in script.truth[0].values())
+    for frame, press in enumerate(top.perform([*script.acts, Wait(HELD_UP_S * is_given_up)])):
         recording.add_frame(frame_of(renderer.shoot(top.pieces, top.arms), frame / 10))
         if press:
             recording.add_press(press, frame / 10)

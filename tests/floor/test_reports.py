@@ -41,7 +41,8 @@ def test_events_are_those_of_a_replay_on_the_games_own_clock(new_kit, maker):
     until(lambda: any(event["event"] == "result" for event in heard(maker, "/event")))
     began_s = kit.session.kiosk.play.began_s
     printed = [event_json(at_s - began_s, event) for at_s, event in kit.table.log if event.name != REMARK]
-    assert heard(maker, "/event") == [
+    assert heard(maker, "/event")[0]["id"] == "topic-1"
+    assert [each for each in heard(maker, "/event") if each["event"] != "question"] == [
         json.loads(json.dumps(e)) | {"t": pytest.approx(e["t"], abs=0.02)} for e in printed
     ]
 

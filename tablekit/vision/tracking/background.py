@@ -11,6 +11,7 @@ _TOLERANCE = (6 + 0.045 * np.arange(256)).astype(np.uint8)
 _AT_EDGES = 0.25  # of the step, for a camera that has moved
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _NEW_LAMP_SHARE = 0.3  # of the picture
+_SAME_HUE, _SAME_LIGHT = 0.12, 0.3  # logarithms
 
 
 class Background:
@@ -44,6 +45,12 @@ class Background:
         seen, expected = _planes(thumbnail), self._expected
         changed = _differing(seen, expected, is_exact=False)
         return cv2.countNonZero(changed) / changed.size, cv2.mean(seen)[3] / (cv2.mean(expected)[3] + 1)
+
+    def is_bare(self, window: tuple[slice, slice]) -> bool:
+        """Whether a part of the picture has the table's own hue, and about its brightness."""
+        seen, bare = (np.array(cv2.mean(picture[window])[:3]) + 8 for picture in (self.seen, self.bare))
+        gains = np.log(seen / bare)
+        return bool(np.ptp(gains) < _SAME_HUE and abs(gains.mean()) < _SAME_LIGHT)
 
     def take_in(self, mask: Array) -> None:
         """A change of light, or an object that stays."""

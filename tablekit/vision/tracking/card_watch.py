@@ -1,5 +1,7 @@
 """Decides which cards to read again in each frame and where to search for new ones, and feeds the tracker."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tablekit.core.table.card import Role
@@ -65,11 +67,11 @@ class CardWatch:
         tracker = self._tracker
         if self._learned and tracker.tracks and self._map.is_measured:
             known = [track.sighting for track in tracker.tracks if not track.is_lost] + tracker.newcomers
-            for box, sightings, unsure in self._learned.search(self._frame, known, found):
+            for sightings, unsure in self._learned.search(self._frame, known, found):
                 tracker.newcomers += sightings
-                self._unsure.note(box, unsure, self._map.px_per_mm, Cause.UNSURE)
+                self._unsure.note(unsure, self._map.px_per_mm, Cause.UNSURE)
 
-    def search_for_half_backs(self, found: Found) -> None:
+    def search_for_half_backs(self, found: Found, is_table: Callable[[Array], bool]) -> None:
         """Beside each card that has come to rest, or been disturbed, since it was last tried."""
         tracker, frame = self._tracker, self._frame
         self._beside_due = (self._beside_due | self.disturbed) & {*tracker.tracks}
@@ -82,7 +84,7 @@ class CardWatch:
             is_alone = sum(apart_mm(card, other) < card.spec.width_mm for other in showing) == 1
             if card.spec.role is Role.BACK and is_alone and not track.is_lost and not self._half_backs.has_learned:
                 self._half_backs.learn(frame, card)
-            for half in self._half_backs.beside(frame, card, [*showing, *tracker.newcomers]):
+            for half in self._half_backs.beside(frame, card, [*showing, *tracker.newcomers], is_table):
                 (self._learned if self._learned and half.is_learned else self._printed).trust(frame, half)
                 tracker.place(half, frame.at_s)
                 showing.append(half)
@@ -129,7 +131,7 @@ class CardWatch:
                 # A streak of glare can break a frame into pieces that are too small to find in a reduced copy.
                 reading = self._printed.search(frame, box, shrink // 2, found.sightings)
             found.sightings += [seen for seen in reading.sightings if not found.has_a_code_at(seen.code_centre)]
-            self._unread.note(box, reading.unread, self._map.px_per_mm)
+            self._unread.note(reading.unread, self._map.px_per_mm)
         still = [track.sighting for track in tracks if track in sought and track not in moving]
         self._read_at(frame, [*still, *self._tracker.newcomers], found, closely=True)
         self.disturbed = moving

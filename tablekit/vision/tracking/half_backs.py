@@ -3,7 +3,7 @@
 All backs look alike, so the strip that shows is compared with a back that has been seen whole.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -39,14 +39,17 @@ class HalfBacks:
         whole = _detail(steady, back, np.arange(-wide, wide + 0.5), np.arange(-tall, tall + 0.5), 0)
         self._back, self._strips = back, [whole[:, :_STRIP_MM], np.ascontiguousarray(whole[::-1, ::-1][:, :_STRIP_MM])]
 
-    def beside(self, steady: SteadyFrame, card: Sighting, known: Sequence[Sighting]) -> list[Sighting]:
-        """Those that lead away from a card, on either side."""
+    def beside(
+        self, steady: SteadyFrame, card: Sighting, known: Sequence[Sighting], is_table: Callable[[Array], bool]
+    ) -> list[Sighting]:
+        """Those that lead away from a card, on either side. A plain strip is like any edge, so it must not be table."""
         found: list[Sighting] = []
         tops = [card]
         while self._back and tops and card.spec.role in (Role.FACE, Role.BACK):
             top = tops.pop()
             for side_deg in (0, 180):
-                if under := self._under(steady, top, side_deg, [*known, *found]):
+                under = self._under(steady, top, side_deg, [*known, *found])
+                if under and not is_table(_strip_of(under, top)):
                     found.append(under)
                     tops.append(under)
         return found
@@ -78,6 +81,13 @@ class HalfBacks:
         corners = (Point(*corner).times(spec.module_mm).plus(spec.code_at) for corner in CORNERS.tolist())
         quad = [corner.turned(180 * way).plus(middle).turned(angle_deg) for corner in corners]
         return Sighting(spec, top.pixels(np.array(quad, np.float32)), self._back.is_learned)
+
+
+def _strip_of(under: Sighting, top: Sighting) -> Array:
+    """The corners of the part that shows, well clear of its edges."""
+    side = -1 if under.place_mm(*top.centre).x > 0 else 1
+    wide, tall = under.spec.width_mm / 2, under.spec.height_mm / 4
+    return under.pixels(np.array([(side * (wide - x), y) for x in (6, 12) for y in (-tall, tall)], np.float32))
 
 
 def _detail(steady: SteadyFrame, card: Sighting, xs: Array, ys: Array, turn_deg: float) -> Array:

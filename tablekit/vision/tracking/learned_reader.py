@@ -40,7 +40,6 @@ _WIDEST_CRYSTAL = 0.8  # of a card's width, with its shadow
 class Searched(NamedTuple):
     """The cards that were new in a box, and the corners of those that could not be told."""
 
-    box: Box
     sightings: list[Sighting]
     unsure: list[Array]
 
@@ -137,7 +136,7 @@ class LearnedReader:
                 break
         sightings = [self._sighting(steady, above, match) for match in search.matches]
         in_view = [seen for seen in sightings if steady.holds(seen.outline(-_RIM_MM))]
-        return Searched(box, in_view, [above.steady_px(corners) for corners in search.unsure])
+        return Searched(in_view, [above.steady_px(corners) for corners in search.unsure])
 
     def _find_crystal(self, steady: SteadyFrame, back: Sighting) -> str | None:
         above, deck = self._above(steady, back), self.finder.deck

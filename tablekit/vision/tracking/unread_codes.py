@@ -6,7 +6,6 @@ import numpy as np
 from tablekit.core.geometry import Point
 from tablekit.core.table.frame import Array
 from tablekit.core.table.table import Cause, Unread
-from tablekit.vision.codes.reader import Box, box_holds
 from tablekit.vision.codes.unread_cause import cause_of
 from tablekit.vision.quads import sides_px
 from tablekit.vision.tracking.motion import Motion
@@ -34,29 +33,28 @@ class UnreadCodes:
         self._motion = motion
         self._codes: list[_UnreadCode] = []
 
-    def note(self, box: Box, quads: Sequence[Array], px_per_mm: float, cause: Cause | None = None) -> None:
-        """A search of `box` has left these quads unread, and no others."""
-        earlier, steady = self._codes, self._motion.thumbnail.steady
-        self._codes = [each for each in earlier if not box_holds(box, np.array([each.at_px]))]
+    def note(self, quads: Sequence[Array], px_per_mm: float, cause: Cause | None = None) -> None:
+        """A search has left these quads unread. A later search may miss one, so only movement or a reading ends it."""
+        steady = self._motion.thumbnail.steady
         for quad in (quad for quad in quads if sides_px(quad[None])[0] > _SMALLEST_MM * px_per_mm):
             at_px = Point(*quad.mean(0).tolist())
-            near = (each.since_s for each in earlier if each.at_px.distance(at_px) < _SAME_PLACE_MM * px_per_mm)
-            self._codes.append(
-                _UnreadCode(
-                    at_px, cause or cause_of(steady.frame.grey, steady.pixels(quad)), min(near, default=steady.at_s)
-                )
-            )
+            near = [each for each in self._codes if each.at_px.distance(at_px) < _SAME_PLACE_MM * px_per_mm]
+            since_s = min((each.since_s for each in near if self._is_still(each)), default=steady.at_s)
+            code = _UnreadCode(at_px, cause or cause_of(steady.frame.grey, steady.pixels(quad)), since_s)
+            self._codes = [*(each for each in self._codes if each not in near), code]
 
     def lasting(self, tracks: Sequence[Track], table_map: TableMap) -> tuple[Unread, ...]:
         if not self._codes:
             return ()
 
         def stands(each: _UnreadCode) -> bool:
-            around = self._motion.window(np.array(each.at_px) + np.array([[-2, -2], [2, 2]]) * self._motion.cell_px)
             nearest_px = min((track.sighting.code_centre.distance(each.at_px) for track in tracks), default=np.inf)
-            is_still = self._motion.moved_s[around].max(initial=-np.inf) <= each.since_s
-            return bool(is_still and nearest_px > _OWN_BACKGROUND_MM * table_map.px_per_mm)
+            return self._is_still(each) and nearest_px > _OWN_BACKGROUND_MM * table_map.px_per_mm
 
         self._codes = [each for each in self._codes if stands(each)]
         old = (each for each in self._codes if self._motion.at_s - each.since_s >= _UNREAD_AFTER_S)
         return tuple(Unread(table_map.places(np.array([each.at_px]))[0], each.cause) for each in old)
+
+    def _is_still(self, code: _UnreadCode) -> bool:
+        around = self._motion.window(np.array(code.at_px) + np.array([[-2, -2], [2, 2]]) * self._motion.cell_px)
+        return bool(self._motion.moved_s[around].max(initial=-np.inf) <= code.since_s)

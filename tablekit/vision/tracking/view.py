@@ -80,7 +80,7 @@ class View:
             self._find_things()
         if self._things_s == now_s or not self._are_things_due:
             self.cards.search_for_learned(self._things.found)
-            self.cards.search_for_half_backs(self._things.found)
+            self.cards.search_for_half_backs(self._things.found, self._is_table)
         covers = self._things.found.covers
         is_covered = cv2.countNonZero(covers) > COVERED_SHARE * covers.size
         return self._table(Obstacle.COVERED if is_covered and any(each.is_hidden for each in tracker.tracks) else None)
@@ -149,6 +149,9 @@ class View:
     def _hidden_by(self, obstacle: Obstacle) -> Table:
         self._tracker.judge(lambda track: Fate.HIDDEN, self._motion.at_s)
         return self._table(obstacle)
+
+    def _is_table(self, outline_px: Array) -> bool:
+        return self._background.is_bare(self._motion.window(outline_px))
 
     def _find_things(self) -> None:
         tracker, motion, px_per_mm = self._tracker, self._motion, self._map.px_per_mm

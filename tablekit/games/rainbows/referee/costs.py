@@ -5,9 +5,9 @@ An arm from the wrong seat costs up to 7: see core.table.seats.
 
 # Explanations this near to the best are too close to call, and those this far behind are dropped.
 CLOSE, HOPELESS = 1.0, 8.5
-# A result is never withdrawn. A win waits for play to stop if one this near denies it, and is then asked about if
-# one this near does. A win that the best explanation lacks is asked about if one this near has it.
-WIN_WAITS, WIN_IS_ASKED, WIN_IS_POSSIBLE = 2.8, 2.0, 4.0
+# A result is never withdrawn, so a win waits for play to stop if one this near denies it.
+WIN_WAITS = 2.8
+WIN_IS_POSSIBLE = 4.0  # one that the best explanation lacks is asked about, if one this near has it
 FOR_EACH_CARD_LOST = 0.7  # to a Storm
 
 # Ordinary play that the camera does not see.

@@ -13,7 +13,7 @@ def is_sure(won: Explanation, rivals: Sequence[Explanation], played: tuple[Move,
 
     Doubt about a draw reaches further, and so does a game that is still on as players have been shown it.
     """
-    further = costs.WIN_IS_ASKED if has_stopped else costs.WIN_WAITS
+    further = costs.CLOSE if has_stopped else costs.WIN_WAITS
     for rival in (each for each in rivals if each.cost < won.cost + further and not _has_result_of(each, won)):
         is_same_move = rival.moves[-1] == won.moves[-1] and rival.states[-2].player == won.states[-2].player
         has_a_card_left = is_same_move and rival.drew_turn > won.drew_turn
