@@ -231,3 +231,15 @@ def test_an_untidy_sitting(seed):
 def test_a_sitting_that_once_went_wrong(purpose, seed):
     score = untidy.score_ito(untidy.untidy_sitting("ito", purpose, seed, SightingsCamera))
     assert (score["wrong"], score["silent"]) == (0, False)
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(129, id="a long peek at the last card"),
+        pytest.param(280, id="the last of two overlapping cards is lifted, with the draw pile in line"),
+        pytest.param(379, id="of two cards abreast, the due one is lifted as the other is let go of"),
+    ],
+)
+def test_a_sitting_with_a_rare_turn_of_the_cards(seed):
+    assert untidy.score_ito(untidy.untidy_sitting("ito", "t5", seed, SightingsCamera))["clean"] == 2

@@ -18,6 +18,8 @@ def is_gathered(slots: Slots, state: State, scene: Scene) -> bool:
     faces = [slot for slot in slots.all if slot.card.is_face]
     if slots.was_swept and any(slot.lying for slot in waiting):
         return True  # a back has come down, and so has been dealt afresh
+    if _is_abandoned(waiting, faces, scene):
+        return True
     if not waiting or any(slot.is_unread for slot in waiting) or sum(slot.lying is not None for slot in faces) > 1:
         return False
     # One card may be left, as the top of a heap.
@@ -34,8 +36,16 @@ def is_gathered(slots: Slots, state: State, scene: Scene) -> bool:
         return False
     emptied_s = max(slot.left_s or 0 for slot in waiting)
     if left:
-        return min(card.placed_s for card in left) - emptied_s > REDEAL_S
+        # A long peek at the last card is no new deal, while the card before it lies untouched.
+        is_untouched = any(slot.lying and slot.lying.placed_s < emptied_s for slot in faces)
+        return not is_untouched and min(card.placed_s for card in left) - emptied_s > REDEAL_S
     return scene.at_s - emptied_s > HELD_UP_S
+
+
+def _is_abandoned(waiting: list[Slot], faces: list[Slot], scene: Scene) -> bool:
+    """Play went past a card that was never seen turned, and every face has long gone. No later face is its own."""
+    is_passed = any(slot.card.is_face for slot in waiting)
+    return is_passed and all(slot.lying is None and scene.at_s - _left_s(slot) > HELD_UP_S for slot in faces)
 
 
 def _has_gone(slot: Slot) -> bool:

@@ -73,7 +73,7 @@ def could_come_from(card: Card, vacancy: Vacancy) -> bool:
         is_next = card.placed_s > vacancy.card.placed_s and abs(card.placed_s - vacancy.left_s) < TURNING_S
         return is_next and card.at.distance(vacancy.card.at) < 2 * _UNDER_MM
     is_kept = vacancy.typed is not None and vacancy.is_gone
-    return not is_kept and (card.key == vacancy.card.key or card.placed_s >= vacancy.left_s)
+    return not is_kept and (card.key == vacancy.card.key or card.placed_s >= vacancy.left_s - LET_GO_S)
 
 
 def lies_under(face: Card, vacancy: Vacancy) -> bool:

@@ -46,6 +46,8 @@ def _place_backs(slots: Sequence[Slot], backs: Sequence[Card]) -> None:
         (back for back, at in places.items() if abs(at.y) < _IN_THE_ROW_MM), key=lambda back: places[back].x
     )
     is_whole = len(in_row) == len(slots) and all(a.at.distance(b.at) < 2 * _PITCH_MM for a, b in pairwise(in_row))
+    # A single back elsewhere is as likely to be the draw pile.
+    is_whole = is_whole and (len(slots) > 1 or abs(places[in_row[0]].x) < 2 * _PITCH_MM)
     for place, slot in enumerate(slots):
         own = (
             [in_row[place]]

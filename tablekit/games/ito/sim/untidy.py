@@ -120,7 +120,7 @@ class UntidyTable:
                 self._row(sorted(deck[n::2], key=lambda number: rng.gauss(number, 9)), n)
                 for n in range(len(self.teams))
             ]
-            reach_mm = max(reach_mm, *(row[-1].piece.at.x for row in rows))
+            reach_mm = max(reach_mm, *(card.piece.at.x for row in rows for card in row))
             shown = self._round(rows)
             level = (level + 1) * (shown == sorted(shown)) * (self.mode is Mode.LEVEL_UP)
         # The draw pile lies past the longest row if there is room, and otherwise in a corner.
