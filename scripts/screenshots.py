@@ -40,7 +40,7 @@ KIOSK = {
     "ito-result": ("true order", "recap"),
     "niji": ("sand", "teams in true order"),
     "no-camera": ("typed out",),
-    "rainbows": ("rainbows 3", "played or discarded"),
+    "rainbows": ("rainbows 3", "after a storm 4"),
     "learning": ("lay a batch",),
     "staff-menu": ("staff", "deck check"),
 }

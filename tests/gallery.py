@@ -15,7 +15,7 @@ from tablekit.kiosk.camera_list import CameraList, OfferedCamera
 from tablekit.library_output import quiet_libraries
 from tablekit.words.language import language
 from tests.games.ito.table import ItoTable, with_no_camera
-from tests.games.rainbows.table import RainbowsTable
+from tests.games.rainbows.table import CORE, RainbowsTable
 from tests.scripted import acted
 from tests.story import Story, new_kiosk
 
@@ -181,17 +181,17 @@ def _other_games(styled):
 
 def _untidy_rainbows(styled):
     table = styled(RainbowsTable(players=3))
-    yield "played or discarded", table.discard("fog-skip-1")
-    yield "who misses a turn", table.press("a")
-    table = styled(RainbowsTable()).play("storm-shuffle-1").discard("red-1")
-    yield "storm ignored", table
+    yield "who is next", table.play("fog-skip-1").discard("red-1")
+    yield "who misses a turn", table.stop()
+    for players in (2, 4, 6):
+        table = styled(RainbowsTable(players=players)).combo(*CORE).play("storm-shuffle-1")
+        yield f"storm {players}", table
+        yield f"after a storm {players}", table.discard("red-1")
     table = styled(RainbowsTable()).discard("red-1", "green-1", "blue-1", "red-1")
     yield "revised", table
     table.take("red-1").wait(13)
     yield "no pile", table
-    table = styled(RainbowsTable()).nearly_won(1)
-    table.kiosk.play.referee.search.note_a_guess()
-    yield "has a player won", table.discard("green-2").wait(1)
+    yield "has a player won", styled(RainbowsTable()).nearly_won(2).play("storm-shuffle-1").stop()
 
 
 def screens(rig=Story.rig, **settings):

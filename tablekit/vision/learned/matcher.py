@@ -93,7 +93,8 @@ class Matcher:
         """
         deck, comparison = self._deck, match.comparison
         if match.spec.role is Role.BACK:
-            return False
+            # Fitted glare can turn one square of a cloth into a plain back, but leaves most of it unexplained.
+            return comparison.light.has_glare and comparison.evidence(~_under_a_cover(match)) > MOST_TOLERANCE
         most_left = max(_LEFT_BY_GLARE, deck.tolerance)
         if comparison.light.has_glare and comparison.evidence_in_grey(~_under_a_cover(match)) > most_left:
             return True  # bands of light can make a stranger's print look like this card's, but never all of it

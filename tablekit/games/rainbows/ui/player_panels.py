@@ -23,7 +23,7 @@ def player_panels(state: State, begun: Collection[str], growth: float) -> Drawin
     width = (stage.WIDTH - 2 * stage.MARGIN + _GAP) / state.variant.players - _GAP
     shapes: list[Shape] = []
     for player in range(1, state.variant.players + 1):
-        is_lit = player == (state.winner if state.is_over else state.player)
+        is_lit = player == (state.winner if state.is_over else state.player) and not state.is_closing
         panel = _panel(state, player, width, is_lit, begun if is_lit else (), growth if is_lit else 1)
         shapes.append(Group(panel, stage.MARGIN + (player - 1) * (width + _GAP) + width / 2, TOP))
     return tuple(shapes)

@@ -44,6 +44,7 @@ def steps(state: State) -> Drawing:
         (msg("Discard"), (Group(pictures.PILE_TOKEN, scale=1.4),)),
     )
     due = 2 if state.has_discarded or (state.action and not state.is_pending) else int(state.has_drawn)
+    due = len(shown) if state.is_closing else due
     width = (_WIDTH - 2 * 22) / 3
     shapes: list[Shape] = []
     for index, (label, picture) in enumerate(shown):
