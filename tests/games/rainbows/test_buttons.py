@@ -4,7 +4,7 @@ import pytest
 
 from tablekit.core.errors import IllegalMoveError
 from tablekit.core.game.match import SavedMatch
-from tablekit.games.rainbows.rules import moves
+from tablekit.games.rainbows.rules import moves, rules
 from tablekit.games.rainbows.rules.rules import RULES
 from tablekit.games.rainbows.rules.state import Combo
 from tests.games.rainbows.table import CORE, RAINBOW, RainbowsTable
@@ -186,3 +186,21 @@ def test_no_play_on_is_taken_though_every_explanation_ends_in_a_win():
     assert search.best.state.winner == 1
     search.answer_win(1, has_won=False)
     assert not search.best.state.is_over
+
+
+@pytest.mark.parametrize(
+    ("saved", "player", "hands"),
+    [
+        ("action storm-shuffle; resolve; storm red; hand 1 5; hand 2 7; hand 3 6; ready; discard red", 2, [4, 7, 6]),
+        ("action storm-shuffle; discard red; unanswered; ready; discard blue", 3, [6, 7, 7]),
+        ("action fog-skip; discard red; target 2; discard blue", 1, [6, 7, 7]),
+        ("hand 1 9; action fog-skip; end; target 3; discard red; discard blue", 2, [7, 7, 7]),
+    ],
+)
+def test_a_saved_game_with_answers_to_questions_that_have_gone_opens_as_it_was(saved, player, hands):
+    match = rules.start(RainbowsTable(players=3).kiosk.play.match.setup)
+    match.restore((text, 0) for text in f"start green; {saved}".split("; "))
+    assert (match.state.player, [(seat.fewest, seat.hand) for seat in match.state.seats]) == (
+        player,
+        [*zip(hands, hands, strict=True)],
+    )
