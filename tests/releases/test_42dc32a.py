@@ -134,7 +134,10 @@ def test_each_interrupted_game_resumes_as_it_stood(kit, match_id, read):
         setup, moves = match.setup, [str(step.move) for step in match.steps]
         assert (setup.game_id, setup.seed, moves) == (read["game"], read["seed"], read["moves"])
         assert_as_read(setup.values, read["values"])
-        assert_as_read(match.state, read["state"])
+        # The rules of Chasing Rainbows no longer ask. What a Storm was still to be told is now a range.
+        asked = [ask["player"] for ask in read["state"].get("asks", ()) if ask["subject"] == "hand"]
+        assert_as_read(match.state, {key: value for key, value in read["state"].items() if key != "asks"})
+        assert all(match.state.seat(player).fewest < match.state.seat(player).hand for player in asked)
         assert_as_read(events_of(match), read["events"])
 
 

@@ -116,6 +116,8 @@ class TableReferee(Referee[State]):
             super().enter(move)
             self.search.restart()
         self._decide()
+        if self.scene.is_blind and self.state.is_closing and self.state.is_pile_in_hand:
+            self.enter(moves.PileReady())  # no camera will see the pile come back
 
     def answer_win(self, player: int, has_won: bool) -> None:
         self.search.answer_win(player, has_won)
@@ -199,8 +201,6 @@ class TableReferee(Referee[State]):
             ]
         if self.state.is_over:
             self.search.restart()
-        elif self.scene.is_blind and self.state.is_pile_in_hand:
-            self.enter(moves.PileReady())
 
     def _is_at_rest(self) -> bool:
         """A result is never withdrawn, so its card must have been let go of."""
