@@ -15,6 +15,9 @@ def acted(story, script):
         if isinstance(act, Push):
             story.press(act.button, held=act.held)
         elif isinstance(act, Answer):
+            until_s = story.now_s + act.within_s
+            while not story.kiosk.menu and story.now_s < until_s:
+                story.wait(0.5)
             story.press(*["b"] * act.choice, "a") if story.kiosk.menu else None
         elif not isinstance(act, Hover):
             table.apply(act)

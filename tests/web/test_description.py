@@ -55,7 +55,8 @@ def test_it_tells_the_row_by_colour_the_hourglass_and_the_score():
 
 
 def test_it_tells_a_waiting_question_and_a_warning_but_no_hidden_number():
-    table = RainbowsTable(players=3).discard("fog-skip-1")
+    table = RainbowsTable(players=3).play("fog-skip-1").stop()
+    assert table.question
     assert f"The table asks: {table.question} " in described(table)
     assert all(choice in described(table) for choice in table.offered)
     table = ItoTable(cards=2).lay(37, 83).flip(83, wait_s=3)

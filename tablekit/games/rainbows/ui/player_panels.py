@@ -29,11 +29,16 @@ def player_panels(state: State, begun: Collection[str], growth: float) -> Drawin
     return tuple(shapes)
 
 
-def hand_range(state: State, player: int) -> str:
+def held_between(state: State, player: int) -> tuple[int, int]:
     """With this turn's draw."""
     seat = state.seat(player)
     most = seat.hand if state.is_over else state.holding(player)
-    return str(most) if seat.fewest == seat.hand else f"{most - seat.hand + seat.fewest}\N{EN DASH}{most}"
+    return most - seat.hand + seat.fewest, most
+
+
+def hand_range(state: State, player: int) -> str:
+    fewest, most = held_between(state, player)
+    return str(most) if fewest == most else f"{fewest}\N{EN DASH}{most}"
 
 
 def _panel(state: State, player: int, width: float, is_lit: bool, begun: Collection[str], growth: float) -> Drawing:

@@ -15,7 +15,7 @@ from tablekit.games.rainbows.rules.state import COMBO_NAMES, HAND_LIMIT, Combo, 
 from tablekit.games.rainbows.rules.turns import is_next_in_doubt, outcome
 from tablekit.games.rainbows.ui import pictures, turn_panel
 from tablekit.games.rainbows.ui.facts import Facts
-from tablekit.games.rainbows.ui.player_panels import player_panels
+from tablekit.games.rainbows.ui.player_panels import held_between, player_panels
 
 _GROW_S = 0.9
 _GROW_STEPS = 12
@@ -60,12 +60,15 @@ def describe(facts: Facts) -> Words:
         outcome(state.winner) if state.is_over else _whose_turn(state),
     ]
     for player, seat in enumerate(state.seats, start=1):
-        between = msg(
-            "Player {player} holds {fewest} to {most} cards.", player=player, fewest=seat.fewest, most=seat.hand
-        )
-        parts.append(hand_size(player, seat.hand) if seat.fewest == seat.hand else between)
-        if not state.is_over and state.holding(player) > seat.hand:
-            parts.append(msg("This turn's draw adds 1."))
+        if seat.fewest < seat.hand:
+            fewest, most = held_between(state, player)
+            parts.append(
+                msg("Player {player} holds {fewest} to {most} cards.", player=player, fewest=fewest, most=most)
+            )
+        else:
+            parts.append(hand_size(player, seat.hand))
+            if not state.is_over and state.holding(player) > seat.hand:
+                parts.append(msg("This turn's draw adds 1."))
         if laid := [COMBO_NAMES[combo] for combo in Combo if combo in seat.combos]:
             parts.append(msg("Player {player} has laid: {combos}.", player=player, combos=listed(*laid)))
         if seat.skips:
