@@ -182,14 +182,17 @@ def files(home: Home, games: Sequence["Game"]) -> Iterator[Finding]:
 
     def settings() -> str:
         packs = PackFolder(home).packs()
-        faults = (settings_file(home, games).load()[1], *(pack.fault for pack in packs))
+        file = settings_file(home, games)
+        faults = (file.load()[1], file.unknown(), *(pack.fault for pack in packs))
         if fault := next(filter(None, faults), None):
             raise KitError(fault)
         topics = {topic for pack in packs for topic in pack.topics}
         return f"{home.settings}, and {len(topics)} topics from packs"
 
     yield attempt("storage", storage, "Free some space, or set TABLEKIT_HOME to a folder that this user can write.")
-    yield attempt("settings", settings, "Mend that line. Until then the kit uses the last good file.")
+    yield attempt(
+        "settings", settings, "Mend that line. Until then the kit does without it, or uses the last good file."
+    )
 
 
 def broker(url: str) -> Finding:

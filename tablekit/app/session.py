@@ -1,13 +1,16 @@
 import logging
 import math
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tablekit.app.health import Health, log_fault
 from tablekit.app.learning.deck_folder import LoadedDecks, deck_stamps, load_decks
+from tablekit.app.memory import Memory
 from tablekit.app.recorded_presses import as_recorded, chosen_in
 from tablekit.app.recorder import Recording
 from tablekit.app.reloader import Reloader
@@ -16,20 +19,20 @@ from tablekit.app.threads.camera_thread import CameraBusy, CameraLost
 from tablekit.core.errors import BadInputError, IllegalMoveError, KitError, MalformedMoveError
 from tablekit.core.game.event import Event
 from tablekit.core.game.game import Game, specs_of
-from tablekit.core.game.match import Match
+from tablekit.core.game.match import Match, SavedMatch
 from tablekit.core.game.option import Settings, changed
 from tablekit.core.game.topic import TopicPack
 from tablekit.core.table.learned_deck import learnable
 from tablekit.core.table.table import Table
 from tablekit.core.ui.buttons import Digit, Input, Press
 from tablekit.core.ui.language import ENGLISH
-from tablekit.core.ui.message import Words, msg
+from tablekit.core.ui.message import Words, msg, plural
 from tablekit.devices import power
 from tablekit.kiosk.activities.learning import Learning
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.kiosk.flow.play import Play
 from tablekit.kiosk.services import Services
-from tablekit.storage import damage
+from tablekit.storage import daily_copy, damage, reserve, switch
 from tablekit.storage.decks import deck_files, name_of
 from tablekit.storage.files import Home, Stamp, stamp_of
 from tablekit.storage.history_writer import HistoryWriter
@@ -38,7 +41,7 @@ from tablekit.storage.packs import Pack, PackFolder, pack_files
 from tablekit.storage.pin import Pin
 from tablekit.vision.learned.search import Finder
 
-_CHECK_FILES_S = 2.0
+_CHECK_FILES_S, _TEND_DISK_S = 2.0, 60.0
 _STALE_CAMERA_S = 3.0
 _NO_CAMERA = msg("The camera is missing or has stopped. Check its cable.")
 _NO_STREAM = msg("The camera's stream has stopped. Check the phone and its Wi-Fi.")
@@ -58,8 +61,13 @@ class Session:
         is_public: bool = False,
         may_shut_down: bool = False,
         background: Executor | None = None,
+        is_simulated: bool = False,
     ) -> None:
         """Packs and decks are read in the `background`, if there is one, since they would stall the game."""
+        with suppress(OSError):  # a kit whose folder cannot be used still plays
+            switch.finish(home)
+        played_s = max(stamp_of(Path(f"{home.history}{ending}"))[1] for ending in ("", "-wal")) / 1e9
+        self._background, self._copying = background, threading.Lock()
         self.home, self.record_in, self.packs = home, record_in, PackFolder(home)
         self.listeners: list[Callable[[Event], None]] = []
         # Unlike listeners, these are called at every step of the loop, and get the quiet events too.
@@ -74,9 +82,10 @@ class Session:
         self.kiosk = Kiosk(
             games,
             self._saved,
-            Services(self._history.record_of, Pin(home.pin), shut_down, is_public, self._remove_deck, log_fault),
+            Services(self._history.record_of, Pin(home.pin), shut_down, is_public, self._remove_from_menu, log_fault),
             seed,
         )
+        self.kiosk.context.is_simulated = is_simulated
         self.health = Health(self.kiosk)
         self._play: Play | None = None
         self._unsaved: Settings = {}  # changes made on screen that could not be written
@@ -87,7 +96,8 @@ class Session:
         self._table_due_s = math.inf
         if not home.settings.exists():
             self._save_settings(0)
-        self._offer_interrupted_game()
+        self._memory = Memory(home, self.kiosk, played_s, self._offer_interrupted_game())
+        self._tended_s = -math.inf
         for aside in damage.unseen_damage(home.history):
             self.health.remind("damage", _damage_words(aside))
 
@@ -131,6 +141,9 @@ class Session:
         if now_s - self._checked_s >= _CHECK_FILES_S and self.kiosk.own_settings == self._saved:
             self._checked_s = now_s
             self._read_changed_files(now_s)
+        if now_s - self._tended_s >= _TEND_DISK_S:
+            self._tended_s = now_s
+            self._background.submit(self._tend_disk) if self._background else self._tend_disk()
         if (packs := self._packs.take()) is not None:
             self.kiosk.owner_packs = tuple(TopicPack(pack.name, Path(pack.name).stem, pack.topics) for pack in packs)
             self._tell_of_file("packs", next((pack.fault for pack in packs if pack.fault), None), now_s)
@@ -143,6 +156,10 @@ class Session:
 
     def dismiss(self, part: str) -> None:
         if self.health.can_dismiss(part):
+            if part == "cards":
+                self.kiosk.deck_checks = {
+                    name: each._replace(is_seen=True) for name, each in self.kiosk.deck_checks.items()
+                }
             self.health.report(part, None)
             if part == "damage":
                 damage.mark_seen(self.home.history)
@@ -157,15 +174,32 @@ class Session:
         # Only what has changed is written, so an edit to the file meanwhile is kept.
         changes = {name: dict(values.items() - before[name].items()) for name, values in self._saved.items()}
         self._unsaved = changed(self._unsaved, changes)
-        self._file.save(changed(self._unsaved, more or {}))
+        try:
+            self._file.save(changed(self._unsaved, more or {}))
+        except BadInputError:
+            if not reserve.release(self.home.folder):
+                raise
+            self._file.save(changed(self._unsaved, more or {}))
         self._unsaved, self._saved = {}, changed(self._saved, more or {})
         self.kiosk.set_own_settings(self._saved)
         self.health.report("saving", None)
 
+    def remove_deck(self, name: str) -> None:
+        """If it was in use, the kit goes back to the printed cards. Raises KitError."""
+        if paths := [path for path in deck_files(self.home) if name_of(path) == name]:
+            move_aside(self.home, paths, "removed")
+        if str(self.kiosk.own_settings["table"]["deck"]).casefold() == name.casefold():
+            self.kiosk.change_settings("table", {"deck": ""})
+        if self.kiosk.chosen_deck == name:
+            self.kiosk.change_as_guest("table", {"deck": ""})
+        self.kiosk.learned_decks = {each: cards for each, cards in self.kiosk.learned_decks.items() if each != name}
+        self._checked_s = -math.inf
+
     def swap_history(self, replace: Callable[[], None]) -> None:
         """Lets go of the database while `replace` puts another in its place."""
         self._history.forget()
-        replace()
+        with self._copying:
+            replace()
 
     def close(self) -> None:
         self._history.close()
@@ -180,24 +214,31 @@ class Session:
             words = msg("The kit may not shut itself down. It is safe to switch off at the wall.")
             self.health.notify("power", words, self.kiosk.now_s)
 
-    def _remove_deck(self, name: str) -> None:
+    def _remove_from_menu(self, name: str) -> None:
         try:
-            move_aside(self.home, [path for path in deck_files(self.home) if name_of(path) == name], "removed")
+            self.remove_deck(name)
         except KitError as error:
             self.health.notify("decks", error.words, self.kiosk.now_s)
-        self._checked_s = -math.inf
 
-    def _offer_interrupted_game(self) -> None:
+    def _tend_disk(self) -> None:
+        reserve.hold(self.home.folder)
+        with self._copying:
+            daily_copy.make_if_due(self.home.history)
+
+    def _offer_interrupted_game(self) -> SavedMatch | None:
         saved = self._history.interrupted()
         game = next((game for game in self.kiosk.games if saved and game.id == saved.setup.game_id), None)
-        if saved and game:
-            try:
-                (match := game.start(saved.setup)).restore(saved.moves)
-            except (IllegalMoveError, MalformedMoveError, LookupError, TypeError, ValueError) as error:
-                _log.error("The interrupted game cannot be resumed: %s", error)
-            else:
-                self.interrupted_match = match
-                self.kiosk.offer_to_resume(game, saved)
+        # A game from the simulated table has no cards on a real one.
+        if not (saved and game) or (saved.setup.is_simulated and not self.kiosk.context.is_simulated):
+            return None
+        try:
+            (match := game.start(saved.setup)).restore(saved.moves)
+        except (IllegalMoveError, MalformedMoveError, LookupError, TypeError, ValueError) as error:
+            _log.error("The interrupted game cannot be resumed: %s", error)
+            return None
+        self.interrupted_match = match
+        self.kiosk.offer_to_resume(game, saved)
+        return saved
 
     def _save_and_announce(self, now_s: float) -> None:
         # Store each move before announcing it, so that a power cut cannot lose one that players have heard.
@@ -224,6 +265,7 @@ class Session:
             self._record(play, now_s)
         if self.kiosk.own_settings != self._saved:
             self._save_settings(now_s)
+        self._memory.keep()
         events = self.kiosk.take_events()
         for event in (event for event in events if not event.is_quiet):
             for listener in self.listeners:
@@ -259,10 +301,20 @@ class Session:
             self._saved, fault = self._file.load()
             self.kiosk.set_own_settings(self._saved)
             self.health.report("saving", None)
-            self._tell_of_file("settings", fault, now_s)
+            self._tell_of_file("settings", fault or self._file.unknown(), now_s)
+        self._tell_of_deck_checks()
         self._packs.check([stamp_of(path) for path in pack_files(self.home)], self.packs.packs)
         chosen, specs = str(self.kiosk.settings["table"]["deck"]), specs_of(self.kiosk.games)
         self._decks.check((deck_stamps(self.home), chosen), partial(load_decks, self.home, chosen, specs))
+
+    def _tell_of_deck_checks(self) -> None:
+        unseen = [each for each in self.kiosk.deck_checks.values() if not each.is_seen]
+        if count := sum(len(each.missing) for each in unseen):
+            self.health.remind(
+                "cards", plural("The last deck check missed {n} card.", "The last deck check missed {n} cards.", count)
+            )
+        else:
+            self.health.report("cards", None)
 
     def _tell_of_file(self, part: str, fault: Words | None, now_s: float) -> None:
         if fault:

@@ -1,5 +1,6 @@
 """The list of commands. Each imports its heavy libraries only when it runs, so that all start fast."""
 
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -22,6 +23,7 @@ from tablekit.cli import (
     topics,
     voice,
 )
+from tablekit.core.errors import KitError
 
 app = typer.Typer(
     help="Referees ito Rainbow and Chasing Rainbows at a real table.",
@@ -61,4 +63,10 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    pass
+    from tablekit.storage import switch
+    from tablekit.storage.files import Home, locked
+
+    # A restore that was cut off is finished first. A kit that is running finishes its own.
+    if switch.is_unfinished(home := Home.find()):
+        with suppress(KitError), locked(home):
+            switch.finish(home)

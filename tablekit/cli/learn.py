@@ -16,6 +16,9 @@ def learn(
     deck: Annotated[str, typer.Option(metavar="NAME", help="A name of your own. A new name starts a new deck.")],
     first: Annotated[str, typer.Option(metavar="ID", help="The card at the top left: ito/21, or ito/back.")],
     count: Annotated[int | None, typer.Option(metavar="N", min=1, help="Refuse unless it has N cards.")] = None,
+    renumber: Annotated[
+        bool, typer.Option("--renumber", help="Learn them even if they were learned under other numbers.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Learn a batch of a bought ito deck from a photo. A card that was learned before is learned again."""
@@ -23,7 +26,7 @@ def learn(
     from tablekit.games import DECKS
     from tablekit.storage.decks import add_pictures, load_or_start
     from tablekit.storage.files import Home
-    from tablekit.vision.learned.learn import batch_in, pictures_of
+    from tablekit.vision.learned.learn import RenumberingError, batch_in, check_numbering, pictures_of
     from tablekit.vision.photo.reading import open_colour_photo
 
     home, specs = Home.find(), [spec for each in DECKS for spec in learnable(each.specs)]
@@ -32,7 +35,13 @@ def learn(
     try:
         quads = batch_in(picture)
         due = following[: count or len(quads)]
+        if not renumber:
+            check_numbering(picture, quads, due, before, specs)
         stored = add_pictures(home, deck, pictures_of(picture, quads, due, before, specs))
+    except RenumberingError as error:
+        raise BadInputError(
+            f"{photo}: {error} Nothing was learned. If the earlier photo was wrong, add --renumber."
+        ) from None
     except BadInputError as error:
         raise BadInputError(f"{photo}: {error} Nothing was learned from it.") from None
     missing = [spec.id for spec in specs if spec.id not in stored.pictures]

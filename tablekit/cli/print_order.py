@@ -13,7 +13,9 @@ from tablekit.games.ito.cards import deck as ito
 from tablekit.printing.booklets import Layout, Style
 from tablekit.printing.kit import Edition, File, cards_of
 from tablekit.printing.touch import braille
-from tablekit.storage.packs import read_list, stem_of
+from tablekit.storage.files import read_bytes
+from tablekit.storage.packs import parse_stored, stem_of
+from tablekit.storage.topic_lists import MOST_BYTES
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Order:
         files = [*self._boxes(), *self._reprints()]
         if self.pack:
             stem = stem_of(self.pack.name)
-            cards = ito.pack_cards(read_list(self.pack))
+            cards = ito.pack_cards(parse_stored(read_bytes(self.pack, MOST_BYTES), str(self.pack)))
             files.append(self._edition(ito.DECK).cards(f"ito-pack-{stem}", msg("ito: our own topics"), cards, ito.DECK))
         if self.wants_braille or (self._is_whole_kit and not self._why_no_braille()):
             files += (file for deck in self._decks() for file in self._edition(deck).touch(deck))

@@ -74,7 +74,7 @@ def usual_rig(off_a_pi: RigName) -> RigName:
 
 @contextmanager
 def open_session(
-    record: Path | None = None, is_public: bool = False, may_shut_down: bool = False
+    record: Path | None = None, is_public: bool = False, may_shut_down: bool = False, is_simulated: bool = False
 ) -> Iterator["Session"]:
     from concurrent.futures import ThreadPoolExecutor
 
@@ -87,7 +87,7 @@ def open_session(
     with (
         locked(home),
         ThreadPoolExecutor(1) as background,
-        closing(Session(games, home, seed, record, is_public, may_shut_down, background)) as session,
+        closing(Session(games, home, seed, record, is_public, may_shut_down, background, is_simulated)) as session,
     ):
         yield session
 
@@ -95,11 +95,12 @@ def open_session(
 def rig_named(name: RigName, settings: Settings, source: CameraSource | None = None) -> "Rig":
     from tablekit.app.rigs import laptop_rig, pi_rig, rig_with_no_camera
     from tablekit.games import DECKS
+    from tablekit.storage.files import Home
 
     if name is RigName.SIM:
         from tablekit.sim.mouse_table import sim_rig
 
-        return sim_rig(DECKS, secrets.randbits(31))
+        return sim_rig(DECKS, secrets.randbits(31), Home.find().simulated_table)
     if name is RigName.NONE:
         return rig_with_no_camera(rig_named(usual_rig(RigName.LAPTOP), settings))
     return replace(pi_rig(settings["pins"]) if name is RigName.PI else laptop_rig(), source=source)

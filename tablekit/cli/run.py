@@ -46,8 +46,7 @@ def run(
         return
     if record:
         prepare_folder(record)
-    with open_session(record, kiosk, may_shut_down=rig is RigName.PI or is_raspberry_pi()) as session:
-        chosen = rig_named(
-            rig or usual_rig(RigName.SIM if source is None else RigName.LAPTOP), session.kiosk.settings, source
-        )
+    name = rig or usual_rig(RigName.SIM if source is None else RigName.LAPTOP)
+    with open_session(record, kiosk, rig is RigName.PI or is_raspberry_pi(), name is RigName.SIM) as session:
+        chosen = rig_named(name, session.kiosk.settings, source)
         keep_running(Loop(session, chosen, is_unattended=kiosk))

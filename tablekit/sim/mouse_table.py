@@ -4,6 +4,8 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 from tablekit.app.rigs import Rig, Window
 from tablekit.core.game.game import Deck, Host, Print
@@ -26,6 +28,7 @@ from tablekit.screen.display import Pointer
 from tablekit.sim.film import VIEW_MM, some_room
 from tablekit.sim.renderer import CRYSTAL_RADIUS_MM, DrawnArm, Renderer, blobs_of
 from tablekit.sim.tabletop import TableTop
+from tablekit.storage.notes import read_note, write_note
 
 _WINDOW = (1560, 600)
 _TABLE = Rect(16, 20, *VIEW_MM, "#8a5a38", 14)
@@ -44,7 +47,10 @@ class MouseTable(Window):
 
     units = _WINDOW
 
-    def __init__(self, decks: Sequence[Deck], seed: int) -> None:
+    def __init__(self, decks: Sequence[Deck], seed: int, kept_in: Path | None = None) -> None:
+        """`kept_in` is the file from which the table is set out again after a restart."""
+        self._kept_in = kept_in
+        self._kept: tuple[Piece, ...] = ()
         self.table = TableTop(seed=seed)
         self._renderer = Renderer(decks, replace(some_room(seed), surface="wood", turn_deg=1), seed)
         self._crystal_spots = {spec.id: spec.crystal_at for deck in decks for spec in deck.specs}
@@ -78,6 +84,10 @@ class MouseTable(Window):
             self._play = kiosk.play
             self._host = kiosk.play.game.host(kiosk.play.match.setup) if kiosk.play and kiosk.play.game.host else None
             self._deal()
+            if self._play and self._host and self._play.is_resumed:
+                self.table.pieces = tuple(self._host.resume(self._play.match.state, self._recall(self._play)))
+        if self._play and not (self._held or self._acting):
+            self._keep(self._play)
         if not self._play or not self._host or self._held or now_s < self._act_s:
             return []
         self._act_s = now_s + 1 / FRAMES_PER_S
@@ -144,6 +154,19 @@ class MouseTable(Window):
         self.table.pieces, self.table.arms = tuple(self._host.deal()) if self._host else (), ()
         self._acting, self._held, self._mouse_arm = None, None, ()
 
+    def _keep(self, play: Play) -> None:
+        if self._kept_in and self.table.pieces != self._kept:
+            self._kept = self.table.pieces
+            pieces = [(each.id, each.at, each.angle_deg, each.face_up, each.crystal) for each in self._kept]
+            write_note(self._kept_in, {"seed": play.match.setup.seed, "pieces": pieces})
+
+    def _recall(self, play: Play) -> list[Piece]:
+        def pieces(note: dict[str, Any]) -> list[Piece]:
+            stored = note["pieces"] if note["seed"] == play.match.setup.seed else ()
+            return [Piece(self._renderer.prints[key].id, Point(*at), *rest) for key, at, *rest in stored]
+
+        return (self._kept_in and read_note(self._kept_in, pieces)) or []
+
     def _piece_at(self, at: Point) -> Piece | None:
         for piece in reversed(self.table.pieces):
             side, (x, y) = self._renderer.side_shown(piece), at.minus(piece.at).turned(-piece.angle_deg)
@@ -165,6 +188,6 @@ def _card(side: Print) -> Drawing:
     return paper, *side.art()
 
 
-def sim_rig(decks: Sequence[Deck], seed: int) -> Rig:
-    table = MouseTable(decks, seed)
+def sim_rig(decks: Sequence[Deck], seed: int, kept_in: Path | None = None) -> Rig:
+    table = MouseTable(decks, seed, kept_in)
     return Rig(msg("Simulated table"), lambda settings: table, Speaker, _WINDOW, window=table)

@@ -9,20 +9,20 @@ import sqlite3
 import zipfile
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 
 from tablekit.core.errors import BadInputError, KitError
 from tablekit.core.game.option import Settings
 from tablekit.core.ui.message import msg
 from tablekit.storage import decks, packs, settings
+from tablekit.storage.damage import daily_copy_of
 from tablekit.storage.database import connect
-from tablekit.storage.files import Home, cannot_write, cause_of, keep_copy, read_bytes, too_large
-from tablekit.storage.history import History
-from tablekit.storage.moving import move_all, move_aside
-from tablekit.storage.topic_lists import MOST_BYTES as MOST_PACK_BYTES
+from tablekit.storage.files import Home, cannot_write, cause_of, read_bytes, too_large
+from tablekit.storage.history import History, open_history
+from tablekit.storage.switch import switch
+from tablekit.storage.topic_lists import as_csv
 
 FORMAT = 1
 MOST_FILES = 500
@@ -35,26 +35,21 @@ _MEMBER = re.compile(rf"(?:[^/]+/)?({_LABEL}|{_SETTINGS}|{_HISTORY}|topics/{_FIL
 
 def make_backup(home: Home, settings_file: settings.SettingsFile) -> bytes:
     """Holds what the kit is using: for a broken file, its last good copy."""
-    checks: dict[Path, Callable[[bytes], object]] = {home.settings: settings_file.check}
-    checks |= {path: partial(packs.parse_stored, name=path.name) for path in packs.pack_files(home)}
     buffer = io.BytesIO()
     try:
-        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive, _workroom(home) as room:
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive, open_history(home.history) as history:
             archive.writestr(_LABEL, json.dumps({"format": FORMAT}))
-            for path, check in checks.items():
-                if (data := _first_usable((path, home.last_good(path)), check)) is not None:
-                    public = settings_file.without_secrets(data) if path == home.settings else data
-                    archive.writestr(path.relative_to(home.folder).as_posix(), public)
+            if data := _usable_settings(home, settings_file):
+                archive.writestr(_SETTINGS, settings_file.without_secrets(data))
+            for pack in (pack for pack in packs.PackFolder(home).packs() if pack.topics):
+                archive.writestr(f"topics/{pack.name}", as_csv(pack.topics))
             for path in decks.deck_files(home):
                 with suppress(BadInputError):
                     decks.read_deck(path)
                     archive.write(path, f"decks/{path.name}")
-            # A copy of the file alone would lack what is still in the write-ahead log.
-            with closing(connect(home.history)) as database:
-                database.execute("VACUUM INTO ?", (str(room.history),))
-            archive.writestr(_HISTORY, room.history.read_bytes())
-    except (sqlite3.Error, OSError) as error:
-        raise KitError(msg("The backup could not be made: {cause}.", cause=str(error))) from error
+            archive.writestr(_HISTORY, history.as_file())
+    except OSError as error:
+        raise KitError(msg("The backup could not be made: {cause}.", cause=cause_of(error))) from error
     return buffer.getvalue()
 
 
@@ -69,19 +64,18 @@ class Restoration:
     def put_in_place(self) -> None:
         """The history must be closed."""
         home, room = self._home, self.room
-        logs = (Path(f"{home.history}{ending}") for ending in ("-wal", "-shm"))
+        history = [
+            home.history,
+            *(Path(f"{home.history}{end}") for end in ("-wal", "-shm")),
+            daily_copy_of(home.history),
+        ]
         # A deck that the backup lacks stays, since its box is still on the table.
-        new_decks = decks.deck_files(room)
-        old_decks = [decks.deck_path(home, decks.name_of(path)) for path in new_decks]
-        kept = move_aside(home, [*logs, home.history, home.settings, home.packs, *old_decks], "before-restore")
-        try:
-            move_all([room.history, room.settings, room.packs, *new_decks], room.folder, home.folder)
-        except OSError as error:
-            move_all(list(kept.iterdir()), kept, home.folder)
-            raise KitError(msg("The backup could not be put in place: {cause}.", cause=cause_of(error))) from error
-        self.kept_in = kept.name
-        with suppress(OSError):
-            keep_copy(home.last_good(home.settings), home.settings.read_bytes())
+        groups = [history, [home.settings], [home.packs], [home.last_good(home.settings).parent]]
+        groups += [
+            [home.decks / path.name, decks.deck_path(home, decks.name_of(path))] for path in decks.deck_files(room)
+        ]
+        names = [[path.relative_to(home.folder).as_posix() for path in group] for group in groups]
+        self.kept_in = switch(home, room.folder, names, "before-restore").name
 
 
 @contextmanager
@@ -92,8 +86,8 @@ def unpacked(data: bytes, home: Home, settings_file: settings.SettingsFile, kept
         _check_label(room.folder / _LABEL)
         if room.settings.exists():
             settings_file.parse(_part(room.settings, settings.MOST_BYTES))
-        for path in packs.pack_files(room):
-            packs.parse_stored(_part(path, MOST_PACK_BYTES), path.name)
+        if fault := next((pack.fault for pack in packs.PackFolder(room).packs() if pack.fault), None):
+            raise BadInputError(fault)
         for path in decks.deck_files(room):
             decks.deck_path(room, decks.read_deck(path).name)
         _check_history(room.history)
@@ -116,10 +110,10 @@ def _workroom(home: Home) -> Iterator[Home]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _first_usable(paths: Sequence[Path], check: Callable[[bytes], object]) -> bytes | None:
-    for path in paths:
+def _usable_settings(home: Home, settings_file: settings.SettingsFile) -> bytes | None:
+    for path in (home.settings, home.last_good(home.settings)):
         with suppress(BadInputError):
-            check(data := read_bytes(path, MOST_PACK_BYTES))
+            settings_file.parse(data := read_bytes(path, settings.MOST_BYTES))
             return data
     return None
 

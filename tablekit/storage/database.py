@@ -47,6 +47,10 @@ def connect(path: Path, is_alone: bool = False) -> sqlite3.Connection:
         # Cafés switch off at the wall.
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
+        # Or else a move that was undone might be found again after damage.
+        connection.execute("PRAGMA secure_delete = ON")
+        # A short log leaves most of the reserve for the games themselves.
+        connection.execute("PRAGMA wal_autocheckpoint = 100")
         if version < FORMAT:
             connection.executescript(_SCHEMA)
     except BaseException:

@@ -12,6 +12,7 @@ from tablekit.core.errors import BadInputError
 from tablekit.core.table.learned_deck import PICTURE_PX, LearnedDeck
 from tablekit.core.ui.message import listed, msg
 from tablekit.storage.files import Home, read_bytes, write_safely
+from tablekit.storage.moving import copy_aside
 
 FORMAT = 1
 MOST_DECKS = 8
@@ -59,8 +60,11 @@ def load_or_start(home: Home, name: str) -> LearnedDeck:
 
 
 def add_pictures(home: Home, name: str, pictures: dict[str, bytes]) -> LearnedDeck:
-    """The file is read again first, so that what another command has added meanwhile is kept."""
-    deck, buffer = load_or_start(home, name).with_pictures(pictures), io.BytesIO()
+    """Reads the file again first, to keep what another command has added. What is replaced is kept too."""
+    before = load_or_start(home, name)
+    if before.pictures.keys() & pictures.keys():
+        copy_aside(home, deck_path(home, name), "replaced")
+    deck, buffer = before.with_pictures(pictures), io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr(_LABEL, json.dumps({"format": FORMAT}))
         for card_id, jpeg in deck.pictures.items():

@@ -44,6 +44,22 @@ class Home:
         return self.folder / "history.sqlite"
 
     @property
+    def evening(self) -> Path:
+        return self.folder / "evening.json"
+
+    @property
+    def deck_checks(self) -> Path:
+        return self.folder / "deck-checks.json"
+
+    @property
+    def reprint_style(self) -> Path:
+        return self.folder / "reprint-style.json"
+
+    @property
+    def simulated_table(self) -> Path:
+        return self.folder / "simulated-table.json"
+
+    @property
     def pin(self) -> Path:
         return self.folder / "pin.json"
 
@@ -170,9 +186,17 @@ def _replace(path: Path, data: bytes, is_secret: bool) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+        sync_folder(path.parent)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes its renames outlast a power cut. Windows has no such call, and does not need one."""
+    with suppress(OSError), ExitStack() as stack:
+        stack.callback(os.close, file := os.open(folder, os.O_RDONLY))
+        os.fsync(file)
 
 
 def keep_copy(path: Path, data: bytes, is_secret: bool = False) -> None:

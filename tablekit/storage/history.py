@@ -11,7 +11,7 @@ from typing import Any
 from tablekit.core.errors import KitError
 from tablekit.core.ui.message import msg, sentences
 from tablekit.storage import export
-from tablekit.storage.damage import is_damage
+from tablekit.storage.damage import is_damage, is_emptied
 from tablekit.storage.database import connect
 from tablekit.storage.files import cause_of
 
@@ -38,6 +38,12 @@ class History:
 
     def csv(self, game_id: str | None = None, most: int | None = None) -> bytes:
         return export.csv_of(self._batches(export.CSV_LINE, game_id, most))
+
+    def as_file(self) -> bytes:
+        """With what is still in the write-ahead log. It is made in memory, so it needs no free disk."""
+        with closing(sqlite3.connect(":memory:")) as copy:
+            self._connection.backup(copy)
+            return copy.serialize()
 
     def statistics(self) -> list[Entry]:
         query = "SELECT game, count(*), sum(success), max(streak) FROM results GROUP BY game ORDER BY 2 DESC"
@@ -73,6 +79,8 @@ class History:
 @contextmanager
 def open_history(path: Path) -> Iterator[History]:
     advice = msg("At its next start the kit will set it aside, and keep every game that can still be read.")
+    if is_emptied(path):
+        raise KitError(sentences(msg("The history in {path} has been emptied.", path=str(path)), advice))
     try:
         with closing(_connect(path)) as connection:
             yield History(connection)

@@ -9,7 +9,7 @@ from typing import Any
 
 from tablekit.core.errors import KitError
 from tablekit.core.game.match import Match, SavedMatch, Setup, Step
-from tablekit.storage import damage
+from tablekit.storage import damage, reserve
 from tablekit.storage.database import connect
 
 # A power cut turns the hourglass back by this much at most.
@@ -51,11 +51,13 @@ class HistoryWriter:
 
     def interrupted(self) -> SavedMatch | None:
         """The match that was in play when the kit last stopped. This also checks the whole file for damage."""
-        try:
-            if not damage.is_sound(self._database()):
-                self._start_again()
-        except _FAILURES as error:
-            self._fail(error)
+        for _ in range(2):
+            try:
+                self._check()
+                break
+            except _FAILURES as error:
+                if not self._fail(error):
+                    break
         try:
             with closing(connect(self._path, is_alone=self._connection is None)) as database:
                 self._interrupted = _open_match(database)
@@ -97,6 +99,16 @@ class HistoryWriter:
             self._catch_up()
         self._disconnect()
 
+    def _check(self) -> None:
+        self.trouble = None
+        if damage.is_emptied(self._path) or not damage.is_sound(self._database()):
+            self._start_again()
+        elif not damage.has_matches(self._database()):
+            if damage.unseen_damage(self._path):
+                damage.refill(self._path)
+            elif damage.daily_copy_of(self._path).exists():
+                self._start_again()
+
     def _disconnect(self) -> None:
         if self._connection:
             self._connection.close()
@@ -114,7 +126,7 @@ class HistoryWriter:
             entry.id, entry.stored = self._interrupted[0], list(entry.match.steps[: len(self._interrupted[1].moves)])
         self._interrupted, self._must_close_others = None, True
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, may_retry: bool = True) -> None:
         entry = self._in_play
         try:
             database = self._database()
@@ -131,18 +143,23 @@ class HistoryWriter:
                 _write(database, entry)
             self.trouble = None
         except _FAILURES as error:
-            self._fail(error)
+            if self._fail(error) and may_retry:
+                self._catch_up(may_retry=False)
 
-    def _fail(self, error: Exception) -> None:
+    def _fail(self, error: Exception) -> bool:
+        """Returns whether the cause has been removed."""
         self.trouble = str(error)
         if isinstance(error, sqlite3.Error) and damage.is_damage(error):
             self._start_again()
+            return self.trouble is None
+        return reserve.release(self._path.parent)
 
     def _start_again(self) -> None:
         self._disconnect()
         try:
-            self.set_aside, self.trouble = damage.start_again(self._path), None
-        except OSError as error:
+            self.set_aside, self.trouble = damage.set_aside(self._path), None
+            damage.refill(self._path)
+        except _FAILURES as error:
             self.trouble = str(error)
             return
         for entry in filter(None, (*self._ended, self._in_play)):
@@ -174,7 +191,7 @@ def _write(database: sqlite3.Connection, entry: _Entry) -> None:
         new = [(match_id, at, steps[at].at_s - entry.began_s, str(steps[at].move)) for at in range(kept, len(steps))]
         database.executemany("INSERT INTO moves VALUES (?, ?, ?, ?)", new)
 
-        before, after = results_by_round(stored), results_by_round(steps)
+        before, after = ({}, {}) if setup.is_simulated else (results_by_round(stored), results_by_round(steps))
         for round_ in before.keys() - after.keys():
             database.execute("DELETE FROM results WHERE match = ? AND round = ?", (match_id, round_))
         for round_, result in after.items():

@@ -10,27 +10,27 @@ from tablekit.storage.files import Home, cannot_write, write_safely
 
 def move_aside(home: Home, paths: Sequence[Path], reason: str) -> Path:
     """Into a new folder, so that nothing is ever written over."""
-    folder = _new_folder(home, reason)
+    folder = new_folder(home, reason)
     try:
         folder.mkdir()
-        move_all(paths, home.folder, folder)
+        _move_all(paths, home.folder, folder)
     except OSError as error:
         raise KitError(cannot_write(folder, error)) from error
     return folder
 
 
 def copy_aside(home: Home, path: Path, reason: str) -> Path:
-    folder = _new_folder(home, reason)
+    folder = new_folder(home, reason)
     write_safely(folder / path.relative_to(home.folder), path.read_bytes())
     return folder
 
 
-def _new_folder(home: Home, reason: str) -> Path:
+def new_folder(home: Home, reason: str) -> Path:
     folders = (home.folder / f"{reason}-{count}" for count in itertools.count(1))
     return next(folder for folder in folders if not folder.exists())
 
 
-def move_all(paths: Sequence[Path], source: Path, target: Path) -> None:
+def _move_all(paths: Sequence[Path], source: Path, target: Path) -> None:
     """Moves every file that exists. If one fails, the others are moved back."""
     moved: list[tuple[Path, Path]] = []
     try:

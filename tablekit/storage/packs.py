@@ -10,12 +10,15 @@ from pathlib import Path
 
 from tablekit.core.errors import BadInputError
 from tablekit.core.game.topic import Topic
-from tablekit.core.ui.message import Words
+from tablekit.core.ui.message import Words, msg
 from tablekit.storage.files import Home, Stamp, keep_copy, read_bytes, stamp_of, too_large, write_safely
+from tablekit.storage.list_files import UnclearEncodingError
 from tablekit.storage.moving import copy_aside
-from tablekit.storage.released_packs import migrated
-from tablekit.storage.topic_lists import MOST_BYTES, as_csv, parse_list
+from tablekit.storage.pack_migration import is_migrated, migrate, parse_format_1
+from tablekit.storage.topic_columns import UnclearColumnsError
+from tablekit.storage.topic_lists import MOST_BYTES, Reading, TopicList, as_csv, parse_list
 
+MOST_PACKS = 50
 _MOST_NAME_BYTES = 180
 
 
@@ -38,38 +41,63 @@ class PackFolder:
 
     def packs(self) -> list[Pack]:
         with self._lock:
+            with suppress(BadInputError):  # on a disk that cannot be written, they are read as they lie
+                _migrate(self._home)
             stamps = {stamp_of(path): path for path in pack_files(self._home)}
             self._read = {stamp: self._read.get(stamp) or self._load(path) for stamp, path in stamps.items()}
             return list(self._read.values())
 
     def _load(self, path: Path) -> Pack:
-        last_good = self._home.last_good(path)
+        last_good, parse = self._home.last_good(path), parse_stored if is_migrated(self._home) else parse_format_1
         try:
-            topics = parse_stored(data := read_bytes(path, MOST_BYTES), path.name)
+            topics = parse(data := read_bytes(path, MOST_BYTES), path.name)
         except BadInputError as error:
             with suppress(BadInputError):
-                return Pack(path.name, parse_stored(read_bytes(last_good, MOST_BYTES), path.name), error.words)
+                return Pack(path.name, parse(read_bytes(last_good, MOST_BYTES), path.name), error.words)
             return Pack(path.name, (), error.words)
         keep_copy(last_good, data)
         return Pack(path.name, topics)
 
 
+class TooManyPacksError(BadInputError):
+    """There is no room for another."""
+
+    def __init__(self) -> None:
+        super().__init__(msg("The kit holds {most} packs at most. Remove one first.", most=MOST_PACKS))
+
+
 def parse_stored(data: bytes, name: str) -> tuple[Topic, ...]:
-    return parse_list(migrated(data), name, is_new=False)
+    """For a file that nobody can be asked about."""
+    try:
+        return parse_list(data, name).topics
+    except (UnclearColumnsError, UnclearEncodingError):
+        words = msg(
+            "{name} can be read in more than one way. Add it on the staff page, or with `tablekit topics --add`.",
+            name=name,
+        )
+        raise BadInputError(words) from None
 
 
-def read_list(path: Path) -> tuple[Topic, ...]:
-    return parse_list(read_bytes(path, MOST_BYTES), str(path))
+def read_list(path: Path, reading: Reading | None = None) -> TopicList:
+    return parse_list(read_bytes(path, MOST_BYTES), str(path), reading)
 
 
 def add_pack(home: Home, name: str, topics: Sequence[Topic]) -> tuple[Path, Path | None]:
-    """Returns the new file, and the folder that keeps any pack of that name which it replaced."""
+    """Returns the file, and the folder that keeps any other pack of that name which it replaced."""
     path, data = pack_path(home, name), as_csv(topics)
     if len(data) > MOST_BYTES:  # as UTF-8 it may have grown
         raise too_large(name, MOST_BYTES)
-    kept_in = copy_aside(home, path, "replaced") if path.exists() else None
+    if sum(each != path for each in pack_files(home)) >= MOST_PACKS:
+        raise TooManyPacksError
+    _migrate(home)
+    kept_in = copy_aside(home, path, "replaced") if path.exists() and path.read_bytes() != data else None
     write_safely(path, data)
     return path, kept_in
+
+
+def _migrate(home: Home) -> None:
+    if not is_migrated(home):
+        migrate(home, pack_files(home))
 
 
 def pack_path(home: Home, name: str) -> Path:

@@ -79,7 +79,7 @@ def _records(text: str, name: str) -> dict[int, dict[str, str]]:
     """The cells of each line, by column. With no header, the columns are in the kit's own order."""
     text = spreadsheets.without_frame(text)
     delimiter = "," if text.startswith("seconds,button,") else spreadsheets.delimiter_of(text, name)
-    if not (rows := list(spreadsheets.text_rows(text, delimiter, name))):
+    if not (rows := [row for row in spreadsheets.text_rows(text, delimiter, name) if not _is_comment(row)]):
         raise BadInputError(f"{name} is empty.")
     for place, header in enumerate(rows[: spreadsheets.HEADER_WITHIN_ROWS]):
         if (places := spreadsheets.columns_named(header, _COLUMNS, name)).keys() >= {*_REQUIRED}:
@@ -90,6 +90,10 @@ def _records(text: str, name: str) -> dict[int, dict[str, str]]:
         raise BadInputError(f"{name}, line {rows[0].line}: the first line must name the columns, and lacks {lacking}.")
     places = {key: place for place, key in enumerate(_COLUMNS)}
     return {row.line: spreadsheets.cells_of(row, places, len(places), name) for row in rows}
+
+
+def _is_comment(row: spreadsheets.Row) -> bool:
+    return len(row.cells) == 1 and row.cells[0].startswith("#")
 
 
 def _seconds(text: str, where: str) -> float:

@@ -17,19 +17,18 @@ from tablekit.core.game.option import (
     Settings,
     Value,
     Values,
-    changed,
     default_settings,
     defaults,
     frozen,
 )
-from tablekit.core.ui.message import Words, msg
+from tablekit.core.ui.message import Words, msg, sentences
 from tablekit.storage.files import Home, keep_copy, read_bytes, write_safely
 from tablekit.storage.spreadsheets import line_fault
 from tablekit.storage.text import decode
 
 FORMAT = 1
 MOST_BYTES = 200_000
-_NAME = "settings.toml"
+_NAME, _MOST_NAMED = "settings.toml", 3
 # Given a section's values, the key that does not fit with the others, and why.
 Check = Callable[[Values], tuple[str, Words] | None]
 _LOGIN = re.compile(r"(?<=://)[^\s:/]*:\S*@")
@@ -37,11 +36,11 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 
 class SettingError(BadInputError):
-    """One setting is wrong. `cause` says how, without the file's name and line."""
+    """One setting is wrong. `cause` says how, without its name."""
 
-    def __init__(self, line: int, cause: Words) -> None:
-        super().__init__(line_fault(_NAME, line, cause).words)
-        self.cause = cause
+    def __init__(self, line: int, section: str, key: str, cause: Words) -> None:
+        super().__init__(line_fault(_NAME, line, msg("{key} {cause}.", key=_no_url(key), cause=cause)).words)
+        self.section, self.key, self.cause = section, key, cause
 
 
 class SettingsFile:
@@ -61,36 +60,28 @@ class SettingsFile:
         if not path.exists():
             return default_settings(self._sections), None
         try:
-            settings = self.check(data := read_bytes(path, MOST_BYTES))
+            settings = self.parse(data := read_bytes(path, MOST_BYTES))
         except BadInputError as error:
-            return self._last_good()[1], error.words
-        keep_copy(self._home.last_good(path), data, bool(self._secret_keys(settings)))
+            return self._last_good(), error.words
+        keep_copy(self._home.last_good(path), data, bool(self._secret_keys(data)))
         return settings, None
 
-    def check(self, data: bytes) -> Settings:
-        """Parses the kit's own file, and refuses it if it is only the first part of the last good one."""
-        settings, (good_data, good) = self.parse(data), self._last_good()
-        if good_data and good_data != data:
-            keys, good_keys = _keys_in(data), _keys_in(good_data)
-            lacking = good_keys[len(keys) :] if good_keys[: len(keys)] == keys else []
-            # A cut may also fall inside the last value, as in `port = 80` for 8080.
-            if good_data.startswith(data) and not data.endswith(b"\n"):
-                lacking = good_keys[max(0, len(keys) - 1) :]
-            if lost := next((key for section, key in lacking if settings[section][key] != good[section][key]), None):
-                cause = msg(
-                    "{name} seems to be cut off before {key}. To drop that setting, write its default value.",
-                    name=_NAME,
-                    key=lost,
-                )
-                raise BadInputError(cause)
-        return settings
+    def unknown(self) -> Words | None:
+        """Names the keys that this kit has no use for. They stay in the file, since a game may be installed later."""
+        try:
+            faults = self._parse(read_bytes(self._home.settings, MOST_BYTES))[1]
+        except BadInputError:
+            return None
+        named = (fault.words for fault in faults[:_MOST_NAMED])
+        return sentences(*named, msg("The other settings are in use.")) if faults else None
 
     def save(self, settings: Settings) -> None:
         """Raises BadInputError rather than write over a broken file, which its owner may be half-way through."""
         path = self._home.settings
         data = read_bytes(path, MOST_BYTES) if path.exists() else self._template().encode()
-        stored = self.check(data)
-        data, is_secret = _edited(data, stored, settings).encode(), bool(self._secret_keys(changed(stored, settings)))
+        stored = self.parse(data)
+        data = _edited(data, stored, settings).encode()
+        is_secret = bool(self._secret_keys(data))
         write_safely(path, data, is_secret)
         keep_copy(self._home.last_good(path), data, is_secret)
 
@@ -98,20 +89,31 @@ class SettingsFile:
         """The changes as the file would hold them beside what is `saved`. Raises BadInputError if it would not."""
         whole = {section: {**(saved[section] if saved else {}), **values} for section, values in changes.items()}
         try:
-            parsed = self.parse(tomlkit.dumps(whole).encode())
+            parsed, unknown = self._parse(tomlkit.dumps(whole).encode())
+            if unknown:
+                raise unknown[0]
         except SettingError as error:
-            raise BadInputError(error.cause) from None
+            labels = {each.key: each.label for each in self._sections.get(plain_name(error.section), ())}
+            label = msg("“{label}”", label=labels.get(plain_name(error.key), _no_url(error.key)))
+            raise BadInputError(msg("{key} {cause}.", key=label, cause=error.cause)) from None
         names = ((plain_name(section), map(plain_name, values)) for section, values in changes.items())
         return {section: {key: parsed[section][key] for key in keys} for section, keys in names}
 
     def without_secrets(self, data: bytes) -> bytes:
         """A good file with its secret settings emptied, and any login in a comment taken out."""
-        secret = self._secret_keys(stored := self.parse(data))
-        text = _edited(data, stored, {section: {key: ""} for section, key in secret})
+        document, secret = _document(data), self._secret_keys(data)
+        for section, key in secret:
+            table = document.setdefault(_as_written(section, document), {})
+            table[_as_written(key, table)] = ""
+        text = tomlkit.dumps(document)
         return _LOGIN.sub("...@", text).encode() if secret or _LOGIN.search(text) else data
 
     def parse(self, data: bytes) -> Settings:
-        parsed = _document(data)
+        return self._parse(data)[0]
+
+    def _parse(self, data: bytes) -> tuple[Settings, list[SettingError]]:
+        """Also names each key and section that is not known."""
+        parsed, unknown = _document(data), []
         text, document = parsed.as_string(), parsed.unwrap()
         if str(document.pop("format", FORMAT)) != str(FORMAT):
             raise _fault(text, "", "format", msg("is not {format}: a newer tablekit wrote this file", format=FORMAT))
@@ -119,16 +121,14 @@ class SettingsFile:
         for written, values in document.items():
             section = plain_name(written)
             if section not in self._sections or not isinstance(values, dict):
-                raise _fault(text, "", written, _unknown(msg("is not a section"), section, [*self._sections]))
+                unknown.append(_fault(text, "", written, _unknown(msg("is not a section"), section, [*self._sections])))
+                continue
             options = {option.key: option for option in self._sections[section]}
             for key, value in values.items():
                 if plain_name(key) not in options:
-                    raise _fault(
-                        text,
-                        written,
-                        key,
-                        _unknown(msg("is not a setting of [{section}]", section=section), key, [*options]),
-                    )
+                    cause = _unknown(msg("is not a setting of [{section}]", section=section), key, [*options])
+                    unknown.append(_fault(text, written, key, cause))
+                    continue
                 option = options[plain_name(key)]
                 if not option.allows(meant := as_meant(option, value)):
                     raise _fault(text, written, key, msg("must be {allowed}", allowed=allowed(option)))
@@ -136,18 +136,22 @@ class SettingsFile:
         for section, check in self._checks.items():
             if fault := check(settings[section]):
                 raise _fault(text, section, *fault)
-        return frozen(settings)
+        return frozen(settings), unknown
 
-    def _secret_keys(self, settings: Settings) -> list[tuple[str, str]]:
-        options = ((section, each) for section, options in self._sections.items() for each in options)
-        return [(section, each.key) for section, each in options if each.mask and settings[section][each.key]]
+    def _secret_keys(self, data: bytes) -> list[tuple[str, str]]:
+        """A key that is not known, in a section that has a secret, may be a password too."""
+        settings, unknown = self._parse(data)
+        masked = [(section, each.key) for section, options in self._sections.items() for each in options if each.mask]
+        strays = [(plain_name(each.section), plain_name(each.key)) for each in unknown]
+        return [(section, key) for section, key in masked if settings[section][key]] + [
+            stray for stray in strays if stray[0] in dict(masked)
+        ]
 
-    def _last_good(self) -> tuple[bytes, Settings]:
+    def _last_good(self) -> Settings:
         try:
-            data = read_bytes(self._home.last_good(self._home.settings), MOST_BYTES)
-            return data, self.parse(data)
+            return self.parse(read_bytes(self._home.last_good(self._home.settings), MOST_BYTES))
         except BadInputError:
-            return b"", default_settings(self._sections)
+            return default_settings(self._sections)
 
     def _template(self) -> str:
         lines = ["# tablekit's settings. The kit reads this file again whenever it changes.", f"format = {FORMAT}"]
@@ -178,11 +182,6 @@ def _edited(data: bytes, stored: Settings, changes: Settings) -> str:
                 table = document.setdefault(_as_written(section, document), tomlkit.table())
                 table[_as_written(key, table)] = value
     return tomlkit.dumps(document)
-
-
-def _keys_in(data: bytes) -> list[tuple[str, str]]:
-    sections = _document(data).unwrap().items()
-    return [(plain_name(name), plain_name(key)) for name, table in sections if isinstance(table, dict) for key in table]
 
 
 def _as_toml(text: str) -> str:
@@ -244,4 +243,4 @@ def _fault(text: str, section: str, key: str, cause: Words) -> SettingError:
     start = heading.end() if heading else 0
     found = re.compile(rf"(?m)^[^#\n]*?(?<![\w-]){re.escape(key)}[\"']?\s*[=\].]").search(text, start)
     line = text.count("\n", 0, found.end() if found else start) + 1
-    return SettingError(line, msg("{key} {cause}.", key=_no_url(key), cause=cause))
+    return SettingError(line, section, key, cause)

@@ -24,14 +24,18 @@ class Row:
     cells: tuple[str, ...]
     width: int  # with those empty cells
 
+    @property
+    def is_comment(self) -> bool:
+        """A title such as #1 hits is none."""
+        return len(self.cells) == 1 and bool(re.match(r"#(?!\d)", self.cells[0]))
+
 
 def row_of(line: int, raw: Sequence[str]) -> Row | None:
-    """An empty row or a comment gives None."""
+    """An empty row gives None."""
     cells = [" ".join(cell.translate(_INVISIBLE).split()) for cell in raw]
     while cells and not cells[-1]:
         cells.pop()
-    is_comment = len(cells) == 1 and cells[0].startswith("#")
-    return Row(line, tuple(cells), len(raw)) if cells and not is_comment else None
+    return Row(line, tuple(cells), len(raw)) if cells else None
 
 
 def without_frame(text: str) -> str:

@@ -1,112 +1,154 @@
-"""Which columns of a list hold its topics and their two ends."""
+"""Which columns of a list hold its topics and their two ends. Where that could be otherwise, it asks."""
 
 import re
-from collections import Counter
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tablekit.core.errors import BadInputError
 from tablekit.core.ui.message import listed, msg
-from tablekit.storage.spreadsheets import Row, columns_named, line_fault, plain
+from tablekit.storage.list_files import Sheet
+from tablekit.storage.spreadsheets import HEADER_WITHIN_ROWS, Row, plain
 
-MARKDOWN_RULE = re.compile(r":?-+:?")
-_OURS = ("topic", "topics", "お題", "テーマ")
-
-
-def _headings(stems: str, endings: str) -> tuple[str, ...]:
-    return tuple(stem + ending for ending in ("", *endings.split()) for stem in stems.split())
-
-
-_END_WORDS = "end label text word value meaning means の意味 の例 の方 側 値 ラベル"
-_NAMES = {
-    "topic": _headings(
-        f"{' '.join(_OURS)} theme title question prompt subject おだい 題 トピック タイトル 質問 name text 内容",
-        "s name title text 名 一覧 リスト",
-    ),
-    "low": _headings("low 1 低 min minimum lowest lower left 低い 最低 最小 小 小さい 下限 左", _END_WORDS),
-    "high": _headings("high 100 高 max maximum highest upper right 高い 最高 最大 大 大きい 上限 右", _END_WORDS),
-    "scale": _headings("scale range ends 範囲 尺度 基準", ""),
-}
-_OTHER_NAMES = _headings(
-    "id no number num index category genre tag type kind pack note comment memo description author date level language "
-    "番号 カテゴリ カテゴリー ジャンル 種類 分類 備考 メモ 説明 難易度",
-    "s",
+WHOLE_LINE = "line"
+# As in "Soups (1: thin - 100: thick)", or with no brackets.
+MARKED_ENDS = re.compile(
+    r"(?P<topic>.*?)\s*(?:[(（【\[]\s*[1１](?:\s*[:：=＝]| )|(?<![\w.])[1１]\s*[:：=＝])\s*(?P<low>.+?)"
+    r"[-–—~〜～－,、/／⇔↔→ ]+(?:100|１００)(?:\s*[:：=＝]| )\s*(?P<high>.+?)\s*[)）】\]]?"
 )
-# These head columns, but are also the commonest ends of a topic, as in 動物の大きさ,小さい,大きい.
-_USUAL_ENDS = {"低い", "高い", "小さい", "大きい"}
-_KNOWN = {*_OTHER_NAMES, *(name for names in _NAMES.values() for name in names)}
+_END = "(end|label|text|word|value|meaning|means|の意味|の例|の方|側|値|ラベル)?"
+_TOPIC, _LOW, _HIGH, _OTHER = map(
+    re.compile,
+    (
+        "(topic|theme|title|question|prompt|subject|name|text|お題|おだい|題|テーマ|トピック|タイトル|質問|内容)"
+        "(s|name|title|text|名|一覧|リスト)?",
+        f"(what|labels?)?(low|lowest|lower|min|minimum|left|1|低い?|最低|最小|小(さい)?|下限|左){_END}",
+        f"(what|labels?)?(high|highest|upper|max|maximum|right|100|高い?|最高|最大|大(きい)?|上限|右){_END}",
+        "(id|no|number|category|genre|tag|note|comment|author|date|番号|カテゴリー?|ジャンル|分類|備考|メモ)s?",
+    ),
+)
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Where a list keeps its "topic", "low", "high" or "scale"."""
+    """Places are from 0. With no topic, the ends make the title. Both ends may be in one column."""
 
-    places: dict[str, int]
-    width: int
+    topic: int | None
+    low: int | None = None
+    high: int | None = None
     header: Row | None = None
+    is_whole_line: bool = False
 
 
-def columns_of(rows: Sequence[Row], name: str, is_new: bool) -> Columns:
-    """`rows` are the list's first. A stored pack is read as it always was, even if its first topic is "Name"."""
-    header = header_of(rows)
-    if header is None:
-        return _by_place(rows, name)
-    places = columns_named(header, _NAMES, name)
-    unknown = [cell for cell in header.cells if cell and plain(cell) not in _KNOWN]
-    match "topic" in places, "low" in places, "high" in places:
-        case True, True, True:
-            # A last column with no heading holds notes.
-            return Columns(places, header.width, header)
-        case _ if not is_new and header is rows[0] and len(header.cells) == 3 and plain(header.cells[0]) not in _OURS:
-            return _by_place(rows, name)
-        case False, True, True if header is rows[0] and unknown == [header.cells[0]] and _has_usual_ends(header):
-            return _by_place(rows, name)
-        case False, True, True if not unknown:
-            return Columns(places, header.width, header)
-        case True, False, False if len(unknown) < 2:
-            return Columns(places, header.width, header)
-    raise _unclear(header, name)
+class UnclearColumnsError(BadInputError):
+    """The list has more than one reading. `likeliest` is only a place to start."""
+
+    def __init__(self, name: str, sheet: Sheet) -> None:
+        self.sheet, self.likeliest, first = sheet, likeliest(sheet), first_wide_row(sheet)
+        found = self.likeliest
+        places = [found.topic] if found.low is None else [found.topic, found.low, found.high]
+        numbers = ",".join("" if each is None else str(each + 1) for each in places)
+        headings = ",".join("" if each is None else "".join(first.cells[each : each + 1])[:30] for each in places)
+        words = msg(
+            "The columns of {name} are not clear. Its first row is {cells}. Name them with --columns TOPIC[,LOW,HIGH]: "
+            "such as --columns {headings} if that row is a header, or else --columns {numbers}.",
+            name=name,
+            cells=listed(*(f"“{cell[:30]}”" for cell in first.cells[:8])),
+            headings=shlex.quote(headings),
+            numbers=WHOLE_LINE if found.is_whole_line else numbers,
+        )
+        super().__init__(words)
 
 
-def header_of(rows: Sequence[Row]) -> Row | None:
-    """A title may stand above it. Far down a list, one word such as "Theme" is a topic."""
-    known = [(row, [word for word in map(plain, row.cells) if word in _KNOWN]) for row in rows]
-    whole = (row for row, words in known if all({*words} & {*_NAMES[key]} for key in ("topic", "low", "high")))
-    if header := next(whole, None):
-        return header
-    for place, (row, words) in enumerate(known[:4]):
-        names_topics = bool({*words} & {*(_NAMES["topic"] if len(row.cells) > 1 or not place else _OURS)})
-        is_ruled = any(all(map(MARKDOWN_RULE.fullmatch, below.cells)) for below in rows[place + 1 : place + 2])
-        if names_topics or sum(not word.isdigit() for word in words) > 1 or (is_ruled and len(row.cells) > 1):
-            return row
-        if len(row.cells) > 2:
-            break
+def clear_columns(sheet: Sheet) -> Columns | None:
+    """If there is only one way to read it."""
+    rows = sheet.rows[:HEADER_WITHIN_ROWS]
+    for place, row in enumerate(rows):
+        found = _named_by(row)
+        is_whole = None not in (found.topic, found.low, found.high)
+        # Only a title may stand above a header, or else it is one more topic.
+        if is_whole and all(len(above.cells) < len(row.cells) for above in rows[:place]):
+            return found
+    first = first_wide_row(sheet)
+    found, others = (
+        _named_by(first),
+        [place for place, cell in enumerate(first.cells) if not _OTHER.fullmatch(plain(cell))],
+    )
+    if all(len(row.cells) == 1 for row in sheet.rows):
+        return Columns(0, header=first if found.topic is not None or sheet.has_header else None)
+    if sheet.lines and all(MARKED_ENDS.fullmatch(row.cells[0][:500]) for row in sheet.lines if not row.is_comment):
+        return Columns(0, is_whole_line=True)
+    if others == [found.topic] or (len(first.cells) == 2 and None not in (found.low, found.high)):
+        return found
+    if len(others) == 2 and found.topic == others[0] and _holds_marked_ends(sheet, first, others[1]):
+        return Columns(found.topic, others[1], others[1], first)
     return None
 
 
-def _has_usual_ends(row: Row) -> bool:
-    return len(row.cells) == 3 and any(cell in _USUAL_ENDS for cell in row.cells[1:])
+def chosen_columns(sheet: Sheet, names: Sequence[str], has_header: bool | None = None) -> Columns | None:
+    """By heading, or by number from 1. None if the sheet has no such columns."""
+    if [*map(plain, names)] == [WHOLE_LINE] and sheet.lines:
+        return Columns(0, is_whole_line=True)
+    wanted = [plain(name) for name in names]
+    numbers = [int(name) - 1 if name.isdecimal() and len(name) < 4 else None for name in wanted]
+    width, first = max(len(row.cells) for row in sheet.rows), first_wide_row(sheet)
+    if all(number is not None and 0 <= number < width for name, number in zip(wanted, numbers, strict=True) if name):
+        known = clear_columns(sheet)
+        usual = first if sheet.has_header else known.header if known else None
+        return _at(numbers, usual if has_header is None else first if has_header else None)
+    for row in sheet.rows[:HEADER_WITHIN_ROWS]:
+        headings = [plain(cell) for cell in row.cells]
+        places = [
+            headings.index(name) if name and headings.count(name) == 1 else number
+            for name, number in zip(wanted, numbers, strict=True)
+        ]
+        if all(place is not None and 0 <= place < width for name, place in zip(wanted, places, strict=True) if name):
+            return _at(places, row)
+    return None
 
 
-def _by_place(rows: Sequence[Row], name: str) -> Columns:
-    is_numbered = all(len(row.cells) > 1 and row.cells[0].rstrip(".").isdigit() for row in rows)
-    counts = Counter(len(row.cells) for row in rows)
-    width = max(counts, key=lambda width: (counts[width], width == 3))
-    match is_numbered, width:
-        case _, 1:
-            return Columns({"topic": 0}, 1)
-        case True, 2:
-            return Columns({"topic": 1}, 2)
-        case True, 4:
-            return Columns({"topic": 1, "low": 2, "high": 3}, 4)
-        case _ if width == 3 or 3 in counts:
-            return Columns({"topic": 0, "low": 1, "high": 2}, 3)
-    raise _unclear(rows[0], name)
+def likeliest(sheet: Sheet) -> Columns:
+    first = first_wide_row(sheet)
+    named, body = _named_by(first), [row for row in sheet.rows[:HEADER_WITHIN_ROWS] if row.line > first.line]
+    is_numbered = bool(body) and all(row.cells[0].rstrip(".").isdigit() for row in body)
+    has_header = sheet.has_header or (is_numbered and not first.cells[0].rstrip(".").isdigit())
+    header = first if has_header or (named.topic is not None and len(first.cells) != 3) else None
+    if sheet.lines and not header and 2 * sum(row.width == 1 for row in sheet.rows) >= len(sheet.rows):
+        return Columns(0, is_whole_line=True)
+    start = named.topic if header and named.topic is not None else int(is_numbered)
+    match max(len(row.cells) for row in (first, *body)) - start:
+        case 1:
+            return Columns(start, header=header)
+        case 2:
+            return (
+                Columns(start, start + 1, start + 1, header)
+                if named.topic is not None
+                else Columns(None, start, start + 1, header)
+            )
+    return Columns(start, start + 1, start + 2, header)
 
 
-def _unclear(row: Row, name: str) -> BadInputError:
-    cause = msg(
-        'the columns are {found}. The first line should name "topic", and if there are ends, "low" and "high".',
-        found=listed(*(f"“{cell[:40]}”" for cell in row.cells[:8])),
+def first_wide_row(sheet: Sheet) -> Row:
+    return next((row for row in sheet.rows[:HEADER_WITHIN_ROWS] if len(row.cells) > 1), None) or next(
+        (row for row in sheet.rows if not row.is_comment), sheet.rows[0]
     )
-    return line_fault(name, row.line, cause)
+
+
+def _named_by(row: Row) -> Columns:
+    """A role that two columns might have is given to the one that has the kit's own word, or to neither."""
+    headings, places = [plain(cell) for cell in row.cells], []
+    for own, pattern in (("topic", _TOPIC), ("low", _LOW), ("high", _HIGH)):
+        found = [place for place, heading in enumerate(headings) if pattern.fullmatch(heading)]
+        found = [place for place in found if headings[place] == own] or found
+        places.append(found[0] if len(found) == 1 else None)
+    return Columns(places[0], places[1], places[2], row)
+
+
+def _at(places: Sequence[int | None], header: Row | None) -> Columns:
+    topic, low, high = (*places, None, None)[:3]
+    return Columns(None if topic in (low, high) and low is not None else topic, low, high, header)
+
+
+def _holds_marked_ends(sheet: Sheet, header: Row, place: int) -> bool:
+    cells = (cell for row in sheet.rows if row.line > header.line for cell in row.cells[place : place + 1])
+    return all(MARKED_ENDS.fullmatch(cell[:500]) for cell in cells)

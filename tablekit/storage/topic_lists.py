@@ -1,119 +1,113 @@
-"""Reading a list of topics: a CSV file, a workbook, a Markdown table, or titles alone."""
+"""Reading a list of topics, and writing one as the kit stores it."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from tablekit.core.errors import BadInputError
 from tablekit.core.game.topic import Topic
-from tablekit.core.ui.message import listed, msg
-from tablekit.storage import spreadsheets, workbooks
-from tablekit.storage.spreadsheets import HEADER_WITHIN_ROWS, WHOLE_LINES, Row, line_fault
-from tablekit.storage.text import NEW_ENCODINGS, STORED_ENCODINGS, decode
-from tablekit.storage.topic_columns import MARKDOWN_RULE, Columns, columns_of, header_of
+from tablekit.core.ui.message import Words, listed, msg
+from tablekit.storage.list_files import MOST_TOPICS, Sheet, sheets_in, too_many
+from tablekit.storage.spreadsheets import Row, cells_of, line_fault
+from tablekit.storage.topic_columns import MARKED_ENDS, Columns, UnclearColumnsError, chosen_columns, clear_columns
 
 MOST_BYTES = 5_000_000
-MOST_TOPICS = 20_000
 MOST_LETTERS = {"topic": 200, "low": 100, "high": 100}
-_OUR_HEADER = "topic,low,high\n"
 _LIST_MARK = re.compile(r"\A(?:\d{1,5}[.)．](?!\d)|[-*+] |[・•●])\s*")
-# As in "Soups (1: thin - 100: thick)", or with no brackets.
-_ENDS = re.compile(
-    r"(?P<topic>.*?)\s*(?:[(（【\[]\s*[1１](?:\s*[:：=＝]| )|(?<![\w.])[1１]\s*[:：=＝])\s*(?P<low>.+?)"
-    r"[-–—~〜～－,、/／⇔↔→ ]+(?:100|１００)(?:\s*[:：=＝]| )\s*(?P<high>.+?)\s*[)）】\]]?"
-)
+_BETWEEN_ENDS = re.compile(r" +(?:[-–—/]|to|vs\.?) +|\s*(?:<?[-=]+>|[~〜～／⇔↔→])\s*")
+_MOST_NAMED = 5
 
 
-def parse_list(data: bytes, name: str, is_new: bool = True) -> tuple[Topic, ...]:
-    """A list that is new to the kit may be in more encodings than a stored one, since someone is there to check it."""
-    if workbooks.is_workbook(data):
-        sheets = _topic_sheets(data, name)
+@dataclass(frozen=True)
+class Reading:
+    """What its owner has said of a list. The rest must be clear from the file."""
+
+    encoding: str | None = None
+    columns: tuple[str, ...] = ()
+    has_header: bool | None = None
+
+
+@dataclass(frozen=True)
+class TopicList:
+    """`notes` name all that was left out."""
+
+    topics: tuple[Topic, ...]
+    notes: tuple[Words, ...] = ()
+
+
+def parse_list(data: bytes, name: str, reading: Reading | None = None) -> TopicList:
+    """Raises BadInputError, which may be an UnclearEncodingError or an UnclearColumnsError."""
+    reading = reading or Reading()
+    sheets = [sheet for sheet in sheets_in(data, name, reading.encoding) if sheet.rows]
+    if reading.columns:
+        found = [chosen_columns(sheet, reading.columns, reading.has_header) for sheet in sheets]
     else:
-        sheets = [_text_rows(decode(data, name, NEW_ENCODINGS if is_new else STORED_ENCODINGS), name)]
-    topics = tuple(islice(chain.from_iterable(_topics(rows, name, is_new) for rows in sheets), MOST_TOPICS + 1))
+        # Among several sheets, one column with no heading may be anything.
+        found = [each if each and (each.header or len(sheets) == 1) else None for each in map(clear_columns, sheets)]
+    if sheets and not any(found):
+        raise UnclearColumnsError(name, max(sheets, key=lambda sheet: len(sheet.rows)))
+    return topics_in(list(zip(sheets, found, strict=True)), name)
+
+
+def topics_in(sheets: list[tuple[Sheet, Columns | None]], name: str) -> TopicList:
+    topics: list[Topic] = []
+    lines: list[str] = []
+    headings: list[str] = []
+    for sheet, columns in sheets:
+        if columns:
+            header, rows = columns.header, sheet.lines if columns.is_whole_line and sheet.lines else sheet.rows
+            skipped = {row for row in rows if row.is_comment or (header and row.line < header.line)}
+            body = (row for row in rows if row not in skipped and not (header and row.cells == header.cells))
+            topics += (_topic(row, columns, name) for row in body)
+            lines += (row.cells[0] for row in rows if row in skipped)
+            used = (columns.topic, columns.low, columns.high)
+            headings += (
+                cell for place, cell in enumerate(header.cells if header else ()) if cell and place not in used
+            )
     if not topics:
         raise BadInputError(msg("{name} holds no topics.", name=name))
     if len(topics) > MOST_TOPICS:
-        raise _too_many(name)
-    return topics
+        raise too_many(name)
+    titles = [sheet.title for sheet, columns in sheets if not columns]
+    notes = (
+        titles
+        and msg("These sheets have no header that names topics, and are left out: {names}.", names=_some(titles)),
+        headings and msg("These columns are left out: {names}.", names=_some(headings)),
+        lines and msg("These lines are taken for titles or comments, and are left out: {names}.", names=_some(lines)),
+    )
+    return TopicList(tuple(topics), tuple(note for note in notes if not isinstance(note, list)))
 
 
-def as_csv(topics: Iterable[Topic]) -> bytes:
-    sheet = io.StringIO()
-    csv.writer(sheet, lineterminator="\n").writerows((topic.title, topic.low, topic.high) for topic in topics)
+def as_csv(topics: Iterable[Topic], is_for_a_spreadsheet: bool = False) -> bytes:
+    """A spreadsheet would run a cell that starts like a formula. The mark that stops that is dropped on reading."""
+    sheet, guard = io.StringIO(), "'" * is_for_a_spreadsheet
+    rows = (
+        [re.sub(r"\A(?=[-=+@])", guard, str(cell)) for cell in (each.title, each.low, each.high)] for each in topics
+    )
+    csv.writer(sheet, lineterminator="\n").writerows([list(MOST_LETTERS), *rows])
     # Excel takes a CSV for UTF-8 only if it has this mark.
-    return (_OUR_HEADER + sheet.getvalue()).encode("utf-8-sig")
-
-
-def _topic_sheets(data: bytes, name: str) -> list[Iterator[Row]]:
-    sheets = workbooks.sheets_of(data, name, MOST_TOPICS + HEADER_WITHIN_ROWS + 1)
-    chosen = [rows for rows in sheets.values() if len(sheets) == 1 or header_of(rows[:HEADER_WITHIN_ROWS])]
-    if sheets and not chosen:
-        titles = listed(*(f"“{title}”" for title in islice(sheets, 8)))
-        raise BadInputError(
-            msg(
-                '{name} has the sheets {titles}. On each that holds topics, head their column "topic".',
-                name=name,
-                titles=titles,
-            )
-        )
-    return [iter(rows) for rows in chosen]
-
-
-def _text_rows(text: str, name: str) -> Iterator[Row]:
-    if not text.strip():
-        raise BadInputError(msg("{name} is empty.", name=name))
-    if re.match(r'\s*(\[\s*[\[{"]|\{\s*")', text):
-        raise BadInputError(
-            msg("{name} is JSON. Give a spreadsheet, or a list with one topic on each line.", name=name)
-        )
-    # Counting lines is much quicker than reading them. The margin is for comments, and cells of several lines.
-    if any(islice(re.finditer(r"\w.*", text), 5 * MOST_TOPICS, None)):
-        raise _too_many(name)
-    if text.startswith(_OUR_HEADER):
-        return spreadsheets.text_rows(text, ",", name)
-    text = spreadsheets.without_frame(text)
-    delimiter = spreadsheets.delimiter_of(text, name)
-    first = list(islice(spreadsheets.text_rows(text, delimiter, name), HEADER_WITHIN_ROWS))
-    is_prose = delimiter in ",;" and _are_titles(first, delimiter)
-    return spreadsheets.text_rows(text, WHOLE_LINES if is_prose else delimiter, name)
-
-
-def _are_titles(rows: list[Row], delimiter: str) -> bool:
-    """Whether the few commas in a list are only its punctuation."""
-    if (header := header_of(rows)) and header.width > 1:
-        return False
-    titles = sum(row.width == 1 or bool(_ENDS.fullmatch(delimiter.join(row.cells)[:500])) for row in rows)
-    return titles > sum(row.width > 2 for row in rows) and 2 * titles >= len(rows)
-
-
-def _topics(rows: Iterator[Row], name: str, is_new: bool) -> Iterator[Topic]:
-    if not (first := list(islice(rows, HEADER_WITHIN_ROWS))):
-        return
-    columns = columns_of(first, name, is_new)
-    header = columns.header
-    for row in chain(first, rows):
-        is_heading = header and (row.line <= header.line or row.cells == header.cells)
-        if not is_heading and not all(map(MARKDOWN_RULE.fullmatch, row.cells)):
-            yield _topic(row, columns, name)
+    return sheet.getvalue().encode("utf-8-sig")
 
 
 def _topic(row: Row, columns: Columns, name: str) -> Topic:
-    cells = spreadsheets.cells_of(row, columns.places, columns.width, name)
-    title, low, high = (cells.get(key, "") for key in MOST_LETTERS)
-    if "topic" not in cells:
-        title = f"{low} – {high}"
-    elif "low" not in cells:
-        title = _LIST_MARK.sub("", title) if columns.width == 1 else title
-        if ends := _ENDS.fullmatch(f"{title} {cells.get('scale', '')}".strip()[:500]):
-            title, low, high = ends["topic"] or title, ends["low"], ends["high"]
+    places = dict(zip(MOST_LETTERS, (columns.topic, columns.low, columns.high), strict=True))
+    width = columns.header.width if columns.header else row.width
+    cells = cells_of(row, {key: place for key, place in places.items() if place is not None}, width, name)
+    title, low, high = (re.sub(r"\A'(?=[-=+@])", "", cells.get(key, "")) for key in MOST_LETTERS)
+    if columns.low is None:
+        title = _LIST_MARK.sub("", title) if len(row.cells) == 1 else title
+        if (ends := MARKED_ENDS.fullmatch(title[:500])) and ends["topic"]:
+            title, low, high = ends["topic"], ends["low"], ends["high"]
+    elif columns.low == columns.high and low:
+        low, high = _both_ends(low, row, name)
+    title = f"{low} – {high}" if columns.topic is None else title
     # A row that stops short of its ends may have been cut off, and so must at least have their commas.
-    has_ends = low or high or row.width <= columns.places.get("low", -1)
+    has_ends = low or high or (columns.low is not None and row.width <= columns.low)
     for (key, most), cell in zip(MOST_LETTERS.items(), (title, low, high), strict=True):
-        if (has_ends or key == "topic") and not _is_visible(cell):
+        if (has_ends or key == "topic") and not any(unicodedata.category(letter)[0] in "LNPS" for letter in cell):
             advice = msg("A line needs a topic, and then both ends, or two empty cells.")
             raise line_fault(name, row.line, msg('"{key}" is empty. {advice}', key=key, advice=advice))
         if len(cell) > most:
@@ -122,9 +116,15 @@ def _topic(row: Row, columns: Columns, name: str) -> Topic:
     return Topic(title, low, high)
 
 
-def _is_visible(text: str) -> bool:
-    return any(unicodedata.category(letter)[0] in "LNPS" for letter in text)
+def _both_ends(cell: str, row: Row, name: str) -> tuple[str, str]:
+    if marked := MARKED_ENDS.fullmatch(cell[:500]):
+        return marked["low"], marked["high"]
+    for parts in (_BETWEEN_ENDS.split(cell), re.split(r"\s*[-–—/]\s*", cell)):
+        if len(parts) == 2:
+            return parts[0], parts[1]
+    raise line_fault(name, row.line, msg("it is not clear where “{ends}” divides into two ends.", ends=cell[:60]))
 
 
-def _too_many(name: str) -> BadInputError:
-    return BadInputError(msg("{name} holds too many topics: the limit is {most}.", name=name, most=MOST_TOPICS))
+def _some(names: list[str]) -> Words:
+    more = [msg("{count} more", count=len(names) - _MOST_NAMED)] * (len(names) > _MOST_NAMED)
+    return listed(*(f"“{name[:40]}”" for name in names[:_MOST_NAMED]), *more)

@@ -1,5 +1,6 @@
 """All that the pages may know of the kit, and ask of it. The methods are called on the server's threads."""
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -11,6 +12,7 @@ from tablekit.core.game.topic import Topic
 from tablekit.core.table.hand import Hand
 from tablekit.core.ui.drawing import Drawing
 from tablekit.core.ui.message import Words
+from tablekit.kiosk.activities.deck_check import Findings
 from tablekit.kiosk.services import PinCheck
 
 
@@ -44,8 +46,14 @@ class Snapshot:
     lines: tuple[tuple[int, Words], ...] = ()  # the latest that were spoken, numbered from 1
     faults: tuple[Fault, ...] = ()
     settings: Settings = field(default_factory=dict)  # the café's own, without what guests have changed
-    missing_cards: tuple[str, ...] = ()  # at the last deck check
+    deck_checks: Mapping[str, Findings] = field(default_factory=dict)  # the last of each set
+    learned_decks: Mapping[str, int] = field(default_factory=dict)  # how many cards each has
+    made_s: float = field(default_factory=time.monotonic, compare=False)
     is_between_games: bool = False  # false while a game waits to be resumed, since players still hold cards
+
+    @property
+    def missing_cards(self) -> tuple[str, ...]:
+        return tuple(card_id for findings in self.deck_checks.values() for card_id in findings.missing)
 
     @property
     def game(self) -> Game | None:
@@ -68,6 +76,28 @@ class NewPack:
     name: str
     topics: tuple[Topic, ...]
     replaces: Pack | None
+    notes: tuple[Words, ...] = ()  # of what was left out
+
+
+@dataclass(frozen=True)
+class UnclearList:
+    """What must be asked about a list: its encoding if there are `readings`, and otherwise its columns."""
+
+    readings: Mapping[str, str] = field(default_factory=dict)  # a sample in each likely encoding
+    rows: Sequence[Sequence[str]] = ()
+    roles: Sequence[str] = ()  # the likeliest of each column: topic, low, high, ends, or none
+    has_header: bool = False
+    is_whole_lines: bool | None = None  # None if the list has no lines, as in a workbook
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What staff have said of an unclear list."""
+
+    encoding: str | None = None
+    columns: tuple[int | None, ...] = ()  # from 0: of the topic, and of its two ends
+    has_header: bool | None = None
+    is_whole_lines: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,7 +105,9 @@ class Contents:
     """What a backup holds, or what the kit holds now."""
 
     results: int | None  # None if the history cannot be read
-    packs: tuple[str, ...]
+    packs: Mapping[str, object]  # by name, each with a value that differs if it does
+    decks: Mapping[str, object]
+    settings: Settings
 
 
 @dataclass(frozen=True)
@@ -120,12 +152,21 @@ class TopicsActions(SettingsActions, Protocol):
 
     def packs(self) -> Sequence[Pack]: ...
 
-    def read_pack(self, name: str, data: bytes) -> NewPack: ...
+    def topics_of(self, name: str) -> Sequence[Topic]: ...
+
+    def pack_csv(self, name: str) -> bytes: ...
+
+    def read_pack(self, name: str, data: bytes, answers: Answers) -> NewPack | UnclearList: ...
 
     def add_pack(self, pack: NewPack) -> str | None:
         """Returns the name of the folder that keeps any pack which it replaced."""
 
     def remove_pack(self, name: str) -> None: ...
+
+    def removed_packs(self) -> Sequence[str]:
+        """The latest few that can be brought back."""
+
+    def bring_back_pack(self, name: str) -> None: ...
 
 
 class StaffActions(TopicsActions, PlaysSource, Protocol):
@@ -134,6 +175,18 @@ class StaffActions(TopicsActions, PlaysSource, Protocol):
     def dismiss(self, part: str) -> None: ...
 
     def reprint(self, orders: Sequence[Reprint], style: Mapping[str, str]) -> bytes: ...
+
+    def reprint_style(self) -> Mapping[str, str]:
+        """The paper, editions and languages of the last reprint, by their fields in the form."""
+
+    def keep_reprint_style(self, style: Mapping[str, str]) -> None: ...
+
+    def remove_deck(self, name: str) -> None: ...
+
+    def start_deck_check(self, set_name: str) -> None: ...
+
+    def start_learning(self, name: str) -> None:
+        """With no name, of a new deck."""
 
     def backup(self) -> bytes: ...
 

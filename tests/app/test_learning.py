@@ -78,6 +78,7 @@ def test_a_deck_is_learned_a_batch_at_a_time_and_nothing_is_lost_to_a_bad_batch(
         table.press("b", "20 again", times=20)
         table.press("hourglass", "Lay 20 by itself")
         table.lay(TILE, *laid_out([12]))
+        table.press("a", "was learned before as ito/12")
         table.press("a", "ito/20 looks too like ito/12")
         table.lay(TILE, *laid_out([20]))
         table.press("a", "Are these right?")

@@ -23,8 +23,8 @@ from tests.story import FRAME_S
 class StoredTable(ItoTable):
     """The same stories, at a kit that keeps its files."""
 
-    def __init__(self, home, game=None, record_in=None, **values):
-        self.session = Session(list(GAMES.values()), home, 1, record_in)
+    def __init__(self, home, game=None, record_in=None, is_simulated=False, **values):
+        self.session = Session(list(GAMES.values()), home, 1, record_in, is_simulated=is_simulated)
         self.session.listeners.append(lambda event: self.log.append((self.now_s, event)))
         super().__init__(game, False, self.session.kiosk, **values)
 

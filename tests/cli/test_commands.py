@@ -273,7 +273,7 @@ def started(*args, **options):
 @pytest.mark.once
 @pytest.mark.parametrize("topics", [1, 2000])
 def test_a_closed_pipe_ends_a_command_quietly_with_its_work_done(tmp_path, home, topics):
-    (tmp_path / "ours.csv").write_text("".join(f"Topic {n},thin,thick\n" for n in range(topics)))
+    (tmp_path / "ours.csv").write_text("topic,low,high\n" + "".join(f"Topic {n},thin,thick\n" for n in range(topics)))
     reading, writing = os.pipe()
     os.close(reading)
     with started("topics", tmp_path / "ours.csv", "--add", stdout=writing) as process:

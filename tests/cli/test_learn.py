@@ -17,7 +17,7 @@ from tablekit.games.ito.sim.untidy import UntidyTable
 from tablekit.sim.film import some_room
 from tablekit.sim.renderer import Renderer
 from tablekit.sim.tabletop import TableTop
-from tablekit.storage.decks import add_pictures, load_deck
+from tablekit.storage.decks import add_pictures, load_deck, read_deck
 
 
 @pytest.fixture
@@ -56,6 +56,17 @@ def test_a_batch_that_cannot_be_learned_gets_one_message_and_changes_nothing(tab
     tablekit("scan", photo, "--deck", "bxo").fails(2, "bxo", "The kit has box")
     tablekit("replay", photo, "--game", "rainbows", "--deck", "box").fails(2, "not played with a learned deck")
     assert load_deck(home, "box").pictures == before
+
+
+@pytest.mark.once
+def test_a_batch_that_is_upside_down_does_not_replace_a_good_one(tablekit, saved, home):
+    before = add_pictures(home, "box", dict(learned_deck("plain", 3).pictures)).pictures
+    photo = saved(cv2.rotate(photo_of("plain", laid_out([1, 2, 3])), cv2.ROTATE_180))
+    learn = ("learn", photo, "--deck", "box", "--first", "ito/1")
+    tablekit(*learn).fails(2, "ito/1 was learned before as ito/3", "--renumber")
+    assert load_deck(home, "box").pictures == before
+    assert tablekit(*learn, "--renumber").returncode == 0
+    assert read_deck(home.folder / "replaced-1/decks/box.zip").pictures == before != load_deck(home, "box").pictures
 
 
 @pytest.mark.once

@@ -11,6 +11,7 @@ import pytest
 from tablekit.app import doctor
 from tablekit.app.settings_sections import settings_file
 from tablekit.core.errors import BadInputError
+from tablekit.core.ui.language import ENGLISH
 from tablekit.games import GAMES
 from tablekit.mqtt.broker import Broker, broker_at, without_password
 from tablekit.mqtt.messages import MOST_PACKET_BYTES
@@ -121,7 +122,6 @@ def test_a_backup_has_no_password_or_id_and_a_restore_keeps_the_kits_own(broker,
     [
         ("[mqtt]\nurl = mqtt://me:hunter2@pi", "line 2"),
         ("[mqtt]\nurl mqtt://me:hunter2@pi = 1", "line 2"),
-        ('[mqtt]\n"mqtt://me:hunter2@pi" = true', "is not a setting"),
         (f"[table]\nname = '{'x' * 61}'", "line 2: name may have 60 letters"),
     ],
 )
@@ -129,6 +129,15 @@ def test_a_broken_setting_is_named_without_a_password(home, text, cause):
     with pytest.raises(BadInputError, match=cause) as raised:
         settings_file(home, GAMES.values()).parse(text.encode())
     assert "hunter2" not in str(raised.value)
+
+
+def test_a_url_in_place_of_a_key_is_named_and_backed_up_without_its_password(home):
+    file = settings_file(home, GAMES.values())
+    home.folder.mkdir()
+    home.settings.write_text('[mqtt]\n"mqtt://me:hunter2@pi" = true\nulr = "mqtt://me:hunter2@pi"\npasword = "hunter2"')
+    said = ENGLISH.say(file.unknown())
+    assert "is not a setting" in said
+    assert "hunter2" not in said + file.without_secrets(home.settings.read_bytes()).decode()
 
 
 def test_a_guest_cannot_sign_in_and_a_table_is_held_to_its_own_topics(broker, opened):
@@ -209,8 +218,8 @@ def test_a_kit_refuses_bad_settings_and_packs_whole(broker, new_kit, caplog):
     with broker.client("floor", "tablekit/+/state") as floor:
         floor.send("tablekit/floor/packs", b"{", retain=True)
         until(lambda: "A message on 'tablekit/floor/packs' was dropped" in caplog.text)
-        assert "volume must be" in refusal("settings", settings={"table": {"quiet": True, "volume": 900}})
-        assert "chess is not a section" in refusal("settings", settings={"chess": {"clock": 1}})
+        assert "“Volume” must be" in refusal("settings", settings={"table": {"quiet": True, "volume": 900}})
+        assert "“chess” is not a section" in refusal("settings", settings={"chess": {"clock": 1}})
         assert "cannot be the name" in refusal("packs", packs={"a.csv": "Soups", "../settings.toml": "Soups"})
         assert "b.csv holds no topics" in refusal("packs", packs={"a.csv": "Soups", "b.csv": "topic,low,high\n"})
     assert (kit.home.settings.read_bytes(), kit.session.packs.packs()) == (before, [])

@@ -126,7 +126,7 @@ def test_a_table_says_why_it_refused_and_takes_them_when_they_are_sent_again(bro
 
 def test_packs_are_added_and_removed_and_a_tables_own_stay(broker, new_kit, staff, floor, opened, home, monkeypatch):
     kit = new_kit()
-    add_pack(kit.home, "ours", parse_list(b"Our view", "ours"))
+    add_pack(kit.home, "ours", parse_list(b"Our view", "ours").topics)
     preview = staff.upload("/staff/topics/preview", "お茶.csv", 'topic,low,high\n"抹茶, 濃い",薄,濃\n'.encode("cp932"))
     staff.post("/staff/topics", {"key": preview.key})
     staff.post("/staff/topics", {"text": "Soups\nStews", "name": "pots"})

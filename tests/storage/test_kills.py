@@ -64,5 +64,13 @@ def test_200_kills_lose_no_accepted_move():
     assert int(done.stdout) >= KILLS
 
 
+@pytest.mark.once
+def test_a_kit_that_is_killed_in_any_job_or_at_any_step_of_a_restore_has_all_of_the_old_or_the_new():
+    command = [sys.executable, "-m", "benchmarks.kills", "--kills", "10"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=200)
+    assert done.returncode == 0, done.stderr
+    assert "'old'" in done.stdout and "'new'" in done.stdout
+
+
 if __name__ == "__main__":
     kill_again_and_again(Home.find().history)

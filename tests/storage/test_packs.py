@@ -1,5 +1,8 @@
 import io
+import json
 import tracemalloc
+from dataclasses import astuple
+from datetime import date
 
 import openpyxl
 import pytest
@@ -8,11 +11,18 @@ from tablekit.core.errors import BadInputError
 from tablekit.core.game.topic import Topic
 from tablekit.core.ui.language import ENGLISH
 from tablekit.storage import packs
+from tablekit.storage.list_files import UnclearEncodingError
+from tablekit.storage.pack_migration import parse_format_1
 from tablekit.storage.packs import Pack, PackFolder, add_pack, parse_stored
-from tablekit.storage.topic_lists import as_csv, parse_list
+from tablekit.storage.topic_columns import UnclearColumnsError
+from tablekit.storage.topic_lists import Reading, as_csv, parse_list
 
 CLEAN = 'topic,low,high\nCafé cakes,dry,"rich, moist"\nSoups,thin,thick\n'
 TOPICS = (Topic("Café cakes", "dry", "rich, moist"), Topic("Soups", "thin", "thick"))
+
+
+def topics_of(data, name, **reading):
+    return parse_list(data, name, Reading(**reading)).topics
 
 
 @pytest.mark.parametrize(
@@ -21,23 +31,22 @@ TOPICS = (Topic("Café cakes", "dry", "rich, moist"), Topic("Soups", "thin", "th
         CLEAN.encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r").encode(),
-        CLEAN.replace("\n", "\r\n").encode("cp1252"),
         CLEAN.encode("utf-16"),
         f"```csv\n{CLEAN}```".encode(),
         CLEAN.replace("é", "e\u0301").encode(),
         "sep=;\nTopic;Low;High\nCafé cakes;dry;rich, moist\nSoups;thin;thick".encode(),
         "Ours\n\n TOPIC \tLow (1)\tHigh (100)\t\nCafé cakes\tdry\trich, moist\t\n\t\t\t\nSoups\tthin\tthick".encode(),
         'note,high,low,topic\nx,"rich, moist",dry,Café cakes\n,thick,thin,Soups'.encode(),
-        CLEAN.partition("\n")[2].encode(),
+        json.dumps([dict(zip(("topic", "low", "high"), astuple(each)[:3], strict=True)) for each in TOPICS]).encode(),
     ],
 )
 def test_a_pack_as_people_save_it(saved):
-    assert parse_list(saved, "pack.csv") == parse_stored(saved, "pack.csv") == TOPICS
+    assert topics_of(saved, "pack.csv") == parse_stored(saved, "pack.csv") == TOPICS
 
 
 def test_a_pack_from_a_japanese_windows():
     saved = "topic,low,high\r\n能力の表,弱い,強い①\r\n".encode("cp932")
-    assert parse_list(saved, "pack.csv") == (Topic("能力の表", "弱い", "強い①"),)
+    assert topics_of(saved, "pack.csv", encoding="cp932") == (Topic("能力の表", "弱い", "強い①"),)
 
 
 @pytest.mark.parametrize(
@@ -45,27 +54,28 @@ def test_a_pack_from_a_japanese_windows():
     [
         (b"", "is empty"),
         (b"topic,low,high\n", "no topics"),
-        (b"topic,low\nSoups,thin\n", 'line 1.*"high"'),
+        (b"topic,low\nSoups,thin\n", "--columns"),
         (b"topic,low,high\nA,b,c\n\nSoups,,thick\n", 'line 4: "low" is empty'),
         (b"topic,low,high\nSoups, stews,thin,thick\n", "line 2: there are 4 cells"),
         (b'topic,low,high\nA,b,c\n"Soups,thin,thick\nD,e,f\n', "line 3: a quotation mark"),
         (b"topic,low,high\n" + b"x" * 201 + b",b,c\n", "line 2.*too long"),
         ("topic,low,high\nCafé,sec,sucré".encode()[:-1], "cut off"),
         (b"PK\x03\x04", "Export it as CSV"),
-        (b'[{"topic": "Soups"}]', "is JSON"),
+        (b'[{"topic": "Soups"},', "not valid JSON"),
+        (b"{\\rtf1\\ansi Soups}", r"rich text \(RTF\)"),
         ("topic,low,high\n\u200e,thin,thick".encode(), '"topic" is empty'),
-        (b"Frage,min,max\nSuppen,wenig,viel", "columns are “Frage”, “min” and “max”"),
-        (b"title,foo,bar\nSoups,thin,thick", "columns are “title”, “foo” and “bar”"),
-        (b"| Sujet | peu | beaucoup |\n|---|---|---|\n| Soupes | claire | dense |", "columns are “Sujet”"),
-        (b"Soups\tfood\nStones\tnature", "columns are “Soups” and “food”"),
+        (b"Frage,min,max\nSuppen,wenig,viel", "first row is “Frage”, “min” and “max”"),
+        (b"title,foo,bar\nSoups,thin,thick", "first row is “title”, “foo” and “bar”"),
+        (b"| Sujet | peu | beaucoup |\n|---|---|---|\n| Soupes | claire | dense |", "first row is “Sujet”"),
+        (b"Soups\tfood\nStones\tnature", "first row is “Soups” and “food”"),
         (b"topic,low,high\n" + b"a,b,c\n" * 20_001, "too many topics"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(1, 99)), "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(1, 99)), "not text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_broken_pack_names_its_line_and_cause(saved, cause):
     with pytest.raises(BadInputError, match=cause):
-        parse_list(saved, "pack.csv")
+        topics_of(saved, "pack.csv")
 
 
 def test_a_broken_pack_gives_its_last_good_topics(home):
@@ -91,8 +101,14 @@ def test_a_pack_from_a_mac_keeps_its_name(home):
         ("早饭想吃的东西,不想吃,很想吃", "gbk"),
     ],
 )
-def test_other_encodings(text, encoding):
-    topics = parse_list(f"topic,low,high\n{text}".encode(encoding), "pack.csv")
+def test_another_encoding_is_read_rightly_or_is_among_those_offered(text, encoding):
+    saved = f"topic,low,high\n{text}".encode(encoding)
+    try:
+        topics = topics_of(saved, "pack.csv")
+    except UnclearEncodingError as error:
+        offered = [name for name, sample in error.readings.items() if sample.startswith(text[:15])]
+        assert offered and "--encoding" in str(error)
+        topics = topics_of(saved, "pack.csv", encoding=offered[0])
     assert topics[0] == Topic(*text.splitlines()[0].split(","))
 
 
@@ -106,32 +122,76 @@ SOUPS, TITLES = Topic("Soups", "thin", "thick"), (Topic("Soups, stews", "", ""),
         ("お題,1の意味,100の意味\nSoups,thin,thick", [SOUPS]),
         ("| topic | low | high |\n| --- | :-: | --- |\n| Soups | thin | thick |", [SOUPS]),
         ("topic,low,high,\nSoups,thin,thick,ask the cook", [SOUPS]),
-        ("1,Soups,thin,thick", [SOUPS]),
         ("Soups（1:thin-100:thick）", [SOUPS]),
         ("Soups (1: thin, 100: thick)\nSoups  (1 thin, 100 thick)", [SOUPS] * 2),
         ("title,scale\nSoups,1 = thin / 100 = thick", [SOUPS]),
         ("number,title,category\n1,Soups,food", [Topic("Soups", "", "")]),
         ("left,right\nthin,thick", [Topic("thin – thick", "thin", "thick")]),
-        ("Soups, stews, broths\tthin\tthick", [Topic("Soups, stews, broths", "thin", "thick")]),
         ('topic,low,high\n"Dad" jokes,mild,"awful"', [Topic('"Dad" jokes', "mild", "awful")]),
-        ("Prices,low,steep", [Topic("Prices", "low", "steep")]),
+        ('["Soups, stews", "Theme"]', TITLES),
+        ('{"topics": [{"title": "Soups", "min": "thin", "max": "thick"}]}', [SOUPS]),
         ("Soups, stews\nTheme", TITLES),
         ('お題\n"Soups, stews"\nTheme', TITLES),
         ("# Ours\n\n1. Soups, stews\n- Theme", TITLES),
     ],
 )
 def test_a_list_as_people_keep_it_is_read_and_stored(text, topics):
-    assert (read := parse_list(text.encode(), "list.txt")) == tuple(topics)
+    assert (read := topics_of(text.encode(), "list.txt")) == tuple(topics)
     assert parse_stored(as_csv(read), "list.csv") == read
 
 
+@pytest.mark.parametrize(
+    ("text", "columns", "topics"),
+    [
+        ("1,Soups,thin,thick", "2,3,4", [SOUPS]),
+        ("Soups,thin,thick\nName,low,high", "1,2,3", [SOUPS, Topic("Name", "low", "high")]),
+        ("Frage,wenig,viel\nSoups,thin,thick", "frage,Wenig,viel", [SOUPS]),
+        ("| Sujet | peu | très |\n|---|---|---|\n| Soups | thin | thick |", "1,2,3", [SOUPS]),
+        ("No,Hinten,Vorn\n1,thin,thick", ",Hinten,Vorn", [Topic("thin – thick", "thin", "thick")]),
+        ("title,range\nSoups,thin / thick", "title,range,range", [SOUPS]),
+        ("Soups\tfood", "1", [Topic("Soups", "", "")]),
+        ("Soups,stews\nHats,caps", "line", [Topic("Soups,stews", "", ""), Topic("Hats,caps", "", "")]),
+    ],
+)
+def test_a_list_with_two_readings_is_read_only_once_its_columns_are_named(text, columns, topics):
+    with pytest.raises(UnclearColumnsError, match="--columns"):
+        parse_list(text.encode(), "list.csv")
+    assert topics_of(text.encode(), "list.csv", columns=tuple(columns.split(","))) == tuple(topics)
+
+
+def test_the_command_names_the_option_that_settles_a_list(tablekit, tmp_path):
+    (path := tmp_path / "ours.csv").write_bytes("Mum’s cooking,dull,wow".encode("cp1252"))
+    tablekit("topics", path).fails(2, "--encoding", "Mum’s cooking")
+    tablekit("topics", path, "--encoding", "cp1252").fails(2, "--columns 1,2,3")
+    (topic,) = tablekit("topics", path, "--encoding", "cp1252", "--columns", "1,2,3", "--json").lines
+    assert [*topic.values()] == ["Mum’s cooking", "dull", "wow"]
+
+
+def test_packs_of_an_earlier_release_are_migrated_once_and_kept_as_they_were(home, monkeypatch):
+    home.packs.mkdir(parents=True)
+    (home.packs / "old.csv").write_bytes(old := CLEAN.partition("\n")[2].encode("cp1252"))
+    assert PackFolder(home).packs() == [Pack("old.csv", TOPICS)]
+    assert (home.folder / "before-migration/topics/old.csv").read_bytes() == old
+    monkeypatch.setattr(packs, "parse_format_1", None)
+    assert PackFolder(home).packs() == [Pack("old.csv", TOPICS)]
+
+
+def test_the_command_takes_no_more_packs_than_the_page(home, tablekit, tmp_path):
+    for count in range(packs.MOST_PACKS):
+        add_pack(home, str(count), TOPICS)
+    for name in ("more.csv", "7.csv"):
+        (tmp_path / name).write_text("Soups")
+    tablekit("topics", tmp_path / "more.csv", "--add").fails(2, "50 packs at most")
+    assert tablekit("topics", tmp_path / "7.csv", "--add").returncode == 0
+
+
 def test_a_stored_pack_is_never_taken_for_an_old_macs():
-    assert parse_stored(CLEAN.replace("\n", "\r").encode("cp1252"), "old.csv") == TOPICS
+    assert parse_format_1(CLEAN.replace("\n", "\r").encode("cp1252"), "old.csv") == TOPICS
 
 
 def test_a_stored_pack_with_a_few_words_in_shift_jis():
     text = "topic,low,high\n" + "Soups,thin,thick\n" * 20 + "Tea,うすい,こい、とても"
-    assert parse_stored(text.encode("cp932"), "old.csv")[-1] == Topic("Tea", "うすい", "こい、とても")
+    assert parse_format_1(text.encode("cp932"), "old.csv")[-1] == Topic("Tea", "うすい", "こい、とても")
 
 
 @pytest.mark.parametrize(
@@ -144,7 +204,7 @@ def test_a_stored_pack_with_a_few_words_in_shift_jis():
 )
 def test_a_short_pack_that_the_first_release_stored_in_shift_jis_opens_whole(header, rows):
     saved = "\r\n".join((header, *rows)).encode("cp932")
-    assert parse_stored(saved, "pack.csv") == tuple(Topic(*row.split(",")) for row in rows)
+    assert parse_format_1(saved, "pack.csv") == tuple(Topic(*row.split(",")) for row in rows)
 
 
 @pytest.mark.parametrize(
@@ -157,9 +217,9 @@ def test_a_short_pack_that_the_first_release_stored_in_shift_jis_opens_whole(hea
         ("", ["#1 hits,dull,catchy", "#2 pencils,blunt,sharp"], "utf-8"),
     ],
 )
-def test_a_short_pack_is_read_as_it_was_meant_whether_new_or_stored(header, rows, encoding):
+def test_a_short_pack_is_read_as_it_was_meant_when_it_is_migrated(header, rows, encoding):
     saved, topics = "\r\n".join((header, *rows)).encode(encoding), tuple(Topic(*row.split(",")) for row in rows)
-    assert parse_list(saved, "pack.csv") == parse_stored(saved, "pack.csv") == topics
+    assert parse_format_1(saved, "pack.csv") == topics
 
 
 @pytest.mark.parametrize("name", ["x" * 59 + " and more.csv", "★" * 59 + " ★.csv", "𠮷" * 44 + " 𠮷.csv"])
@@ -169,7 +229,7 @@ def test_a_name_that_was_cut_short_names_the_same_pack_again(home, name):
 
 
 def test_a_stored_pack_whose_first_topic_looks_like_a_heading_still_opens():
-    assert parse_stored(b"Name,plain,fancy\nSoups,thin,thick", "old.csv") == (Topic("Name", "plain", "fancy"), SOUPS)
+    assert parse_format_1(b"Name,plain,fancy\nSoups,thin,thick", "old.csv") == (Topic("Name", "plain", "fancy"), SOUPS)
 
 
 def workbook(**sheets):
@@ -184,21 +244,35 @@ def workbook(**sheets):
 
 def test_a_workbook_gives_the_sheets_that_hold_topics():
     rows = [["Ours"], [], ["No.", "Topic", "Low", "High"], [1, "Soups", "thin", "thick"], [2, 1984]]
-    assert parse_list(workbook(Notes=[["Ask the cook"]], Ours=rows), "a.xlsx") == (SOUPS, Topic("1984", "", ""))
-    with pytest.raises(BadInputError, match="sheets “A” and “B”"):
-        parse_list(workbook(A=[["Soups"]], B=[["Tea"]]), "a.xlsx")
+    found = parse_list(workbook(Notes=[["Ask the cook"]], Ours=rows), "a.xlsx")
+    assert found.topics == (SOUPS, Topic("1984", "", ""))
+    assert "left out: “Notes”" in ENGLISH.say(found.notes[0])
+    with pytest.raises(UnclearColumnsError):
+        topics_of(workbook(A=[["Soups"]], B=[["Tea"]]), "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("value", "style", "shown"),
+    [(1, "0%", "100%"), (1200, "#,##0", "1,200"), (3.5, '"$"0.00', "$3.50"), (date(2020, 3, 1), "m/d", "3/1")],
+)
+def test_a_workbooks_cells_read_as_they_are_shown(value, style, shown):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["topic", "low", "high"])
+    book.active.append(["Odds", "none", value])
+    book.active["C2"].number_format = style
+    book.save(file)
+    assert topics_of(file.getvalue(), "a.xlsx") == (Topic("Odds", "none", shown),)
 
 
 def test_a_cell_in_a_workbooks_far_corner_does_not_take_the_kit_down():
-    with pytest.raises(BadInputError, match="too large"):
-        parse_list(workbook(A=[["Soups"], *[[]] * 20_000, {"XFD": "stray"}]), "a.xlsx")
+    assert topics_of(workbook(A=[["Soups"], *[[]] * 20_000, {"XFD": "stray"}]), "a.xlsx") == (Topic("Soups", "", ""),)
 
 
 def test_a_huge_list_is_refused_within_100_mb():
     data = b"a,b,c\n" * 833_000
     tracemalloc.start()
     with pytest.raises(BadInputError, match="too many topics"):
-        parse_list(data, "huge.csv")
+        topics_of(data, "huge.csv")
     peak_bytes = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak_bytes < 70_000_000

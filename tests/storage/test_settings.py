@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tablekit.app.settings_sections import settings_file
@@ -35,10 +37,8 @@ def test_settings_as_people_type_them(file, saved):
     ("text", "cause"),
     [
         ("[ito]\n\nhourglass_s = 5", "line 3: hourglass_s must be a whole number from 15 to 600"),
-        ("[ito]\nhourglas_s = 60", "line 2: .*Perhaps you mean hourglass_s"),
         ("[table]\nquiet = 3", "line 2: quiet must be false or true"),
         ("[table]\nvolume = = 3", "line 2"),
-        ("\n[tabel]\nquiet = true", "line 2: tabel is not a section"),
         ("[pins]\na = 17\nb = 17", "line 3: b uses GPIO 17, as a does"),
         ("", "is empty"),
         ("format = 2", "a newer tablekit"),
@@ -69,14 +69,26 @@ def test_saving_keeps_the_owners_comments(file, home):
     assert file.load() == (settings, None)
 
 
-def test_a_half_written_file_never_replaces_the_last_good_one(file, home):
-    file.save({"table": {"volume": 35}, "web": {"address": "127.0.0.1", "port": 8123}})
-    whole, (good, _) = home.settings.read_bytes(), file.load()
-    for length in range(0, whole.index(b"8123") + 4, 7):
-        home.settings.write_bytes(whole[:length])
-        settings, fault = file.load()
-        assert (settings, bool(fault)) == (good, True), length
-    home.settings.write_bytes(whole[: whole.index(b"8123") + 2])
-    assert "cut off before port" in ENGLISH.say(file.load()[1])
-    home.settings.write_bytes(whole.replace(b"volume = 35", b""))
+def test_a_file_whose_last_line_is_deleted_means_what_it_says(file, home):
+    file.save({})
+    whole = home.settings.read_text()
+    home.settings.write_text(start := whole[: whole.index("volume = ")] + "volume = 35\n")
+    assert (file.load()[0]["table"]["volume"], file.load()[1]) == (35, None)
+    home.settings.write_text(start.removesuffix("volume = 35\n"))
     assert (file.load()[0]["table"]["volume"], file.load()[1]) == (70, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("[games]\nhush = false", "line 2: hush is not a setting of \\[games\\]"),
+        ("[hush]\nlives = 3", "line 1: hush is not a section"),
+        ("[ito]\nhourglas_s = 60", "line 2: .*Perhaps you mean hourglass_s"),
+    ],
+)
+def test_an_unknown_key_is_named_and_kept_and_the_rest_are_used(file, home, text, named):
+    home.settings.write_text(f"{text}\n[table]\nvolume = 35\n")
+    assert (file.load()[0]["table"]["volume"], file.load()[1]) == (35, None)
+    assert re.search(named, ENGLISH.say(file.unknown()))
+    file.save({"table": {"quiet": True}})
+    assert text in home.settings.read_text()

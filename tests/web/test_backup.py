@@ -13,7 +13,7 @@ from tablekit.games import GAMES
 from tablekit.storage import backup
 from tablekit.storage.decks import add_pictures, load_deck, read_deck
 from tablekit.storage.history import open_history
-from tablekit.storage.packs import PackFolder, add_pack
+from tablekit.storage.packs import PackFolder, add_pack, pack_files
 from tablekit.storage.topic_lists import parse_list
 from tests.web.test_staff import PACK
 
@@ -52,7 +52,7 @@ def settings(home):
 
 @pytest.fixture
 def good(home, settings):
-    add_pack(home, "cakes.csv", parse_list(PACK, "cakes.csv"))
+    add_pack(home, "cakes.csv", parse_list(PACK, "cakes.csv").topics)
     home.settings.write_text("[table]\nvolume = 35\n")
     return members(backup.make_backup(home, settings))
 
@@ -136,7 +136,7 @@ def test_only_the_kits_own_files_are_taken_even_from_inside_a_folder(home, setti
     with backup.unpacked(data, home, settings, {}) as restoration:
         restoration.put_in_place()
     assert settings.load()[0]["table"]["volume"] == 35
-    assert [path.name for path in home.packs.iterdir()] == ["cakes.csv"]
+    assert [path.name for path in pack_files(home)] == ["cakes.csv"]
     assert not home.pin.exists()
     assert not list(home.folder.parent.rglob("stray.csv"))
 
@@ -145,7 +145,7 @@ def test_a_restore_that_fails_half_way_is_undone(home, settings, good, monkeypat
     rename = Path.rename
 
     def fail_on_packs(path, target):
-        if path.parts[-2:] == (".backup-work", "topics"):
+        if path.parts[-2:] == (".switching", "topics"):
             raise OSError(28, "No space left on device")
         return rename(path, target)
 
@@ -171,8 +171,8 @@ def test_a_restore_asks_first_and_keeps_this_kits_wiring_calibration_and_address
     staff.post("/staff/settings", {"is-pins-a": 5, "is-camera-mains_hz": 0, "is-web-address": "127.0.0.1"})
     other = b'[table]\nvolume = 9\nrotation = 90\n[pins]\na = 6\n[web]\naddress = ""\n[camera]\nmains_hz = 60\n'
     page = staff.upload("/staff/restore/preview", "other.zip", zipped(good | {"settings.toml": other}))
-    assert "On the kit now Finished games 1" in page.text
-    assert "After restoring Finished games 0 Topic packs cakes.csv" in page.text
+    assert "Finished games 1 now, and 0 after restoring" in page.text
+    assert "Settings Volume: 70 → 9" in page.text
     assert rows_in(cafe.home.history) == [[10, 20]]
 
     assert "Restored" in staff.post("/staff/restore", {"key": page.key}).text
@@ -180,7 +180,26 @@ def test_a_restore_asks_first_and_keeps_this_kits_wiring_calibration_and_address
     now = cafe.session.kiosk.settings
     assert (now["table"]["volume"], now["table"]["rotation"], now["pins"]["a"]) == (9, 0, 5)
     assert (now["camera"]["mains_hz"], now["web"]["address"]) == (0, "127.0.0.1")
-    assert "out of date" in staff.post("/staff/restore", {"key": page.key}).text
+    assert "out of date" in staff.post("/staff/restore", {"key": "another"}).text
+
+
+def test_the_preview_lists_every_pack_and_deck_that_changes_and_a_second_tap_does_nothing_more(cafe, staff):
+    pictures = dict(learned_deck("plain", 3).pictures)
+    add_pictures(cafe.home, "Our box", {"ito/1": pictures["ito/1"]})
+    staff.upload("/staff/topics", "cakes.csv", PACK)
+    saved = staff.get("/staff/backup.zip").body
+    add_pictures(cafe.home, "Our box", pictures)
+    staff.post("/staff/topics/remove", {"name": "cakes.csv"})
+    staff.upload("/staff/topics", "tea.csv", b"Tea")
+    page = staff.upload("/staff/restore/preview", "backup.zip", saved)
+    assert "Topic packs cakes.csv: added tea.csv: removed Learned decks Our box: replaced" in page.text
+    cafe.staff().upload("/staff/restore/preview", "another.zip", saved)
+    for _ in range(2):
+        assert (
+            "Restored. What it replaced is kept in before-restore-1"
+            in staff.post("/staff/restore", {"key": page.key}).text
+        )
+    assert not (cafe.home.folder / "before-restore-2").exists()
 
 
 def test_a_backup_carries_learned_decks_and_a_restore_removes_none(home, settings):

@@ -18,7 +18,9 @@ from tests.web.cafe import PIN
 def staff_routes(cafe):
     rules = [rule for rule in make_app(cafe.backend).url_map.iter_rules() if rule.rule.startswith("/staff")]
     routes = [
-        (method, re.sub("<.*>", "table", rule.rule)) for rule in rules for method in rule.methods & {"GET", "POST"}
+        (method, re.sub("<.*>", "check" if "any(" in rule.rule else "table", rule.rule))
+        for rule in rules
+        for method in rule.methods & {"GET", "POST"}
     ]
     assert len(routes) > 12
     return routes
@@ -33,11 +35,21 @@ def test_every_staff_route_asks_a_guest_for_the_pin(cafe):
 
 def test_every_change_needs_the_forms_own_token(cafe, staff):
     own, other = staff.token, cafe.staff().token
-    for path in (path for method, path in staff_routes(cafe) if method == "POST"):
+    for path in (path for method, path in staff_routes(cafe) if method == "POST" and path != "/staff/sign-in"):
         for token in ("", "é", other):
             assert staff.post(path, {"token": token, "is-volume": 5, "pin": PIN}).status == 403, path
         assert staff.post(path, {"token": own, "is-volume": 5}, {"Origin": "null"}).status == 403, path
     assert cafe.session.kiosk.settings["table"]["volume"] != 5
+
+
+def test_a_sign_in_page_that_was_open_over_a_restart_takes_the_pin_but_not_from_another_site(cafe):
+    phone = cafe.phone()
+    phone.get("/staff/sign-in")
+    cafe.close()
+    cafe.__init__(cafe.home)
+    phone.address = cafe.backend.address
+    assert phone.post("/staff/sign-in", {"pin": PIN}, {"Origin": "null"}).status == 403
+    assert phone.post("/staff/sign-in", {"pin": PIN}).path == "/staff"
 
 
 def test_guessing_is_slowed_even_for_the_right_pin(cafe):

@@ -3,8 +3,10 @@ import errno
 import io
 import re
 import sqlite3
+import time
 from contextlib import closing
 from datetime import date, timedelta
+from types import SimpleNamespace
 
 import pypdfium2
 import pytest
@@ -14,12 +16,12 @@ from tablekit.games import GAMES
 from tablekit.games.ito.cards.topics import TOPICS
 from tablekit.games.ito.rules.moves import ChooseTopic
 from tablekit.storage.history import open_history
+from tablekit.storage.packs import pack_files
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.photo.reading import read_photo
 from tablekit.web.staff.card_names import named_in
 from tablekit.web.staff.plays import Bar, chart
 from tests.printing.pages import SPECS, pages_of
-from tests.web.cafe import PIN
 
 PACK = b"topic,low,high\nCakes,dry,heavenly\n"
 
@@ -30,6 +32,16 @@ def test_health_names_what_is_wrong(cafe, staff):
     page = staff.get("/staff").text
     assert "Button <b> is stuck down." in page
     assert "All is well." not in page
+
+
+def test_health_names_a_deck_that_the_kit_lacks_and_a_table_that_does_not_answer(cafe, staff, monkeypatch):
+    cafe.home.settings.write_text(cafe.home.settings.read_text() + '[table]\ndeck = "Lost box"\n')
+    cafe.wait(5)
+    page = staff.get("/staff").text
+    assert ("Lost box, which this kit lacks" in page, "All is well" in page) == (True, False)
+    later_s = time.monotonic() + 60
+    monkeypatch.setattr("tablekit.web.staff.state.time", SimpleNamespace(monotonic=lambda: later_s))
+    assert "not answering" in staff.get("/staff").text
 
 
 def test_every_setting_is_on_the_form(cafe, staff):
@@ -56,8 +68,8 @@ def test_a_stale_form_does_not_undo_a_change_made_at_the_table(cafe, staff):
 def test_a_bad_setting_is_named_and_kept_in_its_box_and_nothing_changes(cafe, staff):
     before = cafe.home.settings.read_text()
     for section, key, typed, cause in (
-        ("table", "volume", "101", "volume must be a whole number from 0 to 100"),
-        ("table", "volume", "nan", "volume must be"),
+        ("table", "volume", "101", "“Volume” must be a whole number from 0 to 100"),
+        ("table", "volume", "nan", "“Volume” must be"),
         ("pins", "b", "17", "uses GPIO 17, as a does"),
         ("web", "port", "80", "belong to the system"),
         ("web", "address", "the till", "one of the kit's own"),
@@ -113,7 +125,7 @@ def test_a_packs_name_stays_text_and_stays_in_its_folder(cafe, staff):
     answer = staff.upload("/staff/topics", "../../<i>お題.csv", PACK)
     assert "<i>" not in answer.markup
     assert "Added i-お題.csv" in answer.text
-    assert [path.name for path in cafe.home.packs.iterdir()] == ["i-お題.csv"]
+    assert [path.name for path in pack_files(cafe.home)] == ["i-お題.csv"]
 
 
 def test_lost_cards_and_whole_sets_are_reprinted(staff):
@@ -135,6 +147,7 @@ def test_cards_are_named_as_people_type_them():
     rainbows = GAMES["rainbows"].deck
     reds = [key for key in rainbows.prints if key.startswith("rainbows/red-")]
     assert named_in("Red", rainbows) == named_in("赤", rainbows) == reds
+    assert named_in("red2", rainbows) == named_in("赤２", rainbows) == ["rainbows/red-2"]
     assert named_in("red, Cloud Block 2", rainbows, missing=reds[1:2]) == [reds[1], "rainbows/cloud-block-2"]
 
 
@@ -216,7 +229,7 @@ def test_japanese_pages_give_their_errors_in_japanese(cafe, staff):
     for answer, cause in (
         (staff.upload("/staff/topics/preview", "a.csv", b"topic,low,high\nTea,,strong"), "a.csv の 2 行目"),
         (staff.upload("/staff/restore/preview", "a.zip", b"no zip"), "バックアップではないか"),
-        (staff.post("/staff/settings", {"is-table-volume": 101}), "volume は 0 から 100 までの整数"),
+        (staff.post("/staff/settings", {"is-table-volume": 101}), "「音量」 は 0 から 100 までの整数"),
     ):
         assert cause in answer.text
 
@@ -226,17 +239,6 @@ def test_both_games_are_reprinted_in_one_pdf_each_in_its_decks_language_and_not_
     pdf = staff.get("/staff/reprints.pdf?card=ito/zero-a&rainbows-cards=Red+1&rainbows-language=ja").body
     tile, blank, face, _back = (page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(pdf))
     assert (bool(re.search("[ぁ-ん]", tile)), blank, "赤" in face) == (False, "", True)
-
-
-def test_the_cards_that_a_deck_check_missed_are_ticked(cafe, staff):
-    def check(table):
-        table.kiosk.services.pin.clear()
-        table.press("back").choose("Staff").choose("Deck check").choose("ito: zero tiles")
-        table.kiosk.services.pin.set(PIN)
-        table.take("zero-b").wait().press("a", "back")
-
-    cafe.play(check)
-    assert re.findall(r'value="(\S+)" checked', cafe.staff().get("/staff/reprints").markup) == ["ito/zero-b"]
 
 
 def test_a_reprint_is_of_the_edition_that_staff_choose(staff):
@@ -249,3 +251,12 @@ def test_a_reprint_is_of_the_edition_that_staff_choose(staff):
     assert [reading.sightings[0].spec.id for reading in (first, second)] == ["rainbows/red-1"] * 2
     assert [bool(reading.corners) for reading in (first, second, usual)] == [False, True, True]
     assert staff.get("/staff/reprints.pdf?rainbows-cards=red-1&rainbows-edition=3").status == 400
+
+
+def test_reprints_remember_the_edition_and_the_paper(cafe, staff):
+    staff.get("/staff/reprints.pdf?rainbows-cards=red-1&rainbows-edition=1&paper=letter")
+    cafe.close()
+    cafe.__init__(cafe.home)
+    assert {"1", "letter"} <= set(
+        re.findall(r'value="(\w+)" (?:selected|checked)', cafe.staff().get("/staff/reprints").markup)
+    )

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from tablekit.app.session import Session
 from tablekit.app.settings_sections import is_shared, settings_file
 from tablekit.app.threads.loop_calls import LoopCalls
-from tablekit.app.web_backend.pack_actions import MOST_PACKS, too_many_packs
 from tablekit.core.errors import BadInputError, KitError
 from tablekit.core.ui.language import ENGLISH
 from tablekit.core.ui.message import Words, msg
@@ -72,21 +71,21 @@ class CafeFiles:
     def _take_packs(self, shared: SharedPacks) -> None:
         """All are checked before any is written. A pack that was added at this table stays."""
         home = self._home
-        if len(shared.packs) > MOST_PACKS:
-            raise too_many_packs()
+        if len(shared.packs) > packs.MOST_PACKS:
+            raise packs.TooManyPacksError
         if unsafe := [name for name in shared.packs if packs.pack_path(home, name).name != name]:
             raise BadInputError(msg("{name} cannot be the name of a pack.", name=ascii(unsafe[0])))
         sent = {name: packs.parse_stored(text.encode("utf-8-sig"), name) for name, text in shared.packs.items()}
         here = {path.name: path for path in packs.pack_files(home)}
         withdrawn = (self._pack_names & here.keys()) - sent.keys()
-        if len({*here, *sent} - withdrawn) > MOST_PACKS:
-            raise too_many_packs()
+        if len({*here, *sent} - withdrawn) > packs.MOST_PACKS:
+            raise packs.TooManyPacksError
+        if withdrawn:
+            move_aside(home, [here[name] for name in withdrawn], "removed")
         for name, topics in sent.items():
             if name not in here or here[name].read_bytes() != as_csv(topics):
                 packs.add_pack(home, name, topics)
             self._pack_names.add(name)
-        if withdrawn:
-            move_aside(home, [here[name] for name in withdrawn], "removed")
         self._pack_names = set(sent)
 
     def _remembered(self) -> tuple[dict[str, str], set[str]]:

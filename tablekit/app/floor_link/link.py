@@ -87,7 +87,7 @@ class FloorLink:
         last_step, is_other = match.steps[-1] if match.steps else None, match is not self._match
         if not is_other and last_step is self._last_step:
             return
-        results = results_by_round(match.steps)
+        results = {} if match.setup.is_simulated else results_by_round(match.steps)
         if is_other or results != self._results:
             now = datetime.now().astimezone().isoformat(timespec="seconds")
             thread.post(MatchResults(match.setup, results, now, is_new and is_other))

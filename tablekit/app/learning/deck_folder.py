@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 
 from tablekit.core.errors import BadInputError
 from tablekit.core.table.card import CardSpec
-from tablekit.core.ui.message import Words
+from tablekit.core.ui.message import Words, msg
 from tablekit.storage.decks import deck_files, name_of, read_deck
 from tablekit.storage.files import Home, Stamp, stamp_of
 from tablekit.vision.learned.search import Finder
@@ -34,4 +34,8 @@ def load_decks(home: Home, chosen: str, specs: Sequence[CardSpec]) -> LoadedDeck
         card_ids[deck.name] = frozenset(deck.pictures)
         if deck.name.casefold() == chosen.casefold():
             finder = Finder.of(deck, specs)
+    if chosen and chosen.casefold() not in map(str.casefold, card_ids):
+        fault = msg(
+            "The settings choose a deck called {name}, which this kit lacks. It reads the printed cards.", name=chosen
+        )
     return LoadedDecks(card_ids, finder, fault)

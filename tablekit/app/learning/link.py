@@ -12,14 +12,14 @@ from tablekit.core.game.game import specs_of
 from tablekit.core.table.card import CardSpec, Role
 from tablekit.core.table.frame import Array, Frame
 from tablekit.core.ui.drawing import Rect
-from tablekit.core.ui.message import Words, msg
+from tablekit.core.ui.message import Words, msg, sentences
 from tablekit.core.ui.palette import PANEL, rgb
 from tablekit.kiosk.activities.learning import Learning, Step
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.storage.decks import add_pictures, load_or_start
 from tablekit.storage.files import Home
 from tablekit.vision.codes.reader import CardReader
-from tablekit.vision.learned.learn import batch_in, pictures_of
+from tablekit.vision.learned.learn import RenumberingError, batch_in, check_numbering, pictures_of
 from tablekit.vision.learned.patch import Picture, decoded
 from tablekit.vision.photo.reading import read_photo
 
@@ -34,6 +34,7 @@ class BatchLearned:
     screen: Learning
     due: Sequence[CardSpec]
     fault: Words | None
+    is_renumbering: bool
 
 
 class LearningLink:
@@ -65,24 +66,30 @@ class LearningLink:
 
     def receive(self, news: BatchLearned) -> None:
         if news.screen.step is Step.LEARNING and news.screen.due is news.due:
-            news.screen.finish(news.fault)
+            news.screen.finish(news.fault, news.is_renumbering)
         self._pictured = None
 
     def _learn(self, screen: Learning, due: Sequence[CardSpec], frame: Frame, specs: Sequence[CardSpec]) -> None:
-        fault = None
+        fault: Words | None = None
+        is_renumbering = False
         try:
             printed = read_photo(CardReader(specs), frame.grey).sightings
             tiles = [seen for seen in printed if seen.spec.role is Role.TILE]
             if len(tiles) != 1:
                 raise BadInputError(msg("Lay one zero tile beside the cards, and take any other away."))
             picture, deck = Picture(frame.grey, frame.colour), load_or_start(self._home, screen.name)
-            add_pictures(self._home, deck.name, pictures_of(picture, batch_in(picture, tiles[0]), due, deck, specs))
+            quads = batch_in(picture, tiles[0])
+            if not screen.may_renumber:
+                check_numbering(picture, quads, due, deck, specs)
+            add_pictures(self._home, deck.name, pictures_of(picture, quads, due, deck, specs))
+        except RenumberingError as error:
+            fault, is_renumbering = sentences(error.words, msg("If they are right now, press A again.")), True
         except KitError as error:
             fault = error.words
         except Exception:
             _log.exception("The kit failed while it was learning cards")
             fault = msg("The kit's software failed to learn these cards. The log has the cause.")
-        self._post(BatchLearned(screen, due, fault))
+        self._post(BatchLearned(screen, due, fault, is_renumbering))
 
     def _pictures(self, screen: Learning, viewport: Rect) -> Array:
         sheet = np.empty((round(viewport.height * _PX_PER_UNIT), round(viewport.width * _PX_PER_UNIT), 3), np.uint8)

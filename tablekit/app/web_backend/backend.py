@@ -89,7 +89,8 @@ class WebBackend:
             lines=tuple(self._lines),
             faults=tuple(Fault(part, words, health.can_dismiss(part)) for part, words in health.faults.items()),
             settings=kiosk.own_settings,
-            missing_cards=tuple(card_id for missing in kiosk.missing_cards.values() for card_id in missing),
+            deck_checks=kiosk.deck_checks,
+            learned_decks={name: len(cards) for name, cards in kiosk.learned_decks.items()},
             is_between_games=not kiosk.has_a_game,
         )
 

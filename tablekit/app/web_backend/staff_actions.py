@@ -2,6 +2,7 @@ import shutil
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from datetime import date
+from pathlib import Path
 
 from tablekit.app.session import Session
 from tablekit.app.settings_sections import of_this_kit, sections_for, settings_file
@@ -9,13 +10,20 @@ from tablekit.app.threads.loop_calls import LoopCalls
 from tablekit.app.web_backend.address import listen
 from tablekit.app.web_backend.pack_actions import PackActions
 from tablekit.core.errors import KitError
-from tablekit.core.game.option import Values
+from tablekit.core.game.game import decks_of
+from tablekit.core.game.option import Settings, Values
+from tablekit.core.table.learned_deck import learnable
 from tablekit.core.ui.message import msg
+from tablekit.kiosk.activities.activity import Activity
+from tablekit.kiosk.activities.deck_check import sets_of
+from tablekit.kiosk.flow import deck_menus
 from tablekit.mqtt.broker import broker_at
 from tablekit.storage import packs
 from tablekit.storage.backup import Restoration, make_backup, unpacked
+from tablekit.storage.decks import deck_files, name_of, read_deck
 from tablekit.storage.files import Home
 from tablekit.storage.history import open_history
+from tablekit.storage.notes import read_note, write_note
 from tablekit.web.backend import Contents, RefusedError, Reprint, Snapshot
 from tablekit.words.language import language
 
@@ -54,6 +62,35 @@ class StaffActions(PackActions):
             pdfs.append(booklet_pdf(order.title, items, order.deck.prints, chosen, language(order.language)))
         return joined(pdfs, is_duplex=chosen.layout is Layout.DUPLEX)
 
+    def reprint_style(self) -> dict[str, str]:
+        return read_note(self._home.reprint_style, lambda note: {key: str(value) for key, value in note.items()}) or {}
+
+    def keep_reprint_style(self, style: Mapping[str, str]) -> None:
+        if (whole := {**(kept := self.reprint_style()), **style}) != kept:
+            write_note(self._home.reprint_style, whole)
+
+    def remove_deck(self, name: str) -> None:
+        def remove() -> None:
+            self._check_no_game()
+            self._session.remove_deck(name)
+            self._session.save_settings()
+
+        with self._files:
+            self._loop_calls.ask(remove)
+
+    def start_deck_check(self, set_name: str) -> None:
+        kiosk = self._session.kiosk
+        if not (found := next((each for each in sets_of(decks_of(kiosk.games)) if each[0] == set_name), None)):
+            raise RefusedError(msg("There is no such deck."), 404)
+        self._start(lambda: deck_menus.deck_check(kiosk, *found))
+
+    def start_learning(self, name: str) -> None:
+        kiosk = self._session.kiosk
+        if name and name not in self._snapshot().learned_decks:
+            raise RefusedError(msg("There is no such deck."), 404)
+        deck = next(deck for deck in decks_of(kiosk.games) if learnable(deck.specs))
+        self._start(lambda: deck_menus.learning(kiosk, deck, name))
+
     def plays(self, since: date) -> dict[tuple[date, str], int]:
         with self._files, open_history(self._home.history) as history:
             return history.plays_by_day(since)
@@ -72,7 +109,10 @@ class StaffActions(PackActions):
 
     def compare(self, backup: bytes) -> tuple[Contents, Contents]:
         with self._files, self._unpacked(backup) as restoration:
-            return _contents(self._home), _contents(restoration.room)
+            room = restoration.room
+            return _contents(self._home, self._snapshot().settings), _contents(
+                room, self._file.in_folder(room).load()[0]
+            )
 
     def restore(self, data: bytes) -> str:
         with self._files, self._unpacked(data) as restoration:
@@ -88,6 +128,20 @@ class StaffActions(PackActions):
     def free_bytes(self) -> int:
         return shutil.disk_usage(self._home.folder).free
 
+    def _start(self, job: Callable[[], Activity]) -> None:
+        def start() -> None:
+            kiosk = self._session.kiosk
+            self._check_no_game()
+            if not kiosk.context.has_camera:
+                raise RefusedError(msg("This kit has no camera."))
+            kiosk.begin_for_staff(job())
+
+        self._loop_calls.ask(start)
+
+    def _check_no_game(self) -> None:
+        if self._session.kiosk.has_a_game:
+            raise RefusedError(msg("A game is in play. Try again when it is over."))
+
     def _unpacked(self, data: bytes) -> AbstractContextManager[Restoration]:
         return unpacked(data, self._home, self._file, kept=of_this_kit(self._snapshot().settings))
 
@@ -102,11 +156,19 @@ class StaffActions(PackActions):
         return checked
 
 
-def _contents(home: Home) -> Contents:
+def _contents(home: Home, settings: Settings) -> Contents:
     results = None
     with suppress(KitError), open_history(home.history) as history:
         results = sum(row["played"] for row in history.statistics())
-    return Contents(results, tuple(path.name for path in packs.pack_files(home)))
+    topics = {pack.name: pack.topics for pack in packs.PackFolder(home).packs()}
+    return Contents(results, topics, {name_of(path): _pictures_in(path) for path in deck_files(home)}, settings)
+
+
+def _pictures_in(deck: Path) -> object:
+    try:
+        return hash(frozenset(read_deck(deck).pictures.items()))
+    except KitError:
+        return "damaged"
 
 
 def _check_reachable(web: Values) -> None:

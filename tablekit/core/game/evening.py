@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from tablekit.core.game.match import SavedMatch
 from tablekit.core.game.topic import Topic
 from tablekit.core.ui.message import Words
 
@@ -11,6 +12,7 @@ class Evening:
     """One group's time at the table, over every game that they play."""
 
     rounds: list[object] = field(default_factory=list)  # of earlier matches, as each game's referee gave them
+    matches: list[SavedMatch] = field(default_factory=list)  # that those rounds are from
     used_topics: set[Topic] = field(default_factory=set)
     packs_left_out: set[str] = field(default_factory=set)
     colours: tuple[str, ...] = ()  # of the crystals in the last finished round

@@ -107,6 +107,9 @@ class Host(Protocol):
     def deal(self) -> Sequence[Piece]:
         """The table as it should be set out now."""
 
+    def resume(self, state: Any, pieces: Sequence[Piece]) -> Sequence[Piece]:
+        """The table of a match that was interrupted. `pieces` are those that last lay on it, if they are known."""
+
     def respond(self, state: Any, pieces: Sequence[Piece]) -> Sequence[Act] | None:
         """What the other seats do next, or None to ask for a fresh deal."""
 

@@ -13,6 +13,7 @@ from tablekit.core.ui.message import Words, msg
 State = TypeVar("State")
 # Events are printed to a hundredth of a second, so these cannot be told apart by their times.
 _SAME_MOMENT_S = 0.011
+SIMULATED = "simulated"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,11 @@ class Setup:
     values: Mapping[str, Value] = field(default_factory=dict)
     seed: int = 0
     is_replay: bool = False  # a recording: no topic is asked for, and the table tells what `values` leave out
+
+    @property
+    def is_simulated(self) -> bool:
+        """It is played on the simulated table, so it is not one of the café's plays."""
+        return bool(self.values.get(SIMULATED))
 
     def number(self, key: str) -> int:
         return int(self.values[key])

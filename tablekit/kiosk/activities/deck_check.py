@@ -1,7 +1,8 @@
 """Counting a deck, spread out in batches, to name what is missing and what is doubled."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from tablekit.core.game.game import Booklet, Deck, View
 from tablekit.core.ui import stage
@@ -12,6 +13,22 @@ from tablekit.core.ui.palette import CREAM, GOOD, PANEL
 from tablekit.kiosk.activities.activity import Activity
 
 _MOST_NAMED = 12
+
+
+class Findings(NamedTuple):
+    """What the check of one set found."""
+
+    missing: tuple[str, ...]
+    doubled: tuple[str, ...]
+    day: str = ""  # the kiosk has no clock, so this is filled in as it is stored
+    is_seen: bool = False  # staff have dismissed it from the kit's health
+
+
+def sets_of(decks: Iterable[Deck]) -> Iterator[tuple[str, Deck, Booklet]]:
+    """Each that can be checked, with the name that it is stored under."""
+    return (
+        (f"{deck.id} {each.name}", deck, each) for deck in decks for each in deck.booklets if Tally(deck, each).wanted
+    )
 
 
 class Tally:
@@ -37,8 +54,8 @@ class Tally:
 class DeckCheck(Activity):
     """The screen on which staff count a set, a batch at a time."""
 
-    def __init__(self, deck: Deck, booklet: Booklet, on_count: Callable[[Sequence[str]], None]) -> None:
-        """`on_count` is given the missing cards."""
+    def __init__(self, deck: Deck, booklet: Booklet, on_count: Callable[[Findings | None], None]) -> None:
+        """`on_count` is given None if every batch has been undone."""
         self._deck, self._booklet, self._on_count = deck, booklet, on_count
         self._batches: list[dict[int, str]] = []
 
@@ -47,8 +64,8 @@ class DeckCheck(Activity):
             self._batches.append(batch)
         elif button is Button.HOURGLASS:
             del self._batches[-1:]
-        if self._batches:
-            self._on_count(self._tally().missing)
+        tally = self._tally()
+        self._on_count(Findings(tuple(tally.missing), tuple(tally.doubled)) if self._batches else None)
         self.is_open = button is not Button.BACK
 
     def view(self) -> View:

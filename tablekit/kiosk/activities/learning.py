@@ -40,6 +40,7 @@ class Learning(Activity):
         self._batches = [backs, *(faces[first : first + _BATCH] for first in range(0, len(faces), _BATCH))]
         self.step, self._place, self._marked = Step.LAYING, 0, -1
         self._fault: Words | None = None
+        self.may_renumber = False  # it has just been refused for that, and so is now meant
         self._turn_to(next((n for n, batch in enumerate(self._batches) if not self._has(batch)), 0))
 
     @property
@@ -69,8 +70,9 @@ class Learning(Activity):
         elif is_looking and button is Button.HOURGLASS:
             self.step, self.due = Step.LAYING, batch if self._marked < 0 else [batch[self._marked]]
 
-    def finish(self, fault: Words | None) -> None:
+    def finish(self, fault: Words | None, is_renumbering: bool = False) -> None:
         """The cards that are due have been learned, or this is why not."""
+        self.may_renumber = is_renumbering
         if fault:
             self.step, self._fault = Step.LAYING, fault
         else:
@@ -126,7 +128,7 @@ class Learning(Activity):
 
     def _turn_to(self, place: int) -> None:
         self._place, self._marked = min(place, len(self._batches) - 1), -1
-        self._fault = None
+        self._fault, self.may_renumber = None, False
         self.due = self._batches[self._place]
         self.step = Step.DONE if place > self._place else Step.LOOKING if self._has(self.due) else Step.LAYING
         if self.step is Step.DONE:

@@ -3,10 +3,11 @@
 import itertools
 from functools import partial
 
-from tablekit.core.game.game import Deck
+from tablekit.core.game.game import Booklet, Deck
 from tablekit.core.table.learned_deck import learnable
 from tablekit.core.ui.menu import Choice, Menu
 from tablekit.core.ui.message import Words, msg
+from tablekit.kiosk.activities.deck_check import DeckCheck, Findings
 from tablekit.kiosk.activities.learning import Learning
 from tablekit.kiosk.flow.state import KioskState
 
@@ -23,12 +24,32 @@ def deck_choice(kiosk: KioskState, deck: Deck, for_staff: bool = False) -> list[
     return [Choice(label, partial(_decks_menu, kiosk, deck, for_staff, may_learn), kiosk.chosen_deck or _PRINTED)]
 
 
+def deck_check(kiosk: KioskState, name: str, deck: Deck, booklet: Booklet) -> DeckCheck:
+    """The set's last check stands until a batch is counted, and again if all are undone."""
+    before = kiosk.deck_checks
+
+    def note(findings: Findings | None) -> None:
+        kiosk.deck_checks = {**before, name: findings} if findings else before
+
+    return DeckCheck(deck, booklet, note)
+
+
+def learning(kiosk: KioskState, deck: Deck, name: str = "", for_staff: bool = True) -> Learning:
+    """With no name, of a new deck."""
+    taken = {each.casefold() for each in kiosk.learned_decks}
+    name = name or next(fresh for n in itertools.count(1) if (fresh := f"{deck.id} {n}") not in taken)
+    return Learning(name, deck.specs, kiosk.learned_decks.get(name, frozenset()), partial(_use, kiosk, for_staff, name))
+
+
+def _use(kiosk: KioskState, for_staff: bool, name: str) -> None:
+    (kiosk.change_settings if for_staff else kiosk.change_as_guest)("table", {"deck": name})
+
+
 def _decks_menu(kiosk: KioskState, deck: Deck, for_staff: bool, may_learn: bool) -> Menu:
-    def use(name: str) -> None:
-        (kiosk.change_settings if for_staff else kiosk.change_as_guest)("table", {"deck": name})
+    use = partial(_use, kiosk, for_staff)
 
     def learn(name: str) -> None:
-        kiosk.begin(Learning(name, deck.specs, kiosk.learned_decks.get(name, frozenset()), partial(use, name)))
+        kiosk.begin(learning(kiosk, deck, name, for_staff))
 
     def choice(name: str) -> Choice:
         in_use, count = msg("In use") if name == kiosk.chosen_deck else None, len(kiosk.learned_decks.get(name, ()))
@@ -38,9 +59,7 @@ def _decks_menu(kiosk: KioskState, deck: Deck, for_staff: bool, may_learn: bool)
 
     def choices() -> list[Choice]:
         usable = [choice(name) for name in ("", *kiosk.learned_decks)]
-        taken = {name.casefold() for name in kiosk.learned_decks}
-        fresh = next(name for n in itertools.count(1) if (name := f"{deck.id} {n}") not in taken)
-        tools = [Choice(msg("Learn a bought deck"), partial(learn, fresh), closes=True)]
+        tools = [Choice(msg("Learn a bought deck"), partial(learn, ""), closes=True)]
         for name in kiosk.learned_decks:
             is_whole = len(kiosk.learned_decks[name]) >= len(learnable(deck.specs))
             label = msg("Look over {name}", name=name) if is_whole else msg("Go on learning {name}", name=name)

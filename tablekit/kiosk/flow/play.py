@@ -82,6 +82,10 @@ class Play:
             self.match.tell(remark(unread))
         self.unread = unread
 
+    def saved(self) -> SavedMatch:
+        moves = tuple((str(step.move), step.at_s - self.began_s) for step in self.match.steps)
+        return SavedMatch(self.match.setup, moves, self.referee.now_s - self.began_s)
+
     def view(self) -> View:
         return self.game.view(self._facts())
 

@@ -1,17 +1,17 @@
 """The staff menu, and the PIN that guards it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-from tablekit.core.game.game import decks_of
+from tablekit.core.game.game import Booklet, Deck, decks_of
 from tablekit.core.ui.buttons import DIGITS
 from tablekit.core.ui.menu import Choice, Menu
 from tablekit.core.ui.message import Words, msg, plural
 from tablekit.kiosk.activities.calibration import Calibration
-from tablekit.kiosk.activities.deck_check import DeckCheck, Tally
+from tablekit.kiosk.activities.deck_check import sets_of
 from tablekit.kiosk.flow.camera_menu import camera_menu
-from tablekit.kiosk.flow.deck_menus import deck_choice
+from tablekit.kiosk.flow.deck_menus import deck_check, deck_choice
 from tablekit.kiosk.flow.pack_menus import staff_packs_menu
 from tablekit.kiosk.flow.state import KioskState
 from tablekit.kiosk.options import STAFF_OPTIONS, game_switches
@@ -101,20 +101,11 @@ def _games_menu(kiosk: KioskState) -> Menu:
 
 
 def _deck_check_menu(kiosk: KioskState) -> Menu:
-    def note_missing(set_name: str, card_ids: Sequence[str]) -> None:
-        kiosk.missing_cards = {**kiosk.missing_cards, set_name: tuple(card_ids)}
+    def check(name: str, deck: Deck, booklet: Booklet) -> None:
+        kiosk.begin(deck_check(kiosk, name, deck, booklet))
 
     def choices() -> list[Choice]:
-        return [
-            Choice(
-                booklet.title,
-                partial(kiosk.begin, DeckCheck(deck, booklet, partial(note_missing, booklet.title.id))),
-                stays=True,
-            )
-            for deck in decks_of(kiosk.games)
-            for booklet in deck.booklets
-            if Tally(deck, booklet).wanted
-        ]
+        return [Choice(each[2].title, partial(check, *each), stays=True) for each in sets_of(decks_of(kiosk.games))]
 
     return Menu("decks", msg("Deck check"), choices)
 

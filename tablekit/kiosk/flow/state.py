@@ -5,7 +5,7 @@ from functools import partial
 from tablekit.core.game.evening import Evening
 from tablekit.core.game.event import Cue, Event, question, remark
 from tablekit.core.game.game import PLAYERS, Game
-from tablekit.core.game.match import SavedMatch, Setup
+from tablekit.core.game.match import SIMULATED, SavedMatch, Setup
 from tablekit.core.game.option import Option, Settings, Value, Values, changed, defaults, frozen
 from tablekit.core.game.referee import Context
 from tablekit.core.game.topic import TopicPack
@@ -13,6 +13,7 @@ from tablekit.core.table.table import Table
 from tablekit.core.ui.menu import Choice, Menu
 from tablekit.core.ui.message import Words, sentences
 from tablekit.kiosk.activities.activity import Activity
+from tablekit.kiosk.activities.deck_check import Findings
 from tablekit.kiosk.camera_list import CameraList
 from tablekit.kiosk.flow.idle import IdleTimer
 from tablekit.kiosk.flow.keypad import Keypad
@@ -34,7 +35,7 @@ class KioskState:
         # Both are replaced whole, never changed.
         self.own_settings = frozen(settings)  # the café's, which are saved
         self.settings = self.own_settings  # with what the guests have changed for their sitting
-        self.missing_cards: Mapping[str, tuple[str, ...]] = {}  # from the last deck check of each set
+        self.deck_checks: Mapping[str, Findings] = {}  # the last of each set; it is replaced whole
         self.learned_decks: Mapping[str, frozenset[str]] = {}  # the cards that each has
         self.owner_packs: tuple[TopicPack, ...] = ()
         self.services = services
@@ -111,6 +112,7 @@ class KioskState:
 
     def start(self, game: Game, values: Values, now_s: float, is_replay: bool = False) -> None:
         settled = {**defaults(game.table_options), **self.settings[game.deck.id], **values}
+        settled |= {SIMULATED: True} if self.context.is_simulated else {}
         self.resume(SavedMatch(Setup(game.id, settled, self._random.getrandbits(31), is_replay), (), 0), now_s)
 
     def resume(self, saved: SavedMatch, now_s: float) -> None:
@@ -127,13 +129,18 @@ class KioskState:
 
     def leave_game(self, is_silent: bool = False) -> None:
         if play := self.play:
-            self.context.evening.rounds += play.referee.finished_rounds()
+            self._add_rounds(play)
             self._carry_over(play.game, {**play.match.setup.values, **play.referee.table_values()})
         self.play, self.activity = None, None
         self._close_question()
         self._menus.clear()
         if not is_silent:
             self._say_place()
+
+    def add_to_evening(self, saved: SavedMatch) -> None:
+        """A match that was played before the kit last started."""
+        game = next(game for game in self.games if game.id == saved.setup.game_id)
+        self._add_rounds(Play(game, saved, self.context, 0, self.services.log_fault))
 
     def end_evening(self) -> None:
         self.context.evening = Evening()
@@ -154,6 +161,12 @@ class KioskState:
 
     def begin(self, activity: Activity) -> None:
         self.activity, activity.table, self._activity_said = activity, self._table, None
+
+    def begin_for_staff(self, activity: Activity) -> None:
+        """From the staff page, so any menu that guests had open is closed."""
+        self._menus.clear()
+        self.idle_timer.stir(self.now_s)
+        self.begin(activity)
 
     def close_menu(self) -> None:
         self._menus.pop()
@@ -187,6 +200,11 @@ class KioskState:
         if said := [event.words for event in events if event.words and not event.is_quiet]:
             self._last_said = said[0] if len(said) == 1 else sentences(*said)
         return events
+
+    def _add_rounds(self, play: Play) -> None:
+        if rounds := play.referee.finished_rounds():
+            self.context.evening.rounds += rounds
+            self.context.evening.matches.append(play.saved())
 
     def _pool_topics(self, game: Game) -> None:
         """Keeps the same tuple until the packs change, since a referee shuffles each new one afresh."""

@@ -14,6 +14,7 @@ from tablekit.core.ui.message import msg
 from tablekit.vision.learned import quality
 from tablekit.vision.learned.batch import cards_in, mean_inside, table_likeness
 from tablekit.vision.learned.deck_looks import DeckLooks
+from tablekit.vision.learned.matcher import Matcher
 from tablekit.vision.learned.patch import CARD_LONG_MM, Picture, corners_of
 from tablekit.vision.quads import mapped, scaling
 from tablekit.vision.sighting import Sighting
@@ -22,6 +23,10 @@ _FEWEST_PX = 75  # along a card
 _THUMBNAIL_PX = 60
 _CARD_LIKE = 0.4
 _TILE_MARGIN_MM = 6
+
+
+class RenumberingError(BadInputError):
+    """A card that is being learned again looks like another that was learned before."""
 
 
 def batch_in(picture: Picture, tile: Sighting | None = None) -> Array:
@@ -70,6 +75,23 @@ def pictures_of(
             words = msg("{card} looks too like {other} to be told from it.", card=spec.id, other=other.id)
             raise BadInputError(words)
     return pictures
+
+
+def check_numbering(
+    picture: Picture, quads: Array, due: Sequence[CardSpec], deck: LearnedDeck, specs: Sequence[CardSpec]
+) -> None:
+    """A batch that is upside down or out of order would otherwise replace a good one, and misname its cards."""
+    if len(quads) == len(due) and any(spec.id in deck.pictures for spec in due):
+        before = DeckLooks(learnable(specs), deck.pictures)
+        for spec, quad, rough in zip(due, quads, before.roughly(picture, quads), strict=True):
+            if (match := Matcher(before).identify(picture, quad, rough)) and match.spec.id != spec.id:
+                words = msg(
+                    "The card in the place of {card} was learned before as {other}. "
+                    "They may be upside down, or out of order.",
+                    card=spec.id,
+                    other=match.spec.id,
+                )
+                raise RenumberingError(words)
 
 
 def _rows(quads: Array) -> list[list[int]]:

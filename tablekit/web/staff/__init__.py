@@ -4,7 +4,7 @@ from flask import Blueprint
 
 from tablekit.web.backend import Backend
 from tablekit.web.limits import WorkQueue
-from tablekit.web.staff import backups, plays, reprints, settings, sign_in, state, topics
+from tablekit.web.staff import backups, decks, plays, reprints, settings, sign_in, state, topics
 
 
 def pages(backend: Backend) -> Blueprint:
@@ -15,6 +15,7 @@ def pages(backend: Backend) -> Blueprint:
     settings.add_to(routes, backend.games, backend.staff_actions, lambda: backend.snapshot.settings)
     plays.add_to(routes, backend.games, backend.staff_actions, work_queue)
     topics.add_to(routes, backend.games, backend.staff_actions, lambda: backend.snapshot.settings, work_queue)
+    decks.add_to(routes, backend)
     for part in (reprints, backups):
         part.add_to(routes, backend, work_queue)
     return routes

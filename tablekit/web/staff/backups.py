@@ -10,6 +10,7 @@ from tablekit.web import limits
 from tablekit.web.backend import Backend
 from tablekit.web.staff import common
 from tablekit.web.staff.pending import Pending
+from tablekit.web.staff.restore_changes import changes
 
 _WORDS = {
     "take": msg("Take a backup"),
@@ -21,14 +22,8 @@ _WORDS = {
     "replaces": msg("It is checked first, and restored only between games. What it replaces stays on the kit."),
     "check": msg("Check the backup"),
     "question": msg("Restore this backup?"),
-    "now": msg("On the kit now"),
-    "after": msg("After restoring"),
-    "results": msg("Finished games"),
-    "packs": msg("Topic packs"),
-    "none": msg("None"),
     "settings": msg(
-        "The settings and house rules are replaced too. This kit keeps its own wiring, camera calibration, screen, "
-        "sound card, name, address, broker and PIN."
+        "This kit keeps its own wiring, camera calibration, screen, sound card, name, address, broker and PIN."
     ),
     "confirm": msg("Yes, replace them"),
     "file": msg("Backup file, up to {most} MB", most=limits.BACKUP_BYTES // 10**6),
@@ -37,7 +32,7 @@ _WORDS = {
 
 
 def add_to(routes: Blueprint, backend: Backend, work_queue: limits.WorkQueue) -> None:
-    pending: Pending[bytes] = Pending()
+    pending: Pending[bytes] = Pending(most=3)
 
     @routes.get("/backup")
     def backups(fault: Words | None = None) -> str:
@@ -54,18 +49,20 @@ def add_to(routes: Blueprint, backend: Backend, work_queue: limits.WorkQueue) ->
             data = common.uploaded()[1]
             with work_queue.take():
                 now, after = backend.staff_actions.compare(data)
-            return common.render(
-                "backups", _WORDS, None, "restore_preview.html", now=now, after=after, key=pending.keep(data)
-            )
+            found = changes(now, after, backend.staff_actions.sections)
+            return common.render("backups", _WORDS, None, "restore_preview.html", changes=found, key=pending.keep(data))
 
         return common.attempt(ask, backups)
 
     @routes.post("/restore")
     def restore() -> ResponseReturnValue:
-        def put_back() -> ResponseReturnValue:
-            data = pending.take(request.form["key"]) if "key" in request.form else common.uploaded()[1]
+        def put_back(data: bytes) -> Words:
             with work_queue.take():
                 folder = backend.staff_actions.restore(data)
-            return common.done("backups", msg("Restored. What it replaced is kept in {folder}.", folder=folder))
+            return msg("Restored. What it replaced is kept in {folder}.", folder=folder)
 
-        return common.attempt(put_back, backups)
+        def work() -> ResponseReturnValue:
+            key = request.form.get("key")
+            return common.done("backups", pending.confirm(key, put_back) if key else put_back(common.uploaded()[1]))
+
+        return common.attempt(work, backups)

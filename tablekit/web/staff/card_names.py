@@ -46,4 +46,6 @@ def _ids_by_name(deck: Deck) -> dict[str, list[str]]:
 
 
 def _plain(name: str) -> str:
-    return "-".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """A copy's number may follow its name with no space, as in "red2"."""
+    words = unicodedata.normalize("NFKC", name).casefold()
+    return "-".join(re.sub(r"(?<=[^\W\d])(?=\d)", " ", words).split())

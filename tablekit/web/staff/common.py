@@ -16,6 +16,7 @@ _TABS = {
     "plays": msg("Plays"),
     "settings": msg("Settings"),
     "topics": msg("Topics"),
+    "decks": msg("Decks"),
     "reprints": msg("Reprints"),
     "backups": msg("Backup"),
 }
@@ -25,10 +26,16 @@ _WORDS = {"sections": msg("Staff pages"), "sign_out": msg("Sign out"), "cancel":
 def render(
     tab: str, words: Mapping[str, Words], fault: Words | None = None, template: str | None = None, **values: object
 ) -> str:
-    notice = next(iter(get_flashed_messages()), None)
+    notice = next(reversed(get_flashed_messages()), None)
     tabs = current_app.config.get("STAFF_TABS", _TABS)
     shared = {**_WORDS, "title": tabs[tab], **words}
     return rendering.render(template or f"{tab}.html", shared, tabs=tabs, tab=tab, notice=notice, fault=fault, **values)
+
+
+def ask(tab: str, question: Words, detail: Words, name: str) -> str:
+    """A page that asks before something is removed, and posts its name back to the same address."""
+    words = {"question": question, "detail": detail, "yes": msg("Yes, remove it"), "no": msg("No, keep it")}
+    return render(tab, words, None, "ask.html", name=name)
 
 
 def attempt(work: Callable[[], ResponseReturnValue], page: Callable[[Words], str]) -> ResponseReturnValue:

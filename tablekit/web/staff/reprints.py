@@ -28,6 +28,7 @@ _WORDS = {
     "actual_size": msg("Print at actual size, on the same paper as the rest of the deck, so that no back stands out."),
     "cards": msg("Name the lost cards, or tick them below"),
     "missing": msg("The cards that the last deck check missed are ticked."),
+    "tick_missing": msg("Tick the cards that the last deck check missed"),
     "language": msg("The language that the deck is printed in"),
     "edition": msg("The edition of the deck"),
     "whole": msg("A whole set"),
@@ -71,7 +72,10 @@ def add_to(routes: Blueprint, backend: Backend, work_queue: WorkQueue) -> None:
             if not orders:
                 raise _no_cards()
             with work_queue.take():
-                return common.download(backend.staff_actions.reprint(orders, style), f"{name}-{style['paper']}.pdf")
+                pdf = backend.staff_actions.reprint(orders, style)
+            kept = (*_STYLES, *(f"{key}-{field}" for key in decks for field in ("edition", "language")))
+            backend.staff_actions.keep_reprint_style({key: request.args[key] for key in kept if key in request.args})
+            return common.download(pdf, f"{name}-{style['paper']}.pdf")
 
         return common.attempt(make, reprints)
 
@@ -88,8 +92,9 @@ def add_to(routes: Blueprint, backend: Backend, work_queue: WorkQueue) -> None:
             editions_of=_editions,
             styles=_STYLES,
             languages=[(code, LANGUAGE.name_of(code)) for code in LANGUAGE.choices],
-            ticked=request.args.getlist("card") if fault else snapshot.missing_cards,
-            asked=request.args,
+            ticked=snapshot.missing_cards if "missing" in request.args else request.args.getlist("card"),
+            has_missing=bool(snapshot.missing_cards),
+            asked={**backend.staff_actions.reprint_style(), **request.args},
         )
 
     @routes.get("/reprints.pdf")

@@ -61,7 +61,9 @@ def add_to(routes: Blueprint, pin: PinCheck) -> None:
 
 def _is_our_own_form() -> bool:
     try:
-        validate_csrf(request.form.get("token"))
+        # The PIN vouches for a sign-in, whose page may be older than the kit's last start.
+        if request.endpoint != "staff.sign_in":
+            validate_csrf(request.form.get("token"))
     except ValidationError:
         return False
     # Flask-WTF checks where a form came from only over HTTPS.

@@ -1,5 +1,7 @@
 """The table's state and health, and the camera's picture."""
 
+import time
+
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -9,6 +11,7 @@ from tablekit.web.backend import Backend, Fault
 from tablekit.web.limits import disk_fault
 from tablekit.web.staff import common
 
+_ANSWERS_WITHIN_S = 5
 _WORDS = {
     "health": msg("Health"),
     "well": msg("All is well."),
@@ -26,6 +29,8 @@ def add_to(routes: Blueprint, backend: Backend) -> None:
     def state() -> str:
         snapshot, free_bytes = backend.snapshot, backend.staff_actions.free_bytes()
         faults = list(snapshot.faults)
+        if time.monotonic() - snapshot.made_s > _ANSWERS_WITHIN_S:
+            faults.insert(0, Fault("loop", msg("The table is not answering. If that lasts, switch it off and on.")))
         if words := disk_fault(free_bytes):
             faults.append(Fault("disk", words))
         facts = (

@@ -7,7 +7,7 @@ import pytest
 
 from tablekit.core.game.people import Person
 from tablekit.core.geometry import Point
-from tablekit.games.rainbows.cards.specs import ACTIONS, BLOCK, DOUBLE, KIND, LEGENDS, id_of, name_of
+from tablekit.games.rainbows.cards.specs import ACTIONS, BLOCK, COLOURS, DOUBLE, KIND, LEGENDS, WIND, id_of, name_of
 from tablekit.games.rainbows.sim import strategy
 from tablekit.games.rainbows.sim.host import HAND_PLACES, PERSON
 from tablekit.games.rainbows.sim.tidy import PILE_AT, STOCK_AT, TILES
@@ -117,6 +117,26 @@ def test_a_person_plays_a_whole_game_against_the_hosts_players(game, seed, value
     assert table.story.warnings == []
     assert table.state.winner
     assert len({fields["player"] for fields in table.story.events("turn")}) == table.state.variant.players
+
+
+@pytest.mark.parametrize("is_table_known", [True, False])
+def test_a_game_that_is_resumed_with_a_wind_trade_waiting_gets_its_table_back_and_goes_on(is_table_known):
+    table = MouseTable("rainbows", 4)
+    table.draw()
+    table.drag_to_row(next(card for card in table.hand if KIND[card] == WIND))
+    hand, pieces = table.hand, table.top.pieces
+    assert KIND[table.state.pending.card] == WIND
+
+    table.host = table.story.kiosk.play.game.host(table.match.setup)
+    table.top = TableTop(table.host.resume(table.state, pieces if is_table_known else ()))
+    assert table.hand == hand or (len(table.hand) == len(hand) and not is_table_known)
+    table.wait()
+    for card in table.state.played:
+        table.drag(card, PILE_AT)
+    table.drag(next(card for card in table.hand if KIND[card] in COLOURS), PILE_AT)
+    table.wait(60)
+    assert table.state.turn > 2
+    assert table.story.warnings == []
 
 
 def test_a_new_game_is_dealt_afresh():

@@ -111,6 +111,10 @@ class Host:
             pieces.append(Piece(NUMBERS[number].id, at._replace(y=-_HAND_Y) if is_far_side else at, 0, False, hue.id))
         return pieces
 
+    def resume(self, state: State, pieces: Sequence[Piece]) -> Sequence[Piece]:
+        self._state, self._rng = state, random.Random(f"{state.setup.seed} {state.round}")
+        return pieces or self.deal()
+
     def respond(self, state: State, pieces: Sequence[Piece]) -> Sequence[Act] | None:
         if (state.round, state.players) == (self._state.round, self._state.players) or state.phase is not Phase.LAYING:
             return ()

@@ -4,13 +4,13 @@ It keeps its own books and never asks the rules, so that each can be checked aga
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from tablekit.core.game.move import Move
 from tablekit.games.rainbows.cards.specs import ACTIONS, BLOCK, DOUBLE, FOG, KIND, NIGHT, STORM, WIND, in_set, name_of
 from tablekit.games.rainbows.rules import moves
-from tablekit.games.rainbows.rules.state import HAND_LIMIT, Combo, Variant
+from tablekit.games.rainbows.rules.state import HAND_LIMIT, Combo, State, Variant
 from tablekit.games.rainbows.sim import strategy
 
 _PATIENCE_TURNS = 1000  # then the players agree a draw
@@ -70,6 +70,16 @@ class Dealer:
             yield from self.finish_turn()
         if not self.winner:
             yield DealtMove(moves.AgreeDraw())
+
+    def deal_again(self, state: State, known: Mapping[int, list[str]]) -> None:
+        """For a game that is resumed: each hand that is not `known` gets as many cards as the rules have for it."""
+        cards = {*self.stock, *self.pile, *(card for hand in self.hands.values() for card in hand)}
+        gone = {*state.pile, *state.played, *state.laid, *(card for hand in known.values() for card in hand)}
+        self.stock, self.pile = sorted(cards - gone), [card for card in state.pile if card in cards]
+        self.rng.shuffle(self.stock)
+        for seat in self.hands:
+            size = 0 if seat in known else state.seat(seat).hand
+            self.hands[seat], self.stock = known.get(seat, self.stock[:size]), self.stock[size:]
 
     def refill(self) -> Iterator[DealtMove]:
         if not self.stock and len(self.pile) > 1:

@@ -44,6 +44,19 @@ class Host:
             *(Piece(id_of(card), place) for card, place in zip(hand, HAND_PLACES, strict=False)),
         ]
 
+    def resume(self, state: State, pieces: Sequence[Piece]) -> list[Piece]:
+        """What is public comes from the game, and the person's hand from the table. Other hands are dealt afresh."""
+        self._state = state
+        self._start()
+        dealer, public = self._dealer, {*state.pile, *state.played, *state.laid}
+        held = [piece for piece in pieces if piece.id in FACES and name_of(piece.id) not in public]
+        held = [piece for piece in held if piece.at.y > _HAND_EDGE_Y]
+        dealer.deal_again(state, {PERSON: [name_of(piece.id) for piece in held]} if pieces else {})
+        if not pieces:
+            held = [Piece(id_of(card), at) for card, at in zip(dealer.hands[PERSON], HAND_PLACES, strict=False)]
+        row = (Piece(id_of(card), TILES[0].at.plus(Point(78 + 72 * n, 0))) for n, card in enumerate(state.played))
+        return [*TILES, *(Piece(id_of(card), PILE_AT) for card in dealer.pile), *row, *held]
+
     def respond(self, state: State, pieces: Sequence[Piece]) -> Sequence[Act] | None:
         self._state = state
         self._cards = {name_of(piece.id): piece for piece in pieces if piece.id in FACES}
@@ -75,7 +88,9 @@ class Host:
     def _attend(self) -> _Acts:
         """The person's turn: keeps a card on the draw pile, blocks, and does the chores of their actions."""
         dealer, turn = self._dealer, self._state.turn
-        blocks_weighed, has_traded = -1, False
+        # In a game that is resumed, an action that has been carried out has had its trade.
+        blocks_weighed, has_traded = -1, self._state.action is not None and not self._state.is_pending
+        state = self._state
         while self._state.turn == turn and not self._state.is_closing:
             self._read_table()
             state, action = self._state, self._state.action
@@ -152,7 +167,7 @@ class Host:
         dealer, turn = self._dealer, self._state.turn
         self._read_table()
         yield [AtOnce(Take(tuple(id_of(card) for card in dealer.stock if card in self._cards)))]
-        while self._state.played and self._state.turn == turn:
+        while self._state.played and not self._state.is_pending and self._state.turn == turn:
             dealer.pile.append(self._state.played[0])
             yield self._table.acts(DealtMove(moves.Spend(dealer.pile[-1])))
         if self._is_shuffle_due:
@@ -165,10 +180,12 @@ class Host:
         if not dealer.stock:
             dealer.reshuffle()
             yield self._clear_pile()
-        taken = list(dealer.draw())
-        yield () if taken else self._table.draw()
-        yield from self._perform(taken)
-        yield from self._perform(dealer.lay_action())
+        if not self._state.has_drawn:
+            taken = list(dealer.draw())
+            yield () if taken else self._table.draw()
+            yield from self._perform(taken)
+        if not self._state.action:
+            yield from self._perform(dealer.lay_action())
         while dealer.row:
             yield from self._wait_for_block()
             if not (block := dealer.block()):
