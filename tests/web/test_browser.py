@@ -176,6 +176,14 @@ def test_staff_run_the_table_from_a_phone(cafe, page, choose):
     expect(page.get_by_role("listitem")).to_have_text(["Soups", "Tea"])
     page.get_by_role("link", name="Cancel").click()
 
+    for saved, question in ((b"Mum\x92s cooking", "Which of these"), (b"Nr,Frage,wenig,viel\n1,a,b,c", "each column")):
+        choose("text file", "unclear.csv", saved)
+        page.get_by_role("button", name="Show the topics").click()
+        expect(page.get_by_text(question)).to_be_visible()
+        assert_accessible(page)
+        page.get_by_role("link", name="Cancel").click()
+
+    open_tab("Decks")
     open_tab("Reprints")
     page.locator("#ito-cards").fill("57")
     page.get_by_label("Red 2").check()

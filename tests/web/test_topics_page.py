@@ -18,7 +18,7 @@ def test_an_unclear_list_is_asked_about_and_nothing_is_added_until_then(cafe, st
     page = staff.upload("/staff/topics/preview", "ours.csv", saved)
     encoding = re.search(r'value="([^"]+)" required>\s*<span><bdi>1,Mum’s', page.markup)[1]
     page = answer(staff, page, encoding=encoding)
-    assert "Nr Frage wenig viel 1 Mum’s cooking dull wow" in page.text
+    assert all(column in page.text for column in ("Nr 1", "Frage Mum’s cooking", "wenig dull", "viel wow"))
     assert "Choose one column" in answer(staff, page, encoding=encoding, role=["topic"] * 4).text
     page = answer(staff, page, encoding=encoding, role=["", "topic", "low", "high"], has_header="on")
     assert pack_files(cafe.home) == []
