@@ -11,10 +11,11 @@ os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_
 import pygame
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from tablekit.app.loop import Loop
-from tablekit.app.rigs import pi_rig
-from tablekit.app.session import Session
+from tablekit.cli.rig_options import loop_of
 from tablekit.games import GAMES
+from tablekit.runtime.loop import Loop
+from tablekit.runtime.rigs import pi_rig
+from tablekit.runtime.session import Session
 from tablekit.storage.files import Home
 from tablekit.storage.pin import Pin
 
@@ -40,7 +41,7 @@ def bench_kit(open_camera, pin_class=MockPWMPin, **rig_changes):
         with closing(Session(list(GAMES.values()), home, 1)) as session:
             rig = pi_rig(session.kiosk.settings["pins"], lambda: pins)
             with closing(
-                Loop(
+                loop_of(
                     session,
                     replace(rig, open_camera=lambda settings: open_camera(), window_px=(1920, 1080), **rig_changes),
                 )

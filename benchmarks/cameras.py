@@ -8,15 +8,15 @@ import numpy as np
 
 from benchmarks.designs import art_of, learned_deck
 from benchmarks.scenes import ART
-from tablekit.core.game.script import MUG
-from tablekit.core.geometry import ORIGIN, Point
-from tablekit.core.table.card import Role
-from tablekit.core.table.table import Table
 from tablekit.devices.camera import frame_of
 from tablekit.devices.frame_timer import FrameTimer
+from tablekit.engine.script import MUG
+from tablekit.geometry import ORIGIN, Point
 from tablekit.sim.film import VIEW_MM
 from tablekit.sim.renderer import EXPOSURE_S, MUG_RADIUS_MM, Renderer, seen_at
 from tablekit.sim.room_camera import RoomCamera, leaning
+from tablekit.table.card import Role
+from tablekit.table.table import Table
 from tablekit.vision.learned.search import Finder
 from tablekit.vision.quads import CORNERS
 from tablekit.vision.sighting import Sighting

@@ -8,16 +8,17 @@ from functools import lru_cache
 import numpy as np
 
 from benchmarks.scenes import ART, SPECS, seeded
-from tablekit.app.replay import Replay
-from tablekit.core.game.script import Flip, Hover, Lay
-from tablekit.core.geometry import Point
-from tablekit.core.table.table import Table
-from tablekit.devices.camera import FRAMES_PER_S, frame_of
+from tablekit.devices.camera import frame_of
+from tablekit.engine.script import Flip, Hover, Lay
 from tablekit.games import GAMES
+from tablekit.geometry import Point
+from tablekit.runtime.replay import Replay
 from tablekit.sim.optics import Optics
 from tablekit.sim.renderer import Renderer, blobs_of
 from tablekit.sim.surfaces import SURFACES
 from tablekit.sim.tabletop import TableTop
+from tablekit.table.frame import FRAMES_PER_S
+from tablekit.table.table import Table
 from tablekit.vision.quads import CORNERS
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.table_map import TableMap

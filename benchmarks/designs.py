@@ -9,16 +9,16 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
-from tablekit.core.table.learned_deck import LearnedDeck
-from tablekit.games.ito.cards.deck import DECK
-from tablekit.games.ito.cards.specs import BACK, NUMBERS
+from tablekit.decks.ito.deck import DECK
+from tablekit.decks.ito.specs import BACK, NUMBERS
+from tablekit.engine.script import Piece
+from tablekit.geometry import Point
 from tablekit.sim.optics import Optics
 from tablekit.sim.renderer import Renderer, printed
+from tablekit.table.learned_deck import LearnedDeck
+from tablekit.ui.fonts import main_font
 from tablekit.vision.learned.learn import batch_in, pictures_of
 from tablekit.vision.learned.patch import Picture
-from tablekit.words.fonts import main_font
 
 _PX_PER_MM = 10
 _SIZE = (440, 630)

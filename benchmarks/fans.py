@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from benchmarks.ledger import table
-from tablekit.app.web_backend.hand_photo import HandPhotoReader
 from tablekit.games import GAMES
+from tablekit.web.kit.hand_photo import HandPhotoReader
 from tests.fans import random_fan
 
 # Each changes one thing about the fans of the first row.

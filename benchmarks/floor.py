@@ -22,17 +22,17 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.web import GAME, RUN_S, Bench, spread
-from tablekit.app.floor_link.link import REPORT_EVERY_S
-from tablekit.app.session import Session
-from tablekit.devices.camera import FRAMES_PER_S
+from tablekit.floor.protocol.connection import Connection
+from tablekit.floor.protocol.messages import Result, Results, State
+from tablekit.floor.protocol.topics import FromTable, table_topics, topic
+from tablekit.floor.server.record import FloorRecord, Round
+from tablekit.floor.table_side.link import REPORT_EVERY_S
 from tablekit.games import GAMES
-from tablekit.mqtt.broker import broker_at
-from tablekit.mqtt.connection import Connection
-from tablekit.mqtt.messages import Result, Results, State
-from tablekit.mqtt.topics import FromTable, table_topics, topic
+from tablekit.runtime.broker_url import broker_at
+from tablekit.runtime.session import Session
 from tablekit.sim.film import film, some_room
 from tablekit.storage.files import Home
-from tablekit.storage.floor_record import FloorRecord, Round
+from tablekit.table.frame import FRAMES_PER_S
 from tests.floor.mosquitto import Mosquitto
 from tests.floor.room import FloorCommand, FloorPhone, settings_for
 from tests.web.cafe import PIN, until

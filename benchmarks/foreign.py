@@ -7,13 +7,13 @@ import numpy as np
 import segno
 
 from benchmarks import scenes
-from tablekit.core.game.game import Deck, Print
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import CardSpec, Role
-from tablekit.core.ui.drawing import Circle, Grid, Rect, Text
-from tablekit.core.ui.message import msg
+from tablekit.engine.game import Deck, Print
+from tablekit.engine.script import Piece
+from tablekit.geometry import Point
 from tablekit.sim.renderer import Renderer
+from tablekit.table.card import CardSpec, Role
+from tablekit.ui.drawing import Circle, Grid, Rect, Text
+from tablekit.ui.message import msg
 
 _OURS = {spec.code_text for spec in scenes.SPECS.values()}
 _BLACK = "#000000"

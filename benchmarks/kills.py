@@ -22,15 +22,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tablekit.app.settings_sections import settings_file
-from tablekit.core.game.topic import Topic
-from tablekit.core.table.learned_deck import PICTURE_PX
+from tablekit.engine.topic import Topic
 from tablekit.games import GAMES
-from tablekit.storage import backup
+from tablekit.runtime import backup
+from tablekit.runtime.settings_sections import settings_file
 from tablekit.storage.decks import add_pictures, load_or_start
 from tablekit.storage.files import Home
-from tablekit.storage.packs import add_pack
-from tests.app.test_session import StoredTable, games
+from tablekit.table.learned_deck import PICTURE_PX
+from tablekit.topics.packs import add_pack
+from tests.runtime.test_session import StoredTable, games
 
 _FILE_OPERATIONS = {"open", "os.rename", "os.remove", "os.rmdir", "os.mkdir", "sqlite3.connect"}
 

@@ -22,7 +22,6 @@ from gpiozero.pins.mock import MockPWMPin
 from benchmarks import scenes
 from benchmarks.bench_kit import bench_kit, usage
 from benchmarks.ledger import table
-from tablekit.core.table.frame import FASTEST_FRAMES_PER_S, thumbnail_of
 from tablekit.devices.frame_timer import FrameTimer
 from tablekit.devices.piper import Piper, model_in
 from tablekit.devices.speech import Speech, Utterance
@@ -31,6 +30,7 @@ from tablekit.devices.yuv_frame import YuvFrame
 from tablekit.games import GAMES
 from tablekit.storage.database import connect
 from tablekit.storage.files import Home
+from tablekit.table.frame import FASTEST_FRAMES_PER_S, thumbnail_of
 
 
 class Camera:

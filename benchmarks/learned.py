@@ -15,13 +15,13 @@ from benchmarks.cameras import FilmCamera
 from benchmarks.designs import DESIGNS, art_of, learned_deck
 from benchmarks.ledger import table
 from benchmarks.untidy import score_ito, untidy_sitting
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
-from tablekit.core.table.learned_deck import LearnedDeck
-from tablekit.core.ui.palette import HUES
-from tablekit.games.ito.cards.deck import DECK
-from tablekit.games.ito.cards.specs import BACK, NUMBERS
+from tablekit.decks.ito.deck import DECK
+from tablekit.decks.ito.specs import BACK, NUMBERS
+from tablekit.engine.script import Piece
+from tablekit.geometry import Point
 from tablekit.sim.renderer import Renderer, crystal
+from tablekit.table.learned_deck import LearnedDeck
+from tablekit.ui.palette import HUES
 from tablekit.vision.learned.deck_looks import DeckLooks
 from tablekit.vision.learned.learn import batch_in, pictures_of
 from tablekit.vision.learned.patch import Picture

@@ -12,14 +12,14 @@ from itertools import product
 
 from rich.progress import track
 
-from tablekit.app.replay import Replay
-from tablekit.core.game.match import Setup
+from tablekit.decks.rainbows import specs
+from tablekit.engine.match import Setup
 from tablekit.games import GAMES
-from tablekit.games.rainbows.cards import specs
 from tablekit.games.rainbows.rules import rules
 from tablekit.games.rainbows.rules.state import CLASSIC, RACE, Variant, Wait
 from tablekit.games.rainbows.sim import tidy
 from tablekit.games.rainbows.sim.dealer import Dealer
+from tablekit.runtime.replay import Replay
 from tablekit.sim.film import film, some_room
 from tablekit.vision.watcher import Watcher
 

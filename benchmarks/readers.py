@@ -6,7 +6,7 @@ import zxingcpp
 from pyzbar import pyzbar
 
 from benchmarks.scenes import SPECS
-from tablekit.core.geometry import Point
+from tablekit.geometry import Point
 from tablekit.vision.codes.reader import CardReader
 
 _ID_OF = {spec.code_text: key for key, spec in SPECS.items()}

@@ -22,10 +22,10 @@ import numpy as np
 from benchmarks.designs import DESIGNS, art_of, learned_deck
 from benchmarks.ledger import table
 from benchmarks.scenes import ART, seeded
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
+from tablekit.decks.ito.deck import DECK
 from tablekit.devices.video import frames_of
-from tablekit.games.ito.cards.deck import DECK
+from tablekit.engine.script import Piece
+from tablekit.geometry import Point
 from tablekit.sim.optics import Optics
 from tablekit.sim.renderer import Renderer
 from tablekit.sim.surfaces import SURFACES

@@ -8,13 +8,13 @@ from functools import cache
 import cv2
 import numpy as np
 
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
-from tablekit.core.ui.palette import HUES
+from tablekit.engine.script import Piece
 from tablekit.games import DECKS
+from tablekit.geometry import Point
 from tablekit.sim.optics import Optics, transformed
 from tablekit.sim.renderer import SKINS, Blob, Renderer, crystal, printed
 from tablekit.sim.surfaces import SURFACES
+from tablekit.ui.palette import HUES
 
 SPECS = {spec.id: spec for deck in DECKS for spec in deck.specs}
 ART = cache(printed.__wrapped__)

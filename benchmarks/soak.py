@@ -19,11 +19,11 @@ from rich.progress import track
 
 from benchmarks.bench_kit import bench_kit, pygame, usage
 from benchmarks.ledger import table
-from tablekit.core.errors import KitError
-from tablekit.core.table.frame import Frame
 from tablekit.devices.camera import CameraError
 from tablekit.devices.speaker import WavePlayer
+from tablekit.errors import KitError
 from tablekit.games import GAMES
+from tablekit.table.frame import Frame
 
 SLOT_S = 1200
 ORDER = ("kumo", "niji", "kumo", "level-up", "niji", "rainbow-race", "kumo", "niji", "rainbows")

@@ -16,12 +16,12 @@ import numpy as np
 from benchmarks import scenes
 from benchmarks.ledger import table
 from benchmarks.readers import READERS
-from tablekit.app.recorder import Recording
-from tablekit.app.replay import Replay
-from tablekit.core.table.frame import FASTEST_FRAMES_PER_S, FRAMES_PER_S
 from tablekit.games import GAMES
+from tablekit.runtime.recorder import Recording
+from tablekit.runtime.replay import Replay
 from tablekit.sim.film import film
 from tablekit.sim.surfaces import SURFACES
+from tablekit.table.frame import FASTEST_FRAMES_PER_S, FRAMES_PER_S
 from tablekit.vision.watcher import Watcher
 
 TABLES = (*SURFACES, "gravel")

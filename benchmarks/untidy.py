@@ -17,13 +17,13 @@ from rich.progress import track
 
 from benchmarks.cameras import FilmCamera, SightingsCamera, is_under
 from benchmarks.scenes import seeded
-from tablekit.app.replay import Replay
-from tablekit.core.geometry import Point
-from tablekit.devices.camera import FRAMES_PER_S
 from tablekit.games import GAMES
 from tablekit.games.rainbows.sim.habits import Buttons
+from tablekit.geometry import Point
+from tablekit.runtime.replay import Replay
 from tablekit.sim.film import some_room
 from tablekit.sim.tabletop import TableTop
+from tablekit.table.frame import FRAMES_PER_S
 
 ITO_MODES = ("kumo", "kumo", "niji", "level-up")
 ROUNDS_A_SITTING = 2

@@ -20,19 +20,20 @@ from pathlib import Path
 
 import cv2
 
-from tablekit.app.loop import Loop
-from tablekit.app.rigs import Rig
-from tablekit.app.session import Session
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
-from tablekit.devices.camera import FRAMES_PER_S, frame_of
+from tablekit.cli.rig_options import loop_of
+from tablekit.devices.camera import frame_of
 from tablekit.devices.speaker import Speaker
+from tablekit.engine.script import Piece
 from tablekit.games import DECKS, GAMES
+from tablekit.geometry import Point
+from tablekit.runtime.rigs import Rig
+from tablekit.runtime.session import Session
 from tablekit.sim.film import film, some_room
 from tablekit.sim.optics import Optics
 from tablekit.sim.renderer import Renderer
 from tablekit.storage.files import Home
 from tablekit.storage.pin import Pin
+from tablekit.table.frame import FRAMES_PER_S
 
 SPECTATORS, COMPANIONS = 50, 4
 RUN_S, ROUNDS = 10, 3
@@ -130,10 +131,10 @@ class Bench:
 
     def __init__(self, session: Session, frames: list) -> None:
         self.session, self.frames, self.camera = session, frames, FilmCamera(frames)
-        self.loop = Loop(session, Rig("Benchmark", lambda settings: self.camera, Speaker, (800, 480)))
+        self.loop = loop_of(session, Rig("Benchmark", lambda settings: self.camera, Speaker, (800, 480)))
         self.idle_s, self.publish_s, self.frame_s = [], [], []
         self.loop._posted = timed(self.loop._posted, self.idle_s)
-        self.loop._web.step = timed(self.loop._web.step, self.publish_s)
+        self.loop.links[0].step = timed(self.loop.links[0].step, self.publish_s)
         see = session.kiosk.see
 
         def see_and_note(*given) -> None:

@@ -6,19 +6,19 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from tablekit.app.replay import Replay
-from tablekit.core.game.script import Flip, Lay, Piece, Push, Script, Wait
-from tablekit.core.geometry import Point
-from tablekit.core.ui import page
-from tablekit.core.ui.buttons import Button
+from tablekit.decks.ito.topics import TOPICS
+from tablekit.devices.screen.display import Canvas
+from tablekit.engine.script import Flip, Lay, Piece, Push, Script, Wait
 from tablekit.games import GAMES
-from tablekit.games.ito.cards.topics import TOPICS
 from tablekit.games.ito.rules.moves import ChooseTopic
+from tablekit.geometry import Point
 from tablekit.kiosk.pages.compose import page_of
-from tablekit.screen.display import Canvas
+from tablekit.runtime.replay import Replay
 from tablekit.sim.film import film, some_room
+from tablekit.ui import page
+from tablekit.ui.buttons import Button
+from tablekit.ui.catalogues import language
 from tablekit.vision.watcher import Watcher
-from tablekit.words.language import language
 
 ROW = ((18, "red", -95), (54, "blue", -38), (55, "green", 14), (83, "violet", 72), (7, "yellow", 132))
 CAMERA_PX, SCREEN_PX = (560, 384), (640, 384)

@@ -10,19 +10,19 @@ import pygame
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from tablekit.core.game.script import Shift
-from tablekit.core.geometry import Point
-from tablekit.core.ui import page
-from tablekit.core.ui.drawing import Group, Rect
-from tablekit.core.ui.palette import WHITE
+from tablekit.decks.ito.topics import TOPICS
+from tablekit.devices.screen.display import Canvas
+from tablekit.engine.script import Shift
 from tablekit.games import DECKS
-from tablekit.games.ito.cards.topics import TOPICS
 from tablekit.games.ito.rules.moves import ChooseTopic
+from tablekit.geometry import Point
 from tablekit.kiosk.pages.compose import page_of
-from tablekit.screen.display import Canvas
 from tablekit.sim.mouse_table import MouseTable
 from tablekit.storage.files import Home
-from tablekit.words.language import language
+from tablekit.ui import page
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import Group, Rect
+from tablekit.ui.palette import WHITE
 from tests import gallery
 from tests.floor.mosquitto import Mosquitto
 from tests.floor.room import FloorThread, Kit, settings_for

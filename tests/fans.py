@@ -8,14 +8,14 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import ORIGIN, Point
 from tablekit.games import DECKS
+from tablekit.geometry import ORIGIN, Point
 from tablekit.printing.booklets import Style
 from tablekit.printing.raster import picture_of
 from tablekit.sim.optics import smear_kernel
 from tablekit.sim.renderer import SKINS
 from tablekit.sim.surfaces import SURFACES, clouds, surface
-from tablekit.words.language import language
+from tablekit.ui.catalogues import language
 
 RAINBOWS = [spec.id for deck in DECKS for spec in deck.specs if spec.corner_codes]
 _ART_PX_PER_MM = 10

@@ -4,16 +4,16 @@ import argparse
 from pathlib import Path
 from types import SimpleNamespace
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.camera_findings import CameraFindings
-from tablekit.core.table.learned_deck import learnable
-from tablekit.core.ui import page
-from tablekit.core.ui.message import msg
+from tablekit.decks.ito.specs import SPECS
 from tablekit.games import GAMES
-from tablekit.games.ito.cards.specs import SPECS
+from tablekit.geometry import Point
 from tablekit.kiosk.camera_list import CameraList, OfferedCamera
 from tablekit.library_output import quiet_libraries
-from tablekit.words.language import language
+from tablekit.table.camera_findings import CameraFindings
+from tablekit.table.learned_deck import learnable
+from tablekit.ui import page
+from tablekit.ui.catalogues import language
+from tablekit.ui.message import msg
 from tests.games.ito.table import ItoTable, with_no_camera
 from tests.games.rainbows.table import CORE, RainbowsTable
 from tests.scripted import acted
@@ -207,7 +207,7 @@ def screens(rig=Story.rig, **settings):
 
 def main():
     quiet_libraries()
-    from tablekit.screen.display import Canvas
+    from tablekit.devices.screen.display import Canvas
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)

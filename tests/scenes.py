@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from benchmarks.cameras import FilmCamera, SightingsCamera
 from benchmarks.untidy import sit
-from tablekit.core.game.people import Person, jittered
-from tablekit.core.game.script import Piece, Push, Script, Wait
-from tablekit.core.geometry import Point
-from tablekit.core.ui.buttons import Button
+from tablekit.engine.people import Person, jittered
+from tablekit.engine.script import Piece, Push, Script, Wait
 from tablekit.games import GAMES
+from tablekit.geometry import Point
+from tablekit.ui.buttons import Button
 
 
 class Scene:

@@ -1,6 +1,6 @@
 """Simulated players at a table with no pixels, for any game."""
 
-from tablekit.core.game.script import Answer, Hover, Push, Wait
+from tablekit.engine.script import Answer, Hover, Push, Wait
 from tablekit.games import DECKS
 from tablekit.sim.tabletop import TableTop
 from tests.story import SPECS

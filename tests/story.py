@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from tablekit.app.settings_sections import sections_for
-from tablekit.core.game.event import REMARK
-from tablekit.core.game.option import default_settings
-from tablekit.core.geometry import Point
-from tablekit.core.table.table import Arm, Placed, Table
-from tablekit.core.ui.buttons import Button, Digit, Press
-from tablekit.core.ui.drawing import texts_in
+from tablekit.engine.event import REMARK
+from tablekit.engine.option import default_settings
 from tablekit.games import DECKS, GAMES
+from tablekit.geometry import Point
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.kiosk.pages.compose import page_of
 from tablekit.kiosk.services import Services
-from tablekit.words.language import language
+from tablekit.runtime.settings_sections import sections_for
+from tablekit.table.table import Arm, Placed, Table
+from tablekit.ui.buttons import Button, Digit, Press
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import texts_in
 
 SPECS = {spec.id: spec for deck in DECKS for spec in deck.specs}
 VIEW = (Point(-520, -295), Point(520, -295), Point(520, 295), Point(-520, 295))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hardware.source import header
 from hardware.source.header import HEADER, Connection, Kind
 from hardware.source.symbols import PART, buzzer, diode, ground, joint, resistor, switch, text, transistor, wire
-from tablekit.core.ui.palette import INK, WHITE
+from tablekit.ui.palette import INK, WHITE
 
 _WIDTH, _HEIGHT = 1180, 860
 _MIDDLE, _TOP, _PITCH = 420, 120, 34

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 
-from tablekit.core.ui.buttons import Button
 from tablekit.devices.pins import PIN_OPTIONS, lights_of, player_pins
+from tablekit.ui.buttons import Button
 
 # From pin 1. A number is a GPIO's.
 HEADER: tuple[int | str, ...] = (

@@ -2,7 +2,7 @@
 
 from xml.sax.saxutils import escape
 
-from tablekit.core.ui.palette import INK
+from tablekit.ui.palette import INK
 
 PART = 50
 

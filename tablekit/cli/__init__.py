@@ -6,7 +6,7 @@ import re
 import sys
 
 from tablekit.allocator import keep_freed_pictures
-from tablekit.core.errors import BadInputError, KitError
+from tablekit.errors import BadInputError, KitError
 from tablekit.library_output import quiet_libraries
 
 _INTERRUPTED = 130

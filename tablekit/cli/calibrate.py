@@ -8,16 +8,17 @@ from tablekit.cli.rig_options import (
     RigName,
     RigToCheck,
     keep_running,
+    loop_of,
     open_session,
     rig_named,
     source_named,
     usual_rig,
 )
-from tablekit.core.errors import BadInputError, KitError
+from tablekit.errors import BadInputError, KitError
 
 if TYPE_CHECKING:
-    from tablekit.app.rigs import Rig
-    from tablekit.app.session import Session
+    from tablekit.runtime.rigs import Rig
+    from tablekit.runtime.session import Session
 
 
 def calibrate(
@@ -28,9 +29,8 @@ def calibrate(
     ] = False,
 ) -> None:
     """Set the camera up. Spread some cards face up under it first, out to the corners."""
-    from tablekit.app.loop import Loop
-    from tablekit.kiosk.activities.calibration import Calibration
-    from tablekit.screen.display import is_connected
+    from tablekit.devices.screen.display import is_connected
+    from tablekit.kiosk.calibration.screen import Calibration
 
     source = source_named(camera, rig)
     if rig is RigName.NONE:
@@ -41,16 +41,16 @@ def calibrate(
             _in_words(session, chosen)
             return
         session.kiosk.begin(Calibration())
-        keep_running(Loop(session, chosen), is_wanted=lambda: session.kiosk.activity is not None)
+        keep_running(loop_of(session, chosen), is_wanted=lambda: session.kiosk.activity is not None)
 
 
 def _in_words(session: "Session", rig: "Rig") -> None:
-    from tablekit.app.calibration.calibrator import tune
-    from tablekit.core.game.game import specs_of
-    from tablekit.kiosk.activities.calibration import STATES, Tuning, advice_on, figures_of
+    from tablekit.engine.game import specs_of
+    from tablekit.kiosk.calibration.calibrator import tune
+    from tablekit.kiosk.calibration.screen import STATES, Tuning, advice_on, figures_of
+    from tablekit.ui.catalogues import language
     from tablekit.vision.codes.reader import CardReader
     from tablekit.vision.photo.camera_check import findings_in
-    from tablekit.words.language import language
 
     reader, settings = CardReader(specs_of(session.kiosk.games)), session.kiosk.settings["camera"]
     with closing(rig.camera(settings)) as camera:

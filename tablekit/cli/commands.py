@@ -10,12 +10,10 @@ from tablekit.cli import (
     calibrate,
     deck_check,
     demo,
-    doctor,
     floor,
     history,
     learn,
     pin,
-    printing,
     replay,
     run,
     scan,
@@ -23,7 +21,9 @@ from tablekit.cli import (
     topics,
     voice,
 )
-from tablekit.core.errors import KitError
+from tablekit.cli.doctor.command import doctor
+from tablekit.cli.printing.command import print_kit
+from tablekit.errors import KitError
 
 app = typer.Typer(
     help="Referees ito Rainbow and Chasing Rainbows at a real table.",
@@ -35,7 +35,7 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(demo.demo)
-app.command("print")(printing.print_kit)
+app.command("print")(print_kit)
 app.command()(learn.learn)
 app.command()(scan.scan)
 app.command(context_settings={"ignore_unknown_options": True})(score.score)
@@ -44,7 +44,7 @@ app.command()(topics.topics)
 app.command()(floor.floor)
 app.command(hidden=True)(floor.set_up_broker)
 app.command()(history.history)
-app.command()(doctor.doctor)
+app.command()(doctor)
 app.command()(calibrate.calibrate)
 app.command()(deck_check.deck_check)
 app.command()(pin.pin)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablekit.core.errors import BadInputError
+from tablekit.errors import BadInputError
 
 if TYPE_CHECKING:
-    from tablekit.core.game.event import Event
-    from tablekit.core.game.game import Game
+    from tablekit.engine.event import Event
+    from tablekit.engine.game import Game
     from tablekit.vision.learned.search import Finder
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
@@ -30,7 +30,7 @@ def place_of(x: float, y: float) -> dict[str, object]:
 def finder_for(deck: str | None) -> "Finder | None":
     if deck is None:
         return None
-    from tablekit.core.game.game import specs_of
+    from tablekit.engine.game import specs_of
     from tablekit.games import GAMES
     from tablekit.storage.decks import load_deck
     from tablekit.storage.files import Home
@@ -48,8 +48,8 @@ def game_named(name: str) -> "Game":
 
 
 def print_events(events: Iterable[tuple[float, "Event"]], as_json: bool) -> None:
-    from tablekit.app.event_json import event_json
-    from tablekit.words.language import language
+    from tablekit.runtime.event_json import event_json
+    from tablekit.ui.catalogues import language
 
     for at_s, event in events:
         if as_json:

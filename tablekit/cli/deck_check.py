@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from tablekit.cli.common import AsJson, print_json
-from tablekit.core.errors import KitError
+from tablekit.errors import KitError
 
 
 def deck_check(
@@ -12,7 +12,7 @@ def deck_check(
     as_json: AsJson = False,
 ) -> None:
     """Name the missing and the doubled cards of each set that shows in the photos."""
-    from tablekit.core.game.game import specs_of
+    from tablekit.engine.game import specs_of
     from tablekit.games import DECKS, GAMES
     from tablekit.kiosk.activities.deck_check import Tally
     from tablekit.vision.codes.reader import CardReader

@@ -20,8 +20,8 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Have simulated players play one game, through the whole camera path."""
-    from tablekit.app.recorder import Recording
-    from tablekit.app.replay import Replay
+    from tablekit.runtime.recorder import Recording
+    from tablekit.runtime.replay import Replay
     from tablekit.sim.film import film, some_room
     from tablekit.vision.watcher import Watcher
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from tablekit.core.errors import BadInputError, KitError
+from tablekit.errors import BadInputError, KitError
 
 _PORT = 8081  # beside a kit's own pages
 
@@ -20,14 +20,14 @@ def floor(
     ] = None,
 ) -> None:
     """Serve one page for all of a café's tables."""
-    from tablekit.app.floor.floor import Floor
-    from tablekit.app.settings_sections import settings_file
-    from tablekit.app.web_backend.address import own_address
+    from tablekit.floor.pages.app import make_floor_app
+    from tablekit.floor.server.floor import Floor
     from tablekit.games import GAMES
-    from tablekit.mqtt.broker import broker_at
+    from tablekit.runtime.broker_url import broker_at
+    from tablekit.runtime.settings_sections import settings_file
     from tablekit.storage.files import Home, locked, read_bytes
     from tablekit.storage.text import decode
-    from tablekit.web.floor.app import make_floor_app
+    from tablekit.web.kit.address import own_address
     from tablekit.web.server import serve
 
     logging.basicConfig(format="%(message)s")
@@ -52,10 +52,10 @@ def set_up_broker(
     etc: Annotated[Path, typer.Option()] = Path("/etc"),
 ) -> None:
     """The installer's step: write Mosquitto's files, and print each table's line."""
-    from tablekit.app.floor import broker_setup
-    from tablekit.app.web_backend.address import own_address
-    from tablekit.mqtt.access import HOME_ASSISTANT, is_table_login
-    from tablekit.mqtt.broker import Broker
+    from tablekit.floor.protocol.access import HOME_ASSISTANT, is_table_login
+    from tablekit.floor.server import broker_setup
+    from tablekit.runtime.broker_url import Broker
+    from tablekit.web.kit.address import own_address
 
     logins, host = broker_setup.set_up_broker(etc, tables), own_address() or f"{socket.gethostname()}.local"
     print("Give each table, this one too, a line of its own. Paste it into the table's staff page, under")
@@ -68,7 +68,7 @@ def set_up_broker(
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    from tablekit.app.web_backend.address import listen, why_not_listening
+    from tablekit.web.kit.address import listen, why_not_listening
 
     try:
         return listen(host, port)

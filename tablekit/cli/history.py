@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from tablekit.cli.common import GAME_HELP, AsJson, game_named, print_json
-from tablekit.core.errors import BadInputError
+from tablekit.errors import BadInputError
 
 _LISTED, _TOPICS_LISTED = 20, 10
 

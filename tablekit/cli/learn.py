@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tablekit.cli.common import AsJson, place_of, print_json
-from tablekit.core.errors import BadInputError
+from tablekit.errors import BadInputError
 
 if TYPE_CHECKING:
-    from tablekit.core.table.card import CardSpec
+    from tablekit.table.card import CardSpec
 
 
 def learn(
@@ -22,10 +22,10 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Learn a batch of a bought ito deck from a photo. A card that was learned before is learned again."""
-    from tablekit.core.table.learned_deck import learnable
     from tablekit.games import DECKS
     from tablekit.storage.decks import add_pictures, load_or_start
     from tablekit.storage.files import Home
+    from tablekit.table.learned_deck import learnable
     from tablekit.vision.learned.learn import RenumberingError, batch_in, check_numbering, pictures_of
     from tablekit.vision.photo.reading import open_colour_photo
 

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tablekit.cli.common import GAME_HELP, AsJson, DeckName, finder_for, game_named, print_events
-from tablekit.core.errors import BadInputError
-from tablekit.core.game.option import Value, defaults
+from tablekit.engine.option import Value, defaults
+from tablekit.errors import BadInputError
 
 if TYPE_CHECKING:
-    from tablekit.core.game.game import Game
+    from tablekit.engine.game import Game
 
 _RECORDED_PLAYERS = 2
 
@@ -27,10 +27,10 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Referee a recording, and print its events."""
-    from tablekit.app.replay import Replay
-    from tablekit.core.table.learned_deck import learnable
     from tablekit.devices.video import frames_of
+    from tablekit.runtime.replay import Replay
     from tablekit.storage.presses import read_presses
+    from tablekit.table.learned_deck import learnable
     from tablekit.vision.watcher import Watcher
 
     chosen = game_named(game)
@@ -48,7 +48,7 @@ def replay(
 
 def _values(game: "Game", cards: int | None, players: int | None, rules: list[str]) -> dict[str, Value]:
     from tablekit.storage.settings import allowed, as_meant
-    from tablekit.words.language import language
+    from tablekit.ui.catalogues import language
 
     options = {option.key: option for option in (*game.table_options, *game.deck.house_rules)}
     values: dict[str, Value] = {} if cards is None else {"cards": cards}

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablekit.core.errors import BadInputError, KitError
-from tablekit.core.game.option import Settings
 from tablekit.devices.camera_source import CameraSource, camera_source
+from tablekit.engine.option import Settings
+from tablekit.errors import BadInputError, KitError
 
 if TYPE_CHECKING:
-    from tablekit.app.loop import Loop
-    from tablekit.app.rigs import Rig
-    from tablekit.app.session import Session
+    from tablekit.runtime.loop import Loop
+    from tablekit.runtime.rigs import Rig
+    from tablekit.runtime.session import Session
 
 
 class RigName(StrEnum):
@@ -67,7 +67,7 @@ def _list_cameras(rig: RigName) -> None:
 
 
 def usual_rig(off_a_pi: RigName) -> RigName:
-    from tablekit.app.rigs import is_raspberry_pi
+    from tablekit.runtime.rigs import is_raspberry_pi
 
     return RigName.PI if is_raspberry_pi() else off_a_pi
 
@@ -78,8 +78,8 @@ def open_session(
 ) -> Iterator["Session"]:
     from concurrent.futures import ThreadPoolExecutor
 
-    from tablekit.app.session import Session
     from tablekit.games import GAMES
+    from tablekit.runtime.session import Session
     from tablekit.storage.files import Home, locked
 
     logging.basicConfig(format="%(message)s")
@@ -92,9 +92,17 @@ def open_session(
         yield session
 
 
+def loop_of(session: "Session", rig: "Rig", is_unattended: bool = False) -> "Loop":
+    from tablekit.floor.table_side.link import FloorLink
+    from tablekit.runtime.loop import Loop
+    from tablekit.web.kit.backend import WebBackend
+
+    return Loop(session, rig, (WebBackend, FloorLink), is_unattended)
+
+
 def rig_named(name: RigName, settings: Settings, source: CameraSource | None = None) -> "Rig":
-    from tablekit.app.rigs import laptop_rig, pi_rig, rig_with_no_camera
     from tablekit.games import DECKS
+    from tablekit.runtime.rigs import laptop_rig, pi_rig, rig_with_no_camera
     from tablekit.storage.files import Home
 
     if name is RigName.SIM:

@@ -9,12 +9,13 @@ from tablekit.cli.rig_options import (
     CameraToUse,
     RigName,
     keep_running,
+    loop_of,
     open_session,
     rig_named,
     source_named,
     usual_rig,
 )
-from tablekit.core.errors import BadInputError
+from tablekit.errors import BadInputError
 
 
 def run(
@@ -32,10 +33,9 @@ def run(
     ] = False,
 ) -> None:
     """Start the kiosk."""
-    from tablekit.app.loop import Loop
-    from tablekit.app.recorder import prepare_folder
-    from tablekit.app.rigs import is_raspberry_pi
-    from tablekit.screen.display import is_connected
+    from tablekit.devices.screen.display import is_connected
+    from tablekit.runtime.recorder import prepare_folder
+    from tablekit.runtime.rigs import is_raspberry_pi
 
     source = source_named(camera, rig)
     if rig is RigName.NONE and record:
@@ -49,4 +49,4 @@ def run(
     name = rig or usual_rig(RigName.SIM if source is None else RigName.LAPTOP)
     with open_session(record, kiosk, rig is RigName.PI or is_raspberry_pi(), name is RigName.SIM) as session:
         chosen = rig_named(name, session.kiosk.settings, source)
-        keep_running(Loop(session, chosen, is_unattended=kiosk))
+        keep_running(loop_of(session, chosen, is_unattended=kiosk))

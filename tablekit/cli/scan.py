@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from tablekit.cli.common import AsJson, DeckName, finder_for, place_of, print_json
-from tablekit.core.errors import BadInputError
+from tablekit.errors import BadInputError
 
 
 def scan(
@@ -19,9 +19,9 @@ def scan(
     """Read the cards in each photo. A bad file is reported, and the rest are still read."""
     import cv2
 
-    from tablekit.core.table.table import Cause
     from tablekit.games import DECKS
     from tablekit.storage.files import write_safely
+    from tablekit.table.table import Cause
     from tablekit.vision.codes.reader import CardReader
     from tablekit.vision.codes.unread_cause import cause_of
     from tablekit.vision.photo.reading import annotated, open_colour_photo, open_photo, read_cards

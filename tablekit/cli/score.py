@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from tablekit.cli.common import AsJson, print_json
-from tablekit.core.errors import BadInputError
+from tablekit.errors import BadInputError
 
 
 def score(
@@ -13,10 +13,10 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score one row as Niji no Ito does."""
-    from tablekit.games.ito.cards.specs import HIGHEST
+    from tablekit.decks.ito.specs import HIGHEST
     from tablekit.games.ito.rules import words
     from tablekit.games.ito.rules.scoring import score_row, verdicts
-    from tablekit.words.language import language
+    from tablekit.ui.catalogues import language
 
     row: list[int] = []
     for typed in re.findall(r"[^\s,;、]+", unicodedata.normalize("NFKC", " ".join(numbers))):

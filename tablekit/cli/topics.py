@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from tablekit.cli.common import AsJson, print_json
-from tablekit.core.errors import BadInputError
+from tablekit.errors import BadInputError
 
 
 def topics(
@@ -23,11 +23,11 @@ def topics(
     as_json: AsJson = False,
 ) -> None:
     """Check a topic pack, and list its topics."""
-    from tablekit.core.ui.language import ENGLISH
     from tablekit.storage.files import Home
-    from tablekit.storage.packs import add_pack, read_list
-    from tablekit.storage.topic_lists import Reading
-    from tablekit.words.fonts import font_advice
+    from tablekit.topics.lists import Reading
+    from tablekit.topics.packs import add_pack, read_list
+    from tablekit.ui.fonts import font_advice
+    from tablekit.ui.language import ENGLISH
 
     names = tuple(next(csv.reader([columns], skipinitialspace=True))) if columns else ()
     if columns is not None and (len(names) not in (1, 3) or not all(name.strip() for name in names[len(names) > 1 :])):

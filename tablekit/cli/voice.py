@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tablekit.core.errors import BadInputError
+from tablekit.errors import BadInputError
 
 
 def voice(

@@ -5,10 +5,11 @@ from typing import Protocol, runtime_checkable
 
 import cv2
 
-from tablekit.core.errors import KitError
-from tablekit.core.game.option import Values
-from tablekit.core.table.frame import FRAMES_PER_S as FRAMES_PER_S
-from tablekit.core.table.frame import Array, Frame
+from tablekit.engine.option import Values
+from tablekit.errors import KitError
+from tablekit.table.frame import Array, Frame
+
+LONGEST_LOOK_S = 90.0  # opening and calibration both focus, which has taken 25 s
 
 
 class CameraError(KitError):
@@ -49,3 +50,18 @@ class Adjustable(Camera, Protocol):
 
 def frame_of(bgr: Array, at_s: float) -> Frame:
     return Frame(at_s, cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY), bgr)
+
+
+@dataclass(frozen=True)
+class CameraBusy:
+    """The camera is being adjusted, and may send no picture for this long."""
+
+    for_s: float
+
+
+@dataclass(frozen=True)
+class CameraLost:
+    """No table can be seen. If `is_bug`, the fault is in the kit's own code and not in the camera."""
+
+    cause: str
+    is_bug: bool = False

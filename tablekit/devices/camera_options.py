@@ -1,8 +1,8 @@
 """The camera's settings. They are apart from the rest so that reading the settings does not load OpenCV."""
 
-from tablekit.core.game.option import Option
-from tablekit.core.ui.message import msg
 from tablekit.devices.camera_source import HIGHEST_INDEX
+from tablekit.engine.option import Option
+from tablekit.ui.message import msg
 
 CAMERA_OPTIONS = (
     Option("index", msg("Which camera, if there are several"), 0, limits=(0, HIGHEST_INDEX)),

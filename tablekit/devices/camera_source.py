@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 from urllib.parse import urlsplit
 
-from tablekit.core.errors import BadInputError
+from tablekit.errors import BadInputError
 
 HIGHEST_INDEX = 63
 _SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")

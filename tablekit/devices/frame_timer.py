@@ -3,7 +3,7 @@
 import math
 from typing import Protocol, runtime_checkable
 
-from tablekit.core.table.frame import FASTEST_FRAMES_PER_S, FRAMES_PER_S
+from tablekit.table.frame import FASTEST_FRAMES_PER_S, FRAMES_PER_S
 
 # Frames come at the camera's own times. One that is early by less than this is the nearest to when it was due.
 _EARLY_S = 0.45 / FASTEST_FRAMES_PER_S

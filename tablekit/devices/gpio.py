@@ -7,10 +7,10 @@ from typing import Any
 import gpiozero
 from gpiozero.tones import Tone
 
-from tablekit.core.errors import KitError
-from tablekit.core.game.option import Values
-from tablekit.core.ui.buttons import Button, Press
 from tablekit.devices.pins import lights_of, player_pins
+from tablekit.engine.option import Values
+from tablekit.errors import KitError
+from tablekit.ui.buttons import Button, Press
 
 # The header's chip has had different numbers under different kernels, but keeps its label.
 _HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")

@@ -4,11 +4,11 @@ from typing import Any
 
 import cv2
 
-from tablekit.core.game.option import Values
-from tablekit.core.table.frame import Array, Frame, thumbnail_of
 from tablekit.devices.camera import CameraError, FoundCamera, frame_of
 from tablekit.devices.frame_timer import FrameTimer
 from tablekit.devices.yuv_frame import YuvFrame
+from tablekit.engine.option import Values
+from tablekit.table.frame import Array, Frame, thumbnail_of
 
 _WAIT_S = 2.0
 _FOCUS_WAIT_S = 30.0  # over a plain table it has taken 25 s

@@ -2,9 +2,9 @@
 
 import re
 
-from tablekit.core.game.option import Option, Values, switch
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.message import Words, msg
+from tablekit.engine.option import Option, Values, switch
+from tablekit.ui.buttons import Button
+from tablekit.ui.message import Words, msg
 
 _FIRST, _LAST = 2, 27
 PIN_OPTIONS = (

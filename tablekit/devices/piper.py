@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from tablekit.core.errors import KitError
+from tablekit.errors import KitError
 
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 _REQUIREMENT = "piper-tts>=1.3,<2"

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from tablekit.core.errors import KitError
+from tablekit.errors import KitError
 
 
 def shut_down() -> None:

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import numpy as np
 import pygame
 
-from tablekit.core.errors import KitError
 from tablekit.devices.sound_cards import SoundCard, best_card
+from tablekit.errors import KitError
 from tablekit.library_output import silenced
 
 _RATE_HZ = 22_050

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from tablekit.core.errors import KitError
 from tablekit.devices.voices import Voice
+from tablekit.errors import KitError
 
 STALE_S = 8.0
 _MOST_WAITING = 12

@@ -10,11 +10,11 @@ import av
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Frame
 from tablekit.devices.camera import CameraError, frame_of
 from tablekit.devices.camera_source import StreamAddress
 from tablekit.devices.frame_timer import FrameTimer
 from tablekit.devices.video import ANY_METADATA, frame_from
+from tablekit.table.frame import Frame
 
 OPEN_S, SILENCE_S = 10.0, 5.0
 # By itself FFmpeg studies several seconds of a stream first, and takes RTSP over UDP, which tears pictures on Wi-Fi.

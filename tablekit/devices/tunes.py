@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
-from tablekit.core.game.event import Cue
+from tablekit.engine.event import Cue
 
 # Hertz (0 for a rest) and seconds. All lie within the 220 to 880 Hz of a passive buzzer's default range, and all
 # differ in rhythm too, for a buzzer with one pitch.

@@ -10,11 +10,11 @@ from typing import Any, cast
 import av
 import numpy as np
 
-from tablekit.core.errors import BadInputError
-from tablekit.core.table.frame import FRAMES_PER_S, Array, Frame
 from tablekit.devices.camera import frame_of
 from tablekit.devices.frame_timer import FrameTimer
 from tablekit.devices.yuv_frame import YuvFrame
+from tablekit.errors import BadInputError
+from tablekit.table.frame import FRAMES_PER_S, Array, Frame
 
 MOST_MEGAPIXELS = 36
 _FULL_RANGE = 2  # FFmpeg's AVCOL_RANGE_JPEG

@@ -5,8 +5,8 @@ from pathlib import Path
 import av
 import cv2
 
-from tablekit.core.errors import KitError
-from tablekit.core.table.frame import FASTEST_FRAMES_PER_S, FRAMES_PER_S, Array, Frame
+from tablekit.errors import KitError
+from tablekit.table.frame import FASTEST_FRAMES_PER_S, FRAMES_PER_S, Array, Frame
 
 # An ordinary MP4 gets its index when it is closed. One written in fragments plays up to wherever it was cut.
 _IN_FRAGMENTS = {"movflags": "empty_moov", "frag_duration": "500000", "flush_packets": "1"}

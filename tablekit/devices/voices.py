@@ -7,7 +7,7 @@ import wave
 from pathlib import Path
 from typing import Protocol
 
-from tablekit.core.errors import KitError
+from tablekit.errors import KitError
 
 _WORDS_PER_MINUTE = 165
 _TIMEOUT_S = 10

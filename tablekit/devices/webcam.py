@@ -6,11 +6,11 @@ from pathlib import Path
 
 import cv2
 
-from tablekit.core.game.option import Values
-from tablekit.core.table.frame import FASTEST_FRAMES_PER_S, Frame
 from tablekit.devices.camera import CameraError, FoundCamera, frame_of
 from tablekit.devices.camera_source import HIGHEST_INDEX
 from tablekit.devices.frame_timer import FrameTimer
+from tablekit.engine.option import Values
+from tablekit.table.frame import FASTEST_FRAMES_PER_S, Frame
 
 _WANTED_SIZE = (1920, 1080)
 # Windows' usual backend can take many seconds to open a camera, and as long again for each setting.

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import cv2
 
-from tablekit.core.table.frame import Array, Frame, Sampler
+from tablekit.table.frame import Array, Frame, Sampler
 
 _VIDEO_BLACK, _VIDEO_LUMA_LEVELS, _VIDEO_CHROMA_LEVELS = 16, 219, 224
 

@@ -1,1 +1,1 @@
-"""The flow from the title to a game and back, and every page on the way. No I/O and no clock."""
+"""The flow from the title to a game and back, every page on the way, and calibration and learning."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tablekit.core.ui.message import Words
+from tablekit.ui.message import Words
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from tablekit.core.game.game import Game
-from tablekit.core.game.option import Option, Values, switch
-from tablekit.core.ui.message import msg
+from tablekit.engine.game import Game
+from tablekit.engine.option import Option, Values, switch
+from tablekit.ui.message import msg
 
 LANGUAGE = Option("language", msg("Language"), "en", ("en", "ja"), names=("English", "日本語"))
 GUEST_OPTIONS = (

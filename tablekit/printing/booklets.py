@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from tablekit.core.game.game import Print
-from tablekit.core.geometry import ORIGIN, Point
-from tablekit.core.ui.drawing import Drawing, Group
-from tablekit.core.ui.language import Language
-from tablekit.core.ui.message import Words, msg
+from tablekit.engine.game import Print
+from tablekit.geometry import ORIGIN, Point
 from tablekit.printing.folding import folded_sheets
 from tablekit.printing.low_ink import low_ink
 from tablekit.printing.paper import Paper, footer
 from tablekit.printing.pdf import Document
 from tablekit.printing.sheets import BLEED_MM, Placing, Sheet, lay_out
+from tablekit.ui.drawing import Drawing, Group
+from tablekit.ui.language import Language
+from tablekit.ui.message import Words, msg
 
 
 class Layout(StrEnum):

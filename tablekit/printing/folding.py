@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from tablekit.core.game.game import Print
-from tablekit.core.geometry import Point
-from tablekit.core.ui.drawing import Rect, Shape
+from tablekit.engine.game import Print
+from tablekit.geometry import Point
 from tablekit.printing.paper import Paper
 from tablekit.printing.sheets import BLEED_MM, Placing, Sheet, capacity, lay_out, marks_round
+from tablekit.ui.drawing import Rect, Shape
 
 _CREASE = "#d0202a"
 

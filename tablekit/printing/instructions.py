@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from tablekit.core.game.game import Deck, Game, Lesson
-from tablekit.core.table.card import Role
-from tablekit.core.ui.drawing import Circle, Drawing, Group, Rect, Shape, Text
-from tablekit.core.ui.language import Language
-from tablekit.core.ui.message import Words, msg
-from tablekit.core.ui.motifs import cloud, rainbow
-from tablekit.core.ui.palette import GOLD, INK, NIGHT, RAINBOW, WHITE, mix
+from tablekit.engine.game import Deck, Game, Lesson
 from tablekit.printing.booklets import Style
 from tablekit.printing.paper import sheets_pdf
+from tablekit.table.card import Role
+from tablekit.ui.drawing import Circle, Drawing, Group, Rect, Shape, Text
+from tablekit.ui.language import Language
+from tablekit.ui.message import Words, msg
+from tablekit.ui.motifs import cloud, rainbow
+from tablekit.ui.palette import GOLD, INK, NIGHT, RAINBOW, WHITE, mix
 
 _GAP_MM = 4
 _HEADER_MM, _INTRODUCTION_MM, _BUTTONS_MM = 20, 38, 17

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 
-from tablekit.core.game.game import Deck, Game, Print
-from tablekit.core.ui.language import Language
-from tablekit.core.ui.message import Words
+from tablekit.engine.game import Deck, Game, Print
 from tablekit.printing.booklets import Layout, Style, booklet_pdf
 from tablekit.printing.instructions import instructions_pdf
 from tablekit.printing.offset_sheet import offset_sheet_pdf
@@ -19,6 +17,8 @@ from tablekit.printing.touch.labels import labels_of
 from tablekit.printing.touch.reliefs import reliefs_pdf
 from tablekit.printing.touch.slate_guide import slate_guide_pdf
 from tablekit.printing.tuckbox import tuckbox_pdf
+from tablekit.ui.language import Language
+from tablekit.ui.message import Words
 
 _PICTURES_DRAWN_AT_DPI = 254  # or finer: an edge is then within a tenth of a millimetre
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tablekit.core.geometry import Point
-from tablekit.core.ui.drawing import Circle, Colour, Drawing, Group, Line, Polygon, Rect, Shape, Text
-from tablekit.core.ui.palette import INK, PAPER, WHITE, mix, rgb
+from tablekit.geometry import Point
+from tablekit.ui.drawing import Circle, Colour, Drawing, Group, Line, Polygon, Rect, Shape, Text
+from tablekit.ui.palette import INK, PAPER, WHITE, mix, rgb
 
 _LARGE_MM2 = 330  # more than a token, whose colour is its whole point
 _FILL_TINT, _LINE_TINT = 0.16, 0.6

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from tablekit.core.geometry import Point
-from tablekit.core.ui.drawing import Drawing, Group, Line, Shape, Text
-from tablekit.core.ui.language import Language
-from tablekit.core.ui.message import Words, msg
-from tablekit.core.ui.palette import BLACK, INK
+from tablekit.geometry import Point
 from tablekit.printing.booklets import Style
 from tablekit.printing.paper import sheets_pdf
+from tablekit.ui.drawing import Drawing, Group, Line, Shape, Text
+from tablekit.ui.language import Language
+from tablekit.ui.message import Words, msg
+from tablekit.ui.palette import BLACK, INK
 
 MOST_OFFSET_MM = 5
 

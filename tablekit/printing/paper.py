@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from tablekit.core.ui.drawing import Drawing, Line, Rect, Text, points
-from tablekit.core.ui.language import Language
-from tablekit.core.ui.message import Words, msg
-from tablekit.core.ui.palette import BLACK, INK
 from tablekit.printing.pdf import pages_pdf
+from tablekit.ui.drawing import Drawing, Line, Rect, Text, points
+from tablekit.ui.language import Language
+from tablekit.ui.message import Words, msg
+from tablekit.ui.palette import BLACK, INK
 
 # Home printers reach to within a quarter of an inch of the edge.
 REACH_MM = 6.4

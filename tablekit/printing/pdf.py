@@ -10,13 +10,13 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from tablekit.core.errors import BadInputError
-from tablekit.core.geometry import Point
-from tablekit.core.ui.drawing import Circle, Drawing, Grid, Group, Line, Polygon, Rect, Shape, Text
-from tablekit.core.ui.language import Language
-from tablekit.core.ui.message import msg, sentences
-from tablekit.words.fonts import Font, font_advice, main_font
-from tablekit.words.layout import lay_out
+from tablekit.errors import BadInputError
+from tablekit.geometry import Point
+from tablekit.ui.drawing import Circle, Drawing, Grid, Group, Line, Polygon, Rect, Shape, Text
+from tablekit.ui.fonts import Font, font_advice, main_font
+from tablekit.ui.language import Language
+from tablekit.ui.message import msg, sentences
+from tablekit.ui.text_layout import lay_out
 
 _STAMP_REACH_MM = 150
 _MANY_POLYGONS = 6

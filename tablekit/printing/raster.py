@@ -5,10 +5,10 @@ import threading
 import pypdfium2
 from PIL import Image
 
-from tablekit.core.game.game import Print
-from tablekit.core.ui.drawing import Group
-from tablekit.core.ui.language import Language
+from tablekit.engine.game import Print
 from tablekit.printing.pdf import pages_pdf
+from tablekit.ui.drawing import Group
+from tablekit.ui.language import Language
 
 MM_PER_INCH = 25.4
 # PDFium is not thread-safe, and fills rectangles to whole pixels: small pictures are drawn large, then reduced.

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from tablekit.core.errors import BadInputError
-from tablekit.core.game.game import Print
-from tablekit.core.geometry import Point
-from tablekit.core.ui.drawing import Colour, Drawing, Line, Rect, points
-from tablekit.core.ui.palette import BLACK
+from tablekit.engine.game import Print
+from tablekit.errors import BadInputError
+from tablekit.geometry import Point
 from tablekit.printing.paper import Paper
+from tablekit.ui.drawing import Colour, Drawing, Line, Rect, points
+from tablekit.ui.palette import BLACK
 
 BLEED_MM = 1.5
 _MARK_MM = 2.4

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tablekit.core.table.card import CardSpec
-from tablekit.core.ui.drawing import Circle, Drawing, Group, Line, Rect, Shape, Text, points
-from tablekit.core.ui.language import Language
-from tablekit.core.ui.message import Words, msg
-from tablekit.core.ui.palette import INK, RAINBOW, WHITE
 from tablekit.printing.paper import Paper, sheets_pdf
 from tablekit.printing.stickers import LABEL_SHEETS, LabelSheet, Sticker
+from tablekit.table.card import CardSpec
+from tablekit.ui.drawing import Circle, Drawing, Group, Line, Rect, Shape, Text, points
+from tablekit.ui.language import Language
+from tablekit.ui.message import Words, msg
+from tablekit.ui.palette import INK, RAINBOW, WHITE
 
 _MARGIN_MM = 14
 _STEP_MM = 13

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import CardSpec
-from tablekit.core.ui.drawing import Drawing, Group, Rect, Text
-from tablekit.core.ui.language import Language
-from tablekit.core.ui.message import Words, msg
-from tablekit.core.ui.motifs import target
-from tablekit.core.ui.palette import BLACK
+from tablekit.geometry import Point
 from tablekit.printing.paper import Paper, sheets_pdf
+from tablekit.table.card import CardSpec
+from tablekit.table.code_art import target
+from tablekit.ui.drawing import Drawing, Group, Rect, Text
+from tablekit.ui.language import Language
+from tablekit.ui.message import Words, msg
+from tablekit.ui.palette import BLACK
 
 # The code lies low on its label, so that the label ends above the braille at a card's foot.
 _BELOW_CODE_MM = 3.5

@@ -2,15 +2,15 @@
 
 import segno
 
-from tablekit.core.game.game import Box
-from tablekit.core.geometry import Point
-from tablekit.core.ui.drawing import Drawing, Grid, Group, Line, Rect, Shape, Text, points
-from tablekit.core.ui.language import Language
-from tablekit.core.ui.message import Words, msg, sentences
-from tablekit.core.ui.motifs import rainbow
-from tablekit.core.ui.palette import BLACK, INK, PAPER, WHITE
+from tablekit.engine.game import Box
+from tablekit.geometry import Point
 from tablekit.printing.booklets import Style
 from tablekit.printing.paper import sheets_pdf
+from tablekit.ui.drawing import Drawing, Grid, Group, Line, Rect, Shape, Text, points
+from tablekit.ui.language import Language
+from tablekit.ui.message import Words, msg, sentences
+from tablekit.ui.motifs import rainbow
+from tablekit.ui.palette import BLACK, INK, PAPER, WHITE
 
 _PLAY_MM = 3
 _GLUE_MM, _TUCK_MM, _DUST_MM = 10, 16, 14

@@ -3,15 +3,15 @@
 import random
 from collections.abc import Callable, Iterator
 
-from tablekit.core.game.game import Deck
-from tablekit.core.game.script import Script
-from tablekit.core.table.frame import Frame
-from tablekit.core.ui.buttons import Press
-from tablekit.devices.camera import FRAMES_PER_S, frame_of
+from tablekit.devices.camera import frame_of
+from tablekit.engine.game import Deck
+from tablekit.engine.script import Script
 from tablekit.sim.optics import Optics
 from tablekit.sim.renderer import Renderer
 from tablekit.sim.surfaces import SURFACES
 from tablekit.sim.tabletop import TableTop
+from tablekit.table.frame import FRAMES_PER_S, Frame
+from tablekit.ui.buttons import Press
 
 VIEW_MM = (920, 560)
 

@@ -7,28 +7,28 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tablekit.app.rigs import Rig, Window
-from tablekit.core.game.game import Deck, Host, Print
-from tablekit.core.game.script import Flip, Piece
-from tablekit.core.geometry import Point, clamp
-from tablekit.core.table.frame import Frame
-from tablekit.core.ui import page
-from tablekit.core.ui.buttons import Press
-from tablekit.core.ui.drawing import Circle, Drawing, Group, Line, Rect, Shape, Text
-from tablekit.core.ui.message import msg
-from tablekit.core.ui.page import Page
-from tablekit.core.ui.palette import CREAM, GOLD, HUE_BY_ID, INK, MUTED, PANEL, RULE, WHITE
-from tablekit.devices.camera import FRAMES_PER_S, frame_of
+from tablekit.devices.camera import frame_of
+from tablekit.devices.screen.display import Pointer
 from tablekit.devices.speaker import Speaker
-from tablekit.kiosk.activities.calibration import Calibration
+from tablekit.engine.game import Deck, Host, Print
+from tablekit.engine.script import Flip, Piece
+from tablekit.geometry import Point, clamp
 from tablekit.kiosk.activities.deck_check import DeckCheck
+from tablekit.kiosk.calibration.screen import Calibration
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.kiosk.flow.play import Play
-from tablekit.screen.display import Pointer
+from tablekit.runtime.rigs import Rig, Window
 from tablekit.sim.film import VIEW_MM, some_room
 from tablekit.sim.renderer import CRYSTAL_RADIUS_MM, DrawnArm, Renderer, blobs_of
 from tablekit.sim.tabletop import TableTop
 from tablekit.storage.notes import read_note, write_note
+from tablekit.table.frame import FRAMES_PER_S, Frame
+from tablekit.ui import page
+from tablekit.ui.buttons import Press
+from tablekit.ui.drawing import Circle, Drawing, Group, Line, Rect, Shape, Text
+from tablekit.ui.message import msg
+from tablekit.ui.page import Page
+from tablekit.ui.palette import CREAM, GOLD, HUE_BY_ID, INK, MUTED, PANEL, RULE, WHITE
 
 _WINDOW = (1560, 600)
 _TABLE = Rect(16, 20, *VIEW_MM, "#8a5a38", 14)

@@ -7,9 +7,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import ORIGIN, Point
-from tablekit.core.table.frame import Array
+from tablekit.geometry import ORIGIN, Point
 from tablekit.sim.surfaces import clouds
+from tablekit.table.frame import Array
 
 HEIGHT_MM = 800
 _NOISE_MARGIN_PX = 64

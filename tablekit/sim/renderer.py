@@ -8,16 +8,16 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from tablekit.core.game.game import Deck, Print
-from tablekit.core.game.script import MUG, Piece
-from tablekit.core.geometry import ORIGIN, Point
-from tablekit.core.table.frame import Array
-from tablekit.core.ui.palette import HUE_BY_ID, rgb
+from tablekit.engine.game import Deck, Print
+from tablekit.engine.script import MUG, Piece
+from tablekit.geometry import ORIGIN, Point
 from tablekit.printing.raster import MM_PER_INCH, picture_of
 from tablekit.sim import sleeves
 from tablekit.sim.optics import HEIGHT_MM, Optics, Sensor, smear_kernel, transformed
 from tablekit.sim.surfaces import surface
-from tablekit.words.language import language
+from tablekit.table.frame import Array
+from tablekit.ui.catalogues import language
+from tablekit.ui.palette import HUE_BY_ID, rgb
 
 CRYSTAL_RADIUS_MM = 5.5
 SKINS = ((168, 192, 232), (120, 156, 208), (78, 110, 160), (44, 62, 98))

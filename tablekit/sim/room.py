@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from tablekit.core.geometry import ORIGIN, Point, clamp, ease
+from tablekit.geometry import ORIGIN, Point, clamp, ease
 
 Tint: TypeAlias = tuple[float, float, float]  # BGR
 WHITE: Tint = (1, 1, 1)

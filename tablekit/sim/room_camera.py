@@ -7,13 +7,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tablekit.core.game.game import Deck
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
-from tablekit.core.table.frame import Array
+from tablekit.engine.game import Deck
+from tablekit.engine.script import Piece
+from tablekit.geometry import Point
 from tablekit.sim.optics import HEIGHT_MM, Optics, Sensor, smear_kernel, transformed
 from tablekit.sim.renderer import EXPOSURE_S, DrawnArm, Renderer, blobs_of, printed
 from tablekit.sim.room import Room, Sun
+from tablekit.table.frame import Array
 
 _MARGIN_MM = 45  # of table round the view, for a camera that moves
 _SHRINK = 4  # light is worked out at this much less than full size

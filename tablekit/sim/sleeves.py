@@ -6,8 +6,8 @@ import random
 import cv2
 import numpy as np
 
-from tablekit.core.game.script import Piece
-from tablekit.core.table.frame import Array
+from tablekit.engine.script import Piece
+from tablekit.table.frame import Array
 
 RIM_MM = 1.8
 RIM_HAZE = 0.3  # the share of white in the double plastic past the card's edge

@@ -5,7 +5,7 @@ import string
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 
 SURFACES = ("wood", "white", "black", "checked", "newsprint", "felt")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from tablekit.core.game.script import (
+from tablekit.engine.script import (
     Act,
     Answer,
     AtOnce,
@@ -19,11 +19,11 @@ from tablekit.core.game.script import (
     Take,
     Wait,
 )
-from tablekit.core.geometry import Point, ease
-from tablekit.core.ui.buttons import Button, Press
-from tablekit.devices.camera import FRAMES_PER_S
+from tablekit.geometry import Point, ease
 from tablekit.sim.optics import HEIGHT_MM
 from tablekit.sim.renderer import DrawnArm
+from tablekit.table.frame import FRAMES_PER_S
+from tablekit.ui.buttons import Button, Press
 
 _OFF_TABLE_MM, _SEAT_MM = 480, 700
 _REACH_S, _MOMENT_S = 0.5, 0.1

@@ -1,1 +1,1 @@
-"""The files that users keep: settings, history, topic packs and presses."""
+"""The data folder: settings, the history, learned decks, the PIN and presses."""

@@ -6,7 +6,7 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-from tablekit.core.errors import KitError
+from tablekit.errors import KitError
 from tablekit.storage import damage
 from tablekit.storage.database import connect
 from tablekit.storage.files import stamp_of

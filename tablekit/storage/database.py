@@ -3,8 +3,8 @@
 import sqlite3
 from pathlib import Path
 
-from tablekit.core.errors import KitError
-from tablekit.core.ui.message import msg
+from tablekit.errors import KitError
+from tablekit.ui.message import msg
 
 FORMAT = 1
 _SCHEMA = f"""

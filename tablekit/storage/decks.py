@@ -8,11 +8,11 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from tablekit.core.errors import BadInputError
-from tablekit.core.table.learned_deck import PICTURE_PX, LearnedDeck
-from tablekit.core.ui.message import listed, msg
+from tablekit.errors import BadInputError
 from tablekit.storage.files import Home, read_bytes, write_safely
 from tablekit.storage.moving import copy_aside
+from tablekit.table.learned_deck import PICTURE_PX, LearnedDeck
+from tablekit.ui.message import listed, msg
 
 FORMAT = 1
 MOST_DECKS = 8

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import platformdirs
 
-from tablekit.core.errors import BadInputError, KitError
-from tablekit.core.ui.message import Words, msg
+from tablekit.errors import BadInputError, KitError
+from tablekit.ui.message import Words, msg
 
 # A file's path, with the time of its last change and its size, which tell whether it has changed.
 Stamp = tuple[Path, int, int]

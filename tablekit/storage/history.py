@@ -8,12 +8,12 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from tablekit.core.errors import KitError
-from tablekit.core.ui.message import msg, sentences
+from tablekit.errors import KitError
 from tablekit.storage import export
 from tablekit.storage.damage import is_damage, is_emptied
 from tablekit.storage.database import connect
 from tablekit.storage.files import cause_of
+from tablekit.ui.message import msg, sentences
 
 Entry = dict[str, Any]
 

@@ -7,8 +7,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from tablekit.core.errors import KitError
-from tablekit.core.game.match import Match, SavedMatch, Setup, Step
+from tablekit.engine.match import Match, SavedMatch, Setup, Step
+from tablekit.errors import KitError
 from tablekit.storage import damage, reserve
 from tablekit.storage.database import connect
 

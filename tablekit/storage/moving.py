@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
-from tablekit.core.errors import KitError
+from tablekit.errors import KitError
 from tablekit.storage.files import Home, cannot_write, write_safely
 
 

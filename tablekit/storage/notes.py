@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tablekit.core.errors import BadInputError, IllegalMoveError
+from tablekit.errors import BadInputError, IllegalMoveError
 from tablekit.storage import reserve
 from tablekit.storage.files import read_bytes, write_safely
 

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 
-from tablekit.core.errors import BadInputError
+from tablekit.errors import BadInputError
 from tablekit.storage.files import write_safely
 
 FEWEST_DIGITS, MOST_DIGITS = 4, 12

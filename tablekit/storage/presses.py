@@ -6,11 +6,11 @@ import re
 import unicodedata
 from pathlib import Path
 
-from tablekit.core.errors import BadInputError
-from tablekit.core.ui.buttons import DIGITS, HOLD_S, HOLDABLE, UNDO, Button, Chosen, Digit, Input, Press
+from tablekit.errors import BadInputError
 from tablekit.storage import spreadsheets
 from tablekit.storage.files import read_bytes
 from tablekit.storage.text import decode
+from tablekit.ui.buttons import DIGITS, HOLD_S, HOLDABLE, UNDO, Button, Chosen, Digit, Input, Press
 
 MOST_BYTES = 5_000_000
 HEADER = "seconds,button,held_s,player,choice\n"

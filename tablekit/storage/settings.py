@@ -10,21 +10,12 @@ from functools import reduce
 import tomlkit
 from tomlkit.exceptions import ParseError, TOMLKitError
 
-from tablekit.core.errors import BadInputError
-from tablekit.core.game.option import (
-    Option,
-    Sections,
-    Settings,
-    Value,
-    Values,
-    default_settings,
-    defaults,
-    frozen,
-)
-from tablekit.core.ui.message import Words, msg, sentences
+from tablekit.engine.option import Option, Sections, Settings, Value, Values, default_settings, defaults, frozen
+from tablekit.errors import BadInputError
 from tablekit.storage.files import Home, keep_copy, read_bytes, write_safely
 from tablekit.storage.spreadsheets import line_fault
 from tablekit.storage.text import decode
+from tablekit.ui.message import Words, msg, sentences
 
 FORMAT = 1
 MOST_BYTES = 200_000

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tablekit.core.errors import BadInputError
-from tablekit.core.ui.message import Words, msg
+from tablekit.errors import BadInputError
+from tablekit.ui.message import Words, msg
 
 HEADER_WITHIN_ROWS = 20
 WHOLE_LINES = "\x1f"  # a delimiter that no text holds

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from tablekit.core.errors import KitError
-from tablekit.core.ui.message import msg
+from tablekit.errors import KitError
 from tablekit.storage.files import Home, cause_of, sync_folder, write_safely
 from tablekit.storage.moving import new_folder
+from tablekit.ui.message import msg
 
 _FORWARD, _BACK, _PLAN = ".switching", ".switching-back", ".plan.json"
 

@@ -5,8 +5,8 @@ import unicodedata
 
 import chardet
 
-from tablekit.core.errors import BadInputError
-from tablekit.core.ui.message import msg
+from tablekit.errors import BadInputError
+from tablekit.ui.message import msg
 
 # Settings and presses have few words, and the fewer encodings there are to choose from, the surer the choice is.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "cp1252")

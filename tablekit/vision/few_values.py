@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 
 
 def median(values: Array) -> Array:

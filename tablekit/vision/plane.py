@@ -3,9 +3,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import Role
-from tablekit.core.table.frame import Array
+from tablekit.geometry import Point
+from tablekit.table.card import Role
+from tablekit.table.frame import Array
 from tablekit.vision.few_values import median
 from tablekit.vision.quads import CORNERS, homographies, is_mirrored, project, sides_px
 from tablekit.vision.sighting import Sighting

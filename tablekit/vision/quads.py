@@ -6,8 +6,8 @@ They run clockwise on the card. Places on a target are in modules from its middl
 import cv2
 import numpy as np
 
-from tablekit.core.table.card import TARGET_MODULES
-from tablekit.core.table.frame import Array
+from tablekit.table.card import TARGET_MODULES
+from tablekit.table.frame import Array
 
 HALF = TARGET_MODULES / 2
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32) * HALF

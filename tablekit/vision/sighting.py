@@ -4,9 +4,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import CardSpec, CornerCode
-from tablekit.core.table.frame import Array
+from tablekit.geometry import Point
+from tablekit.table.card import CardSpec, CornerCode
+from tablekit.table.frame import Array
 from tablekit.vision.quads import CORNERS, mapped, project
 
 _SIGNS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)

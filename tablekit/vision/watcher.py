@@ -1,8 +1,8 @@
 from collections.abc import Sequence
 
-from tablekit.core.table.card import CardSpec
-from tablekit.core.table.frame import FRAMES_PER_S, Frame
-from tablekit.core.table.table import Table
+from tablekit.table.card import CardSpec
+from tablekit.table.frame import FRAMES_PER_S, Frame
+from tablekit.table.table import Table
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.learned.search import Finder
 from tablekit.vision.tracking.table_map import TableMap

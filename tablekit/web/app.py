@@ -10,10 +10,10 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 from werkzeug.exceptions import HTTPException
 
-from tablekit.core.errors import KitError
-from tablekit.core.ui.message import Words, msg
+from tablekit.errors import KitError, RefusedError
+from tablekit.ui.message import Words, msg
 from tablekit.web import companion, limits, rendering, spectator, staff
-from tablekit.web.backend import Backend, RefusedError
+from tablekit.web.backend import Backend
 
 _HEADERS = {
     "Content-Security-Policy": (

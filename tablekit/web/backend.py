@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Protocol
 
-from tablekit.core.game.game import Deck, Game
-from tablekit.core.game.option import Sections, Settings
-from tablekit.core.game.topic import Topic
-from tablekit.core.table.hand import Hand
-from tablekit.core.ui.drawing import Drawing
-from tablekit.core.ui.message import Words
+from tablekit.engine.game import Deck, Game
+from tablekit.engine.option import Sections, Settings
+from tablekit.engine.topic import Topic
 from tablekit.kiosk.activities.deck_check import Findings
 from tablekit.kiosk.services import PinCheck
+from tablekit.table.hand import Hand
+from tablekit.ui.drawing import Drawing
+from tablekit.ui.message import Words
 
 
 @dataclass(frozen=True)
@@ -118,14 +118,6 @@ class Reprint:
     title: Words
     print_ids: Sequence[str]
     language: str
-
-
-class RefusedError(Exception):
-    """Something cannot be done, for a reason that the page can give in the table's language."""
-
-    def __init__(self, words: Words, status: int = 409) -> None:
-        self.words = words
-        self.status = status
 
 
 class PlaysSource(Protocol):

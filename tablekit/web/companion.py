@@ -9,13 +9,14 @@ from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 
-from tablekit.core.game.game import decks_of
-from tablekit.core.game.holding import Holder
-from tablekit.core.ui.message import msg, sentences
-from tablekit.core.ui.palette import HUE_BY_ID, HUES
+from tablekit.engine.game import decks_of
+from tablekit.engine.holding import Holder
+from tablekit.errors import RefusedError
 from tablekit.kiosk.options import LANGUAGE
+from tablekit.ui.message import msg, sentences
+from tablekit.ui.palette import HUE_BY_ID, HUES
 from tablekit.web import guide, limits, rendering
-from tablekit.web.backend import Backend, GameInPlay, RefusedError, Snapshot
+from tablekit.web.backend import Backend, GameInPlay, Snapshot
 from tablekit.web.hand import told
 from tablekit.web.prose import lines_of
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from tablekit.core.game.game import Caption, Deck, Game, Lesson
-from tablekit.core.ui.drawing import Rect
-from tablekit.core.ui.message import Joined, Words, listed, msg
+from tablekit.engine.game import Caption, Deck, Game, Lesson
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import Rect
+from tablekit.ui.message import Joined, Words, listed, msg
 from tablekit.web.svg import svg_of
-from tablekit.words.language import language
 
 _LESSON_BOX = Rect(-350, -100, 700, 200)
 _MOST_NAMES = 8

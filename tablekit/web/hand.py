@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tablekit.core.game.game import Caption, Game
-from tablekit.core.game.holding import Holder, Holding
-from tablekit.core.table.card import Role
-from tablekit.core.table.hand import Flaw, Hand
-from tablekit.core.ui.message import Words, listed, msg, plural, sentences
+from tablekit.engine.game import Caption, Game
+from tablekit.engine.holding import Holder, Holding
+from tablekit.table.card import Role
+from tablekit.table.hand import Flaw, Hand
+from tablekit.ui.message import Words, listed, msg, plural, sentences
 from tablekit.web.backend import GameInPlay
 
 _RETAKE = {

@@ -4,8 +4,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tablekit.core.ui.message import Words, msg
-from tablekit.web.backend import RefusedError
+from tablekit.errors import RefusedError
+from tablekit.ui.message import Words, msg
 
 PHOTO_BYTES = 16_000_000
 PHOTO_MEGAPIXELS = 26

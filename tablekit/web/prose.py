@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from tablekit.core.ui.message import Joined, Words, msg
+from tablekit.ui.message import Joined, Words, msg
 from tablekit.web.rendering import say
 
 _STOPS = ".!?。！？"

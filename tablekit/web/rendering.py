@@ -5,13 +5,12 @@ from collections.abc import Callable, Mapping
 from flask import Flask, Response, abort, current_app, render_template, request, send_file
 from jinja2 import StrictUndefined, pass_context
 
-from tablekit.core.errors import BadInputError, KitError
-from tablekit.core.ui import palette
-from tablekit.core.ui.message import Joined, Message, Words, msg
+from tablekit.errors import BadInputError, KitError, RefusedError
 from tablekit.kiosk.options import LANGUAGE
-from tablekit.web.backend import RefusedError
-from tablekit.words.fonts import font_with
-from tablekit.words.language import language
+from tablekit.ui import palette
+from tablekit.ui.catalogues import language
+from tablekit.ui.fonts import font_with
+from tablekit.ui.message import Joined, Message, Words, msg
 
 # Each typeface is found by a letter that it has.
 FONT_LETTERS = {"latin": "A", "japanese": "あ"}

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from flask import Blueprint, Response, request
 from markupsafe import Markup
 
-from tablekit.core.ui import page
-from tablekit.core.ui.drawing import Drawing, Rect
-from tablekit.core.ui.message import msg
+from tablekit.ui import page
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import Drawing, Rect
+from tablekit.ui.message import msg
 from tablekit.web import rendering
 from tablekit.web.backend import Backend
 from tablekit.web.svg import svg_of
-from tablekit.words.language import language
 
 # While something moves, the screen changes thirty times a second.
 _SOONEST_REDRAW_S = 0.25

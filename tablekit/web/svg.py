@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from html import escape
 
-from tablekit.core.geometry import Point
-from tablekit.core.ui.drawing import Circle, Drawing, Grid, Group, Line, Polygon, Rect, Shape, Text, texts_in
-from tablekit.core.ui.language import Language
-from tablekit.words.fonts import main_font
-from tablekit.words.layout import lay_out
+from tablekit.geometry import Point
+from tablekit.ui.drawing import Circle, Drawing, Grid, Group, Line, Polygon, Rect, Shape, Text, texts_in
+from tablekit.ui.fonts import main_font
+from tablekit.ui.language import Language
+from tablekit.ui.text_layout import lay_out
 
 
 def svg_of(drawing: Drawing, box: Rect, language: Language, is_decoration: bool = False) -> str:

@@ -14,11 +14,11 @@ import pillow_heif
 import pytest
 from PIL import Image
 
-from tablekit.app.doctor_buttons import check_buttons
-from tablekit.core.errors import BadInputError, KitError
+from tablekit.cli.doctor.buttons import check_buttons
 from tablekit.devices.camera import frame_of
 from tablekit.devices.video import frames_of
 from tablekit.devices.video_writer import VideoFile
+from tablekit.errors import BadInputError, KitError
 from tablekit.storage.files import locked
 from tablekit.vision.photo.reading import open_photo
 from tests.vision.paste import bgr, pasted

@@ -6,18 +6,18 @@ import cv2
 import pytest
 
 from benchmarks.designs import art_of, laid_out, learned_deck, photo_of
-from tablekit.app.recorder import Recording
-from tablekit.core.game.script import Piece, Wait
-from tablekit.core.geometry import Point
-from tablekit.core.table.timings import HELD_UP_S
 from tablekit.devices.camera import frame_of
+from tablekit.engine.script import Piece, Wait
 from tablekit.games import GAMES
 from tablekit.games.ito.rules.state import Mode
 from tablekit.games.ito.sim.untidy import UntidyTable
+from tablekit.geometry import Point
+from tablekit.runtime.recorder import Recording
 from tablekit.sim.film import some_room
 from tablekit.sim.renderer import Renderer
 from tablekit.sim.tabletop import TableTop
 from tablekit.storage.decks import add_pictures, load_deck, read_deck
+from tablekit.table.timings import HELD_UP_S
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import shlex
 
 import pytest
 
-from tablekit.app.recorder import Recording
-from tablekit.core.game.script import Push, Script, Take, Wait
-from tablekit.core.ui.buttons import Button
+from tablekit.engine.script import Push, Script, Take, Wait
 from tablekit.games import GAMES
 from tablekit.games.ito.sim.players import lay_row, tiles, turn_row
+from tablekit.runtime.recorder import Recording
 from tablekit.sim.film import film, some_room
+from tablekit.ui.buttons import Button
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 import pytest
 
-from tablekit.app.calibration.calibrator import tune
-from tablekit.core.game.option import defaults
 from tablekit.devices.camera import Adjustable, CameraError
 from tablekit.devices.camera_options import CAMERA_OPTIONS
 from tablekit.devices.picamera import PiCamera, pi_cameras
+from tablekit.engine.option import defaults
 from tablekit.games import DECKS
-from tablekit.kiosk.activities.calibration import Tuning
+from tablekit.kiosk.calibration.calibrator import tune
+from tablekit.kiosk.calibration.screen import Tuning
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.tracking.steady_frame import SteadyFrame
 from tablekit.vision.tracking.thumbnail import Thumbnail

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from tablekit.core.errors import BadInputError
 from tablekit.devices import stream
 from tablekit.devices.camera import CameraError
 from tablekit.devices.camera_source import camera_source
 from tablekit.devices.stream import Stream
+from tablekit.errors import BadInputError
 from tests.devices.phone import PASSWORD, Phone, plain
 
 

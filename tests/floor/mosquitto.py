@@ -8,10 +8,10 @@ import socket
 import subprocess
 from contextlib import closing, contextmanager, suppress
 
-from tablekit.app.floor.broker_setup import set_up_broker
-from tablekit.mqtt.access import is_table_login
-from tablekit.mqtt.broker import broker_at
-from tablekit.mqtt.connection import Connection
+from tablekit.floor.protocol.access import is_table_login
+from tablekit.floor.protocol.connection import Connection
+from tablekit.floor.server.broker_setup import set_up_broker
+from tablekit.runtime.broker_url import broker_at
 from tests.web.cafe import until
 
 

@@ -9,12 +9,12 @@ import subprocess
 import sys
 import threading
 
-from tablekit.app.floor.floor import Floor
-from tablekit.app.floor_link.link import FloorLink
+from tablekit.floor.pages.app import make_floor_app
+from tablekit.floor.server.floor import Floor
+from tablekit.floor.table_side.link import FloorLink
 from tablekit.games import GAMES
-from tablekit.mqtt.broker import broker_at
+from tablekit.runtime.broker_url import broker_at
 from tablekit.storage.pin import Pin
-from tablekit.web.floor.app import make_floor_app
 from tablekit.web.server import serve
 from tests.web.cafe import LOOPBACK_ONLY, PIN, Cafe, Phone, until
 

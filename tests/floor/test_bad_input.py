@@ -8,13 +8,13 @@ import zipfile
 
 import pytest
 
-from tablekit.app import doctor
-from tablekit.app.settings_sections import settings_file
-from tablekit.core.errors import BadInputError
-from tablekit.core.ui.language import ENGLISH
+from tablekit.cli.doctor import checks
+from tablekit.errors import BadInputError
+from tablekit.floor.protocol.messages import MOST_PACKET_BYTES
 from tablekit.games import GAMES
-from tablekit.mqtt.broker import Broker, broker_at, without_password
-from tablekit.mqtt.messages import MOST_PACKET_BYTES
+from tablekit.runtime.broker_url import Broker, broker_at, without_password
+from tablekit.runtime.settings_sections import settings_file
+from tablekit.ui.language import ENGLISH
 from tests.floor.mosquitto import Client, Mosquitto, free_port
 from tests.floor.room import FloorPhone, FloorThread, settings_for
 from tests.web.cafe import PIN, until
@@ -51,17 +51,17 @@ def test_urls_as_people_type_them(url, meant):
     ],
 )
 def test_a_wrong_url_is_named_without_its_password(url, cause):
-    found = doctor.broker(url)
+    found = checks.broker(url)
     assert (found.status, cause in found.detail) == ("failed", True)
     assert "hunter2" not in found.detail + without_password(url)
 
 
 def test_the_doctor_tells_each_fault_apart(broker, tablekit, home):
     here, user = f"127.0.0.1:{broker.port}", broker.table_ids[0]
-    assert [doctor.broker(url).status for url in ("", broker.url(0))] == ["skipped", "ok"]
-    assert "needs a user and a password" in doctor.broker(f"mqtt://{here}").detail
-    assert "No broker answers" in doctor.broker(f"mqtt://127.0.0.1:{free_port()}").detail
-    assert "mqtt:// or mqtts://" in doctor.broker(f"mqtts://{here}").detail
+    assert [checks.broker(url).status for url in ("", broker.url(0))] == ["skipped", "ok"]
+    assert "needs a user and a password" in checks.broker(f"mqtt://{here}").detail
+    assert "No broker answers" in checks.broker(f"mqtt://127.0.0.1:{free_port()}").detail
+    assert "mqtt:// or mqtts://" in checks.broker(f"mqtts://{here}").detail
     home.folder.mkdir()
     home.settings.write_text(settings_for(f"mqtt://{user}:hunter2@{here}"))
     ran = tablekit("doctor", "--rig", "none")
@@ -79,10 +79,10 @@ def test_tls_needs_a_certificate_that_is_trusted(tmp_path, opened, monkeypatch):
     tls = opened(
         Mosquitto(tmp_path / "tls", own_settings=f"allow_anonymous true\ncertfile {certificate}\nkeyfile {key}\n")
     )
-    assert "certificate is not trusted" in doctor.broker(f"mqtts://127.0.0.1:{tls.port}").detail
-    assert "mqtt:// or mqtts://" in doctor.broker(f"mqtt://127.0.0.1:{tls.port}").detail
+    assert "certificate is not trusted" in checks.broker(f"mqtts://127.0.0.1:{tls.port}").detail
+    assert "mqtt:// or mqtts://" in checks.broker(f"mqtt://127.0.0.1:{tls.port}").detail
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-    assert doctor.broker(f"mqtts://127.0.0.1:{tls.port}").status == "ok"
+    assert checks.broker(f"mqtts://127.0.0.1:{tls.port}").status == "ok"
 
 
 def test_staff_see_a_wrong_password_and_mend_it_and_it_is_shown_nowhere(broker, new_kit, caplog):

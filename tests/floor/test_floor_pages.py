@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from tablekit.app.floor import cafe_actions
-from tablekit.app.floor.table_cards import card_of
-from tablekit.app.floor.tables import MOST_TABLES, SILENT_S, Tables
-from tablekit.mqtt.messages import Call, State
-from tablekit.storage.packs import add_pack
-from tablekit.storage.topic_lists import parse_list
-from tablekit.web.floor.app import make_floor_app
+from tablekit.floor.pages.app import make_floor_app
+from tablekit.floor.protocol.messages import Call, State
+from tablekit.floor.server import cafe_actions
+from tablekit.floor.server.table_cards import card_of
+from tablekit.floor.server.tables import MOST_TABLES, SILENT_S, Tables
+from tablekit.topics.lists import parse_list
+from tablekit.topics.packs import add_pack
 from tests.floor.room import FloorPhone, FloorThread
 from tests.web.cafe import Phone, until
 

@@ -7,10 +7,10 @@ from contextlib import closing
 
 import pytest
 
-from tablekit.app.floor_link import result_sender
-from tablekit.core.game.match import Setup
+from tablekit.engine.match import Setup
+from tablekit.floor.table_side import result_sender
+from tablekit.floor.table_side.outbox import MatchResults, Outbox
 from tablekit.storage.history import open_history
-from tablekit.storage.outbox import MatchResults, Outbox
 from tests.floor.room import FloorCommand, FloorPhone
 from tests.web.cafe import until
 

@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 
-from tablekit.mqtt.broker import broker_at
+from tablekit.runtime.broker_url import broker_at
 from tests.install.test_systemd import FOLDER, PROGRAM
 
 pytestmark = pytest.mark.once

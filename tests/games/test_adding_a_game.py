@@ -2,22 +2,22 @@ from contextlib import closing
 
 import pytest
 
-from tablekit.app.session import Session
-from tablekit.app.settings_sections import sections_for
-from tablekit.core.game.game import specs_of
-from tablekit.core.game.option import default_settings
-from tablekit.core.game.script import Lay, Piece, Script, Wait
-from tablekit.core.geometry import Point
-from tablekit.core.ui.buttons import Button, Press
-from tablekit.core.ui.drawing import texts_in
+from tablekit.engine.game import specs_of
+from tablekit.engine.option import default_settings
+from tablekit.engine.script import Lay, Piece, Script, Wait
 from tablekit.games import GAMES
+from tablekit.geometry import Point
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.kiosk.pages.compose import page_of
 from tablekit.kiosk.services import Services
+from tablekit.runtime.session import Session
+from tablekit.runtime.settings_sections import sections_for
 from tablekit.sim.film import film, some_room
 from tablekit.storage.history import open_history
+from tablekit.ui.buttons import Button, Press
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import texts_in
 from tablekit.vision.watcher import Watcher
-from tablekit.words.language import language
 from tests.games.toy_game import GAME
 from tests.story import SPECS, Story
 

@@ -5,21 +5,21 @@ It proves docs/guides/change-the-code.md: it uses nothing but `core`, and nothin
 
 from functools import partial
 
-from tablekit.core.errors import IllegalMoveError
-from tablekit.core.game.event import Cue, Event
-from tablekit.core.game.game import Booklet, Deck, Game, Print, View
-from tablekit.core.game.match import Match, Rules
-from tablekit.core.game.move import Move
-from tablekit.core.game.referee import Referee
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import CardSpec, Role
-from tablekit.core.table.scene import Change
-from tablekit.core.ui import stage
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.drawing import Text
-from tablekit.core.ui.message import listed, msg
-from tablekit.core.ui.motifs import target
-from tablekit.core.ui.palette import CREAM, INK
+from tablekit.engine.event import Cue, Event
+from tablekit.engine.game import Booklet, Deck, Game, Print, View
+from tablekit.engine.match import Match, Rules
+from tablekit.engine.move import Move
+from tablekit.engine.referee import Referee
+from tablekit.errors import IllegalMoveError
+from tablekit.geometry import Point
+from tablekit.table.card import CardSpec, Role
+from tablekit.table.code_art import target
+from tablekit.table.scene import Change
+from tablekit.ui import stage
+from tablekit.ui.buttons import Button
+from tablekit.ui.drawing import Text
+from tablekit.ui.message import listed, msg
+from tablekit.ui.palette import CREAM, INK
 
 CARDS = {f"higher/{n}": CardSpec(f"higher/{n}", Role.FACE, f"HI {n}", 44, 63, Point(0, 9), 1.25) for n in range(1, 6)}
 

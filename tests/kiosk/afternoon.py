@@ -18,12 +18,12 @@ from hypothesis.stateful import (
 )
 from rich.progress import Progress
 
-from tablekit.core.game.match import SavedMatch
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import Role
-from tablekit.core.ui.drawing import texts_in
+from tablekit.engine.match import SavedMatch
 from tablekit.games import GAMES
-from tablekit.words.language import language
+from tablekit.geometry import Point
+from tablekit.table.card import Role
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import texts_in
 from tests.story import Story
 
 # Numbers that no count or clock on screen can be, as the hourglass is kept short.

@@ -3,7 +3,7 @@
 import pytest
 
 from tablekit.games import GAMES
-from tablekit.words.language import language
+from tablekit.ui.catalogues import language
 from tests.scripted import acted
 from tests.story import Story
 

@@ -1,13 +1,13 @@
 from dataclasses import replace
 
-from tablekit.core.game.event import REPEAT
-from tablekit.core.game.game import Booklet
-from tablekit.core.geometry import Point
-from tablekit.core.table.table import Placed, Table
-from tablekit.core.ui.buttons import Button
+from tablekit.engine.event import REPEAT
+from tablekit.engine.game import Booklet
+from tablekit.geometry import Point
 from tablekit.kiosk.activities.deck_check import DeckCheck
 from tablekit.storage.pin import Pin
-from tablekit.words.language import language
+from tablekit.table.table import Placed, Table
+from tablekit.ui.buttons import Button
+from tablekit.ui.catalogues import language
 from tests.games import toy_game
 from tests.games.ito.table import ItoTable
 from tests.story import new_kiosk

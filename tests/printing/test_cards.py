@@ -5,20 +5,20 @@ import pytest
 from PIL import Image
 from pytest import approx
 
-from tablekit.core.geometry import Point
-from tablekit.core.ui.drawing import Circle, Rect, Text, texts_in
-from tablekit.core.ui.palette import HUES, INK, WHITE, rgb
+from tablekit.decks.ito.deck import DECK as ITO
+from tablekit.decks.ito.numbers import NUMERAL_INK
+from tablekit.decks.rainbows.deck import DECK as RAINBOWS
+from tablekit.decks.rainbows.names import MEANINGS, NAMES
+from tablekit.decks.rainbows.specs import ACTIONS
 from tablekit.games import DECKS
-from tablekit.games.ito.cards.deck import DECK as ITO
-from tablekit.games.ito.cards.numbers import NUMERAL_INK
-from tablekit.games.rainbows.cards.deck import DECK as RAINBOWS
-from tablekit.games.rainbows.cards.names import MEANINGS, NAMES
-from tablekit.games.rainbows.cards.specs import ACTIONS
+from tablekit.geometry import Point
 from tablekit.printing.booklets import Layout, Style, booklet_pdf
 from tablekit.printing.low_ink import low_ink
 from tablekit.printing.raster import picture_of
 from tablekit.printing.tuckbox import tuckbox_pdf
-from tablekit.words.language import language
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import Circle, Rect, Text, texts_in
+from tablekit.ui.palette import HUES, INK, WHITE, rgb
 from tests.printing.pages import FOOTER_MM, PRINTS, SPECS, TOLERANCE_MM, pages_of
 
 PX_PER_MM = 8

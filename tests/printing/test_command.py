@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from tablekit.core.ui.message import msg
 from tablekit.games import DECKS, GAMES
 from tablekit.printing.booklets import Style, booklet_pdf
-from tablekit.words.language import language
+from tablekit.ui.catalogues import language
+from tablekit.ui.message import msg
 from tests.printing.pages import pages_of
 
 pytestmark = pytest.mark.once

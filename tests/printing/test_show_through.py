@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from tablekit.games.ito.cards.deck import DECK
+from tablekit.decks.ito.deck import DECK
 from tablekit.printing.raster import picture_of
-from tablekit.words.language import language
+from tablekit.ui.catalogues import language
 
 pytestmark = pytest.mark.once
 

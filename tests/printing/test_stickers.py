@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter
 from pytest import approx
 
-from tablekit.games.rainbows.cards.specs import FACES, in_set
+from tablekit.decks.rainbows.specs import FACES, in_set
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.photo.reading import read_photo
 from tests.printing.pages import SPECS, TOLERANCE_MM, pages_of

@@ -10,17 +10,17 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from tablekit.core.errors import KitError
-from tablekit.core.game.game import Caption, Deck
-from tablekit.core.ui.drawing import Circle, Rect
-from tablekit.core.ui.message import msg
+from tablekit.engine.game import Caption, Deck
+from tablekit.errors import KitError
 from tablekit.games import DECKS
 from tablekit.printing.paper import Paper
 from tablekit.printing.touch.braille import brf, translate
 from tablekit.printing.touch.labels import kept_clear, kept_clear_at, labels_of
 from tablekit.printing.touch.reliefs import overlap, pieces_of
 from tablekit.printing.touch.slate_guide import slate_guide_pdf
-from tablekit.words.language import language
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import Circle, Rect
+from tablekit.ui.message import msg
 from tests.printing.pages import SPECS
 
 PRINTABLES = Path(__file__).parents[2] / "printables"

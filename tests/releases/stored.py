@@ -5,11 +5,11 @@ import shutil
 import sqlite3
 from contextlib import closing, contextmanager
 
-from tablekit.app.session import Session
-from tablekit.app.settings_sections import settings_file
-from tablekit.core.ui.buttons import Button, Press
 from tablekit.games import GAMES
-from tablekit.storage.backup import unpacked
+from tablekit.runtime.backup import unpacked
+from tablekit.runtime.session import Session
+from tablekit.runtime.settings_sections import settings_file
+from tablekit.ui.buttons import Button, Press
 
 
 def json_lines(path):

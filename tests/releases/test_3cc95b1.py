@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from tablekit.app.settings_sections import settings_file
 from tablekit.games import GAMES
+from tablekit.runtime.settings_sections import settings_file
 from tablekit.storage.history import open_history
-from tablekit.storage.packs import PackFolder
 from tablekit.storage.pin import Pin
+from tablekit.topics.packs import PackFolder
 from tests.releases.stored import copy_folder, events_of, json_lines, reopen, restore_backup, resumed
 
 RELEASE = Path(__file__).parent / "3cc95b1"

@@ -15,20 +15,20 @@ import cv2
 import pytest
 
 from benchmarks.designs import laid_out, photo_of
-from tablekit.app.floor.cafe_actions import CafeActions
-from tablekit.app.floor_link.cafe_files import CafeFiles
-from tablekit.app.settings_sections import settings_file
-from tablekit.app.threads.loop_calls import LoopCalls
-from tablekit.core.ui.language import ENGLISH
-from tablekit.core.ui.message import Message
+from tablekit.floor.protocol.messages import Results, SharedPacks, SharedSettings
+from tablekit.floor.server.cafe_actions import CafeActions
+from tablekit.floor.server.record import FloorRecord
+from tablekit.floor.table_side.cafe_files import CafeFiles
+from tablekit.floor.table_side.kit_id import kit_id
+from tablekit.floor.table_side.outbox import Outbox
 from tablekit.games import GAMES
-from tablekit.mqtt.messages import Results, SharedPacks, SharedSettings
-from tablekit.storage.floor_record import FloorRecord
+from tablekit.runtime.settings_sections import settings_file
+from tablekit.runtime.threads.loop_calls import LoopCalls
 from tablekit.storage.history import open_history
-from tablekit.storage.kit_id import kit_id
-from tablekit.storage.outbox import Outbox
-from tablekit.storage.packs import PackFolder
 from tablekit.storage.pin import Pin
+from tablekit.topics.packs import PackFolder
+from tablekit.ui.language import ENGLISH
+from tablekit.ui.message import Message
 from tests.releases.stored import copy_folder, events_of, json_lines, reopen, restore_backup, resumed, started
 from tests.web.cafe import until
 

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from tablekit.core.game.match import Setup
-from tablekit.core.table.card import code_modules
+from tablekit.decks.ito.topics import TOPICS
+from tablekit.engine.match import Setup
 from tablekit.games import DECKS, GAMES
-from tablekit.games.ito.cards.topics import TOPICS
+from tablekit.table.card import code_modules
 
 PRINTED = {"ito": "cb9b10186961c230", "rainbows": "635b7035340aad53"}
 FIRST_EDITION = {"ito": "f7098b098fa7e107", "rainbows": "7b493172b9365ac5"}

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tablekit.core.errors import KitError
+from tablekit.errors import KitError
 from tablekit.storage.database import connect
 from tablekit.storage.history import History, open_history
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tablekit.core.errors import BadInputError
+from tablekit.errors import BadInputError
 from tablekit.storage.files import write_safely
 
 

@@ -10,10 +10,10 @@ from contextlib import closing
 
 import pytest
 
-from tablekit.app.settings_sections import sections_for
-from tablekit.core.game.match import Setup
-from tablekit.core.game.option import default_settings
+from tablekit.engine.match import Setup
+from tablekit.engine.option import default_settings
 from tablekit.games import GAMES
+from tablekit.runtime.settings_sections import sections_for
 from tablekit.storage.files import Home
 from tablekit.storage.history_writer import HistoryWriter
 

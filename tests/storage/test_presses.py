@@ -1,8 +1,8 @@
 import pytest
 
-from tablekit.core.errors import BadInputError
-from tablekit.core.ui.buttons import Button, Press
+from tablekit.errors import BadInputError
 from tablekit.storage.presses import HEADER, press_line, read_presses
+from tablekit.ui.buttons import Button, Press
 
 PRESSES = [(4.5, Press(Button.A)), (62.0, Press(Button.BACK, held=True))]
 

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from tablekit.app.settings_sections import settings_file
-from tablekit.core.errors import BadInputError
-from tablekit.core.ui.language import ENGLISH
+from tablekit.errors import BadInputError
 from tablekit.games import GAMES
+from tablekit.runtime.settings_sections import settings_file
+from tablekit.ui.language import ENGLISH
 
 
 @pytest.fixture

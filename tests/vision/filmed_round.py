@@ -4,15 +4,16 @@ from dataclasses import dataclass, field
 
 from benchmarks.designs import art_of, learned_deck
 from benchmarks.scenes import ART
-from tablekit.app.replay import Replay
-from tablekit.core.game.script import Flip, Lay, Piece, Push, Wait
-from tablekit.core.geometry import Point
-from tablekit.core.ui.buttons import Button
-from tablekit.devices.camera import FRAMES_PER_S, frame_of
+from tablekit.devices.camera import frame_of
+from tablekit.engine.script import Flip, Lay, Piece, Push, Wait
 from tablekit.games import GAMES
+from tablekit.geometry import Point
+from tablekit.runtime.replay import Replay
 from tablekit.sim.optics import Optics
 from tablekit.sim.room_camera import RoomCamera, leaning
 from tablekit.sim.tabletop import TableTop
+from tablekit.table.frame import FRAMES_PER_S
+from tablekit.ui.buttons import Button
 from tablekit.vision.learned.search import Finder
 from tablekit.vision.watcher import Watcher
 

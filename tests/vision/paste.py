@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from tablekit.games import DECKS
 from tablekit.printing.raster import picture_of
-from tablekit.words.language import language
+from tablekit.ui.catalogues import language
 
 PRINTS = {key: item for deck in DECKS for key, item in deck.prints.items()}
 SKIN = (222, 170, 135)

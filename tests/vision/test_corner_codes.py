@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pytest
 
-from tablekit.core.geometry import Point
+from tablekit.geometry import Point
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.photo.reading import open_photo, read_photo
 from tests.fans import RAINBOWS, Shot, fan, photo, pixels_of, rows

@@ -7,13 +7,13 @@ import pytest
 from benchmarks import foreign
 from benchmarks.designs import DESIGNS, laid_out, learned_deck, photo_of
 from benchmarks.learned import CONDITIONS, SPECS, finder_of, only, scene
-from tablekit.core.errors import BadInputError
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
-from tablekit.core.table.learned_deck import LearnedDeck
-from tablekit.core.table.table import Cause
+from tablekit.decks.ito.specs import SPECS as ALL_SPECS
 from tablekit.devices.camera import frame_of
-from tablekit.games.ito.cards.specs import SPECS as ALL_SPECS
+from tablekit.engine.script import Piece
+from tablekit.errors import BadInputError
+from tablekit.geometry import Point
+from tablekit.table.learned_deck import LearnedDeck
+from tablekit.table.table import Cause
 from tablekit.vision.learned.learn import batch_in, pictures_of
 from tablekit.vision.learned.patch import Picture
 from tablekit.vision.learned.search import Finder

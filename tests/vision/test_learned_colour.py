@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.designs import laid_out
 from benchmarks.learned import SPECS
-from tablekit.core.table.learned_deck import LearnedDeck
 from tablekit.sim.surfaces import surface
+from tablekit.table.learned_deck import LearnedDeck
 from tablekit.vision.learned.learn import batch_in, pictures_of
 from tablekit.vision.learned.patch import Picture
 from tablekit.vision.learned.search import Finder

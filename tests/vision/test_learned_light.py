@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.designs import DESIGNS, learned_deck, photo_of
 from benchmarks.learned import SPECS, tally
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
+from tablekit.engine.script import Piece
+from tablekit.geometry import Point
 from tablekit.sim.optics import Optics
 from tablekit.vision.learned.fitting import fitted
 from tablekit.vision.learned.patch import Picture

@@ -8,8 +8,8 @@ import pytest
 
 from benchmarks.designs import learned_deck, photo_of
 from benchmarks.learned import SPECS, only
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
+from tablekit.engine.script import Piece
+from tablekit.geometry import Point
 from tablekit.vision.learned.patch import Picture, decoded
 from tablekit.vision.learned.search import Finder
 

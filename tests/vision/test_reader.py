@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks import foreign, scenes
-from tablekit.core.table.table import Cause
+from tablekit.table.table import Cause
 from tablekit.vision.codes import zbar_check
 from tablekit.vision.codes.reader import CardReader, Reading
 from tablekit.vision.codes.unread_cause import cause_of

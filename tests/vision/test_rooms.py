@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
-from tablekit.core.game.script import Flip, Gesture, Hover, Wait, Waypoint
-from tablekit.core.geometry import Point
-from tablekit.core.table.table import Obstacle
+from tablekit.engine.script import Flip, Gesture, Hover, Wait, Waypoint
+from tablekit.geometry import Point
 from tablekit.sim.room import Knock, Lamps, Room, Shadow, Sun, some_changes
+from tablekit.table.table import Obstacle
 from tests.vision.filmed_round import BACKS, COMPLETE, FLIPS, LAYS, ROW, TILE, filmed
 
 SHADOW = Shadow(90, 260, 90, 0.6, 8, from_s=0.3, fidget_mm=15, tint=(1, 0.96, 0.9))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks import scenes
-from tablekit.core.geometry import Point
+from tablekit.geometry import Point
 from tablekit.vision.codes.glance import Glance
 from tablekit.vision.codes.ink import CELL_PX
 from tablekit.vision.codes.locate import reduced

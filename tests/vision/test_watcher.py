@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tablekit.app.replay import Replay
-from tablekit.core.table.table import Cause
-from tablekit.core.ui.buttons import Button, Press
-from tablekit.core.ui.palette import HUES, rgb
 from tablekit.devices.camera import frame_of
 from tablekit.games import GAMES
+from tablekit.runtime.replay import Replay
+from tablekit.table.table import Cause
+from tablekit.ui.buttons import Button, Press
+from tablekit.ui.palette import HUES, rgb
 from tablekit.vision.codes import zbar_check
 from tablekit.vision.watcher import Watcher
 from tests.vision.paste import SKIN, bgr, pasted

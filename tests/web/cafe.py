@@ -14,10 +14,10 @@ from urllib.parse import urlencode, urlsplit
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from tablekit.app.session import Session
-from tablekit.app.web_backend.backend import WebBackend
 from tablekit.games import GAMES
+from tablekit.runtime.session import Session
 from tablekit.storage.pin import Pin
+from tablekit.web.kit.backend import WebBackend
 from tests.games.ito.table import ItoTable
 
 PIN = "2468"

@@ -4,9 +4,9 @@ from functools import cache
 
 import cv2
 
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
+from tablekit.engine.script import Piece
 from tablekit.games import DECKS
+from tablekit.geometry import Point
 from tablekit.sim.optics import Optics
 from tablekit.sim.renderer import Renderer
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from benchmarks.designs import learned_deck
-from tablekit.app.settings_sections import settings_file
-from tablekit.core.errors import BadInputError, KitError
+from tablekit.errors import BadInputError, KitError
 from tablekit.games import GAMES
-from tablekit.storage import backup
+from tablekit.runtime import backup
+from tablekit.runtime.settings_sections import settings_file
 from tablekit.storage.decks import add_pictures, load_deck, read_deck
 from tablekit.storage.history import open_history
-from tablekit.storage.packs import PackFolder, add_pack, pack_files
-from tablekit.storage.topic_lists import parse_list
+from tablekit.topics.lists import parse_list
+from tablekit.topics.packs import PackFolder, add_pack, pack_files
 from tests.web.test_staff import PACK
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tablekit.core.geometry import Point
+from tablekit.geometry import Point
 from tests.fans import Shot, fan, photo, rows
 from tests.games.rainbows.table import RainbowsTable
 

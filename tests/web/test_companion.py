@@ -5,11 +5,11 @@ import tempfile
 import pytest
 from PIL import Image
 
-from tablekit.core.geometry import Point
 from tablekit.games import GAMES
+from tablekit.geometry import Point
 from tablekit.sim.renderer import SKINS, Blob
+from tablekit.ui.catalogues import language
 from tablekit.web import limits
-from tablekit.words.language import language
 from tests.story import SPECS
 from tests.web.photos import photo_of
 

@@ -1,7 +1,7 @@
 import re
 
 from benchmarks.designs import learned_deck
-from tablekit.kiosk.activities.learning import Learning
+from tablekit.kiosk.learning.screen import Learning
 from tablekit.storage.decks import add_pictures, deck_files
 
 

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tablekit.app.web_backend.description import description
-from tablekit.core.ui.drawing import texts_in
-from tablekit.words.language import language
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import texts_in
+from tablekit.web.kit.description import description
 from tests import gallery
 from tests.games.ito.table import ItoTable
 from tests.games.rainbows.table import RainbowsTable

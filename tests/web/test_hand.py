@@ -4,14 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
-from tablekit.app.web_backend.hand_photo import HandPhotoReader
-from tablekit.core.game.holding import Holder
-from tablekit.core.geometry import Point
-from tablekit.core.table.hand import Flaw, Hand
+from tablekit.engine.holding import Holder
 from tablekit.games import GAMES
+from tablekit.geometry import Point
+from tablekit.table.hand import Flaw, Hand
+from tablekit.ui.catalogues import language
 from tablekit.web.backend import GameInPlay
 from tablekit.web.hand import told
-from tablekit.words.language import language
+from tablekit.web.kit.hand_photo import HandPhotoReader
 from tests.fans import Held, Shot, fan, photo, random_fan, rows
 from tests.games.ito.table import ItoTable
 from tests.games.rainbows.table import CORE, RAINBOW, RainbowsTable

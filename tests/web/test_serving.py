@@ -10,12 +10,12 @@ from contextlib import ExitStack, closing
 import ifaddr
 import pytest
 
-from tablekit.app.threads.loop_calls import LoopCalls
-from tablekit.app.web_backend.address import own_address
+from tablekit.errors import RefusedError
+from tablekit.runtime.threads.loop_calls import LoopCalls
 from tablekit.storage.pin import Pin
 from tablekit.web import limits
 from tablekit.web.app import make_app
-from tablekit.web.backend import RefusedError
+from tablekit.web.kit.address import own_address
 from tests.web.cafe import PIN, Cafe, until
 
 
@@ -49,7 +49,7 @@ def test_a_port_in_use_is_named_and_taken_once_it_is_free(home):
 
 
 def test_a_kit_with_no_pin_does_not_load_flask():
-    script = "import sys, tablekit.app.web_backend.backend; print({'flask', 'waitress', 'jinja2'} & set(sys.modules))"
+    script = "import sys, tablekit.web.kit.backend; print({'flask', 'waitress', 'jinja2'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
 
 
@@ -101,7 +101,7 @@ def test_the_address_shown_is_one_that_phones_can_reach(monkeypatch, adapters, s
 
 
 def test_a_change_that_the_loop_did_not_take_in_time_is_never_made(monkeypatch):
-    monkeypatch.setattr("tablekit.app.threads.loop_calls._WAIT_S", 0.01)
+    monkeypatch.setattr("tablekit.runtime.threads.loop_calls._WAIT_S", 0.01)
     loop_calls, made = LoopCalls(), []
     with pytest.raises(RefusedError):
         loop_calls.ask(lambda: made.append("change"))

@@ -108,7 +108,7 @@ def test_nor_while_a_game_waits_to_be_resumed(cafe):
 
 
 def test_a_camera_that_sends_nothing_is_named(staff, monkeypatch):
-    monkeypatch.setattr("tablekit.app.web_backend.camera_picture._WAIT_S", 0.01)
+    monkeypatch.setattr("tablekit.web.kit.camera_picture._WAIT_S", 0.01)
     assert "sending no pictures" in staff.get("/staff/camera.jpg").text
 
 

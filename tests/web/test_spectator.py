@@ -1,10 +1,10 @@
 import re
 from xml.etree import ElementTree
 
-from tablekit.core.ui.drawing import Rect, Text
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import Rect, Text
 from tablekit.web import spectator
 from tablekit.web.svg import svg_of
-from tablekit.words.language import language
 from tests.web.cafe import until
 
 

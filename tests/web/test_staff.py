@@ -11,12 +11,12 @@ from types import SimpleNamespace
 import pypdfium2
 import pytest
 
-from tablekit.core.game.topic import Topic
+from tablekit.decks.ito.topics import TOPICS
+from tablekit.engine.topic import Topic
 from tablekit.games import GAMES
-from tablekit.games.ito.cards.topics import TOPICS
 from tablekit.games.ito.rules.moves import ChooseTopic
 from tablekit.storage.history import open_history
-from tablekit.storage.packs import pack_files
+from tablekit.topics.packs import pack_files
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.photo.reading import read_photo
 from tablekit.web.staff.card_names import named_in

@@ -2,7 +2,7 @@ import re
 from urllib.parse import urlencode
 
 from tablekit.games import GAMES
-from tablekit.storage.packs import pack_files
+from tablekit.topics.packs import pack_files
 from tests.web.test_staff import PACK
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import cv2
 
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
+from tablekit.engine.script import Piece
 from tablekit.games import GAMES
+from tablekit.geometry import Point
 from tablekit.sim.optics import Optics
 from tablekit.sim.renderer import Renderer
 

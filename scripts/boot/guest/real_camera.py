@@ -8,10 +8,10 @@ from pathlib import Path
 import cv2
 from picamera2 import Picamera2
 
-from tablekit.core.game.option import defaults
 from tablekit.devices.camera import CameraError
 from tablekit.devices.camera_options import CAMERA_OPTIONS
 from tablekit.devices.picamera import PiCamera
+from tablekit.engine.option import defaults
 from tests.devices.fake_picamera2 import FakePicamera2
 
 

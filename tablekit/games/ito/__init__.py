@@ -3,17 +3,17 @@
 from dataclasses import replace
 from functools import partial
 
-from tablekit.core.game.game import PLAYERS, Game, Lesson, Suggestion
-from tablekit.core.game.option import Values
-from tablekit.core.ui.drawing import Drawing
-from tablekit.core.ui.message import Message, msg
-from tablekit.games.ito.cards.deck import CARDS_EACH, DECK
-from tablekit.games.ito.cards.packs import PACKS
+from tablekit.decks.ito.deck import CARDS_EACH, DECK
+from tablekit.engine.game import PLAYERS, Game, Lesson, Suggestion
+from tablekit.engine.option import Values
+from tablekit.games.ito.packs import PACKS
 from tablekit.games.ito.referee.referee import ItoReferee
 from tablekit.games.ito.rules import evening, rules
 from tablekit.games.ito.rules.state import Mode
 from tablekit.games.ito.sim import players, untidy
 from tablekit.games.ito.ui import description, holding, lessons, pictures, view
+from tablekit.ui.drawing import Drawing
+from tablekit.ui.message import Message, msg
 
 _SHORTEST_GOOD_ROW = 4
 

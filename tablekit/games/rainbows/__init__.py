@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from tablekit.core.game.game import PLAYERS, Game
-from tablekit.core.game.option import switch
-from tablekit.core.ui.message import msg
-from tablekit.games.rainbows.cards.deck import DECK
+from tablekit.decks.rainbows.deck import DECK
+from tablekit.engine.game import PLAYERS, Game
+from tablekit.engine.option import switch
 from tablekit.games.rainbows.referee.referee import RainbowsReferee
 from tablekit.games.rainbows.rules import rules
 from tablekit.games.rainbows.rules.state import CLASSIC, RACE, Combo
 from tablekit.games.rainbows.sim import tidy, untidy
 from tablekit.games.rainbows.sim.host import Host
 from tablekit.games.rainbows.ui import advice, lessons, pictures, view
+from tablekit.ui.message import msg
 
 _game = partial(
     Game,

@@ -1,1 +1,1 @@
-"""Screens that are not games: calibration, checking or learning a deck, lessons, the recap and the companion's code."""
+"""Screens that are not games: the deck check, lessons, the recap and the companion's code."""

@@ -1,10 +1,12 @@
 from abc import ABC, abstractmethod
+from typing import Protocol
 
-from tablekit.core.game.game import View
-from tablekit.core.table.table import Table
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.drawing import Rect
-from tablekit.core.ui.message import Words, msg, sentences
+from tablekit.engine.game import Game, View
+from tablekit.engine.option import Settings, Values
+from tablekit.table.table import Table
+from tablekit.ui.buttons import Button
+from tablekit.ui.drawing import Rect
+from tablekit.ui.message import Words, msg, sentences
 
 
 class Activity(ABC):
@@ -24,3 +26,14 @@ class Activity(ABC):
         """Said whenever it changes."""
         view = self.view()
         return sentences(msg("{words}.", words=view.headline), view.trouble or view.hint)
+
+
+class ActivityOwner(Protocol):
+    """The kiosk, as the code that works behind an activity sees it."""
+
+    games: tuple[Game, ...]
+    settings: Settings
+    activity: Activity | None
+    troubles: dict[str, Words]
+
+    def change_settings(self, section: str, values: Values) -> None: ...

@@ -1,11 +1,11 @@
 import segno
 
-from tablekit.core.game.game import View
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.drawing import Grid, Rect, Text
-from tablekit.core.ui.message import Words, msg, sentences
-from tablekit.core.ui.palette import BLACK, CREAM, GOLD, WHITE
+from tablekit.engine.game import View
 from tablekit.kiosk.activities.activity import Activity
+from tablekit.ui.buttons import Button
+from tablekit.ui.drawing import Grid, Rect, Text
+from tablekit.ui.message import Words, msg, sentences
+from tablekit.ui.palette import BLACK, CREAM, GOLD, WHITE
 
 _SIZE = 300
 _WHAT = msg("Your phone can follow the game aloud, explain the cards, and read your hand to you alone.")

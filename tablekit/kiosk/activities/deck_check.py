@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from tablekit.core.game.game import Booklet, Deck, View
-from tablekit.core.ui import stage
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.drawing import Rect, Text
-from tablekit.core.ui.message import Words, listed, msg, plural, sentences
-from tablekit.core.ui.palette import CREAM, GOOD, PANEL
+from tablekit.engine.game import Booklet, Deck, View
 from tablekit.kiosk.activities.activity import Activity
+from tablekit.ui import stage
+from tablekit.ui.buttons import Button
+from tablekit.ui.drawing import Rect, Text
+from tablekit.ui.message import Words, listed, msg, plural, sentences
+from tablekit.ui.palette import CREAM, GOOD, PANEL
 
 _MOST_NAMED = 12
 

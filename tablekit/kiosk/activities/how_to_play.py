@@ -1,11 +1,11 @@
-from tablekit.core.game.game import Game, View
-from tablekit.core.ui import stage
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.drawing import Group, Text
-from tablekit.core.ui.menu import MENU_LABELS
-from tablekit.core.ui.message import Words, msg, sentences
-from tablekit.core.ui.palette import CREAM
+from tablekit.engine.game import Game, View
 from tablekit.kiosk.activities.activity import Activity
+from tablekit.ui import stage
+from tablekit.ui.buttons import Button
+from tablekit.ui.drawing import Group, Text
+from tablekit.ui.menu import MENU_LABELS
+from tablekit.ui.message import Words, msg, sentences
+from tablekit.ui.palette import CREAM
 
 
 class HowToPlay(Activity):

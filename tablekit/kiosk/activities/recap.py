@@ -1,13 +1,13 @@
 from collections.abc import Callable, Sequence
 
-from tablekit.core.game.evening import RecapLine
-from tablekit.core.game.game import View
-from tablekit.core.ui import stage
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.drawing import Rect, Shape, Text
-from tablekit.core.ui.message import Words, msg, sentences
-from tablekit.core.ui.palette import CREAM, GOLD, MUTED, PANEL, RAINBOW
+from tablekit.engine.evening import RecapLine
+from tablekit.engine.game import View
 from tablekit.kiosk.activities.activity import Activity
+from tablekit.ui import stage
+from tablekit.ui.buttons import Button
+from tablekit.ui.drawing import Rect, Shape, Text
+from tablekit.ui.message import Words, msg, sentences
+from tablekit.ui.palette import CREAM, GOLD, MUTED, PANEL, RAINBOW
 
 _TITLE = msg("Your evening so far")
 _GAP, _LONG_HEIGHT = 10, 96

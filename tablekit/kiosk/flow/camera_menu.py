@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.core.ui.message import Words, msg
-from tablekit.kiosk.activities.calibration import Calibration
+from tablekit.kiosk.calibration.screen import Calibration
 from tablekit.kiosk.camera_list import CameraList
 from tablekit.kiosk.flow.state import KioskState
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import Words, msg
 
 CAMERA_MENU = "camera"
 

@@ -3,13 +3,13 @@
 import itertools
 from functools import partial
 
-from tablekit.core.game.game import Booklet, Deck
-from tablekit.core.table.learned_deck import learnable
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.core.ui.message import Words, msg
+from tablekit.engine.game import Booklet, Deck
 from tablekit.kiosk.activities.deck_check import DeckCheck, Findings
-from tablekit.kiosk.activities.learning import Learning
 from tablekit.kiosk.flow.state import KioskState
+from tablekit.kiosk.learning.screen import Learning
+from tablekit.table.learned_deck import learnable
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import Words, msg
 
 _PRINTED = msg("Printed")
 

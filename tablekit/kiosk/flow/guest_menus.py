@@ -2,11 +2,9 @@
 
 from functools import partial
 
-from tablekit.core.game.game import Game
-from tablekit.core.game.match import SavedMatch
-from tablekit.core.game.option import Value, defaults
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.core.ui.message import msg
+from tablekit.engine.game import Game
+from tablekit.engine.match import SavedMatch
+from tablekit.engine.option import Value, defaults
 from tablekit.kiosk.activities.companion_code import CompanionCode
 from tablekit.kiosk.activities.how_to_play import HowToPlay
 from tablekit.kiosk.activities.recap import Recap
@@ -18,6 +16,8 @@ from tablekit.kiosk.flow.staff_call import CALL_STAFF
 from tablekit.kiosk.flow.staff_menus import staff_entrance
 from tablekit.kiosk.flow.state import RESUME_MENU, KioskState
 from tablekit.kiosk.options import GUEST_OPTIONS
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import msg
 
 TABLE_MENU = "table"
 

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from tablekit.core.ui.buttons import DIGITS
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.core.ui.message import Words, msg, sentences
 from tablekit.kiosk.flow.open_menu import OpenMenu
+from tablekit.ui.buttons import DIGITS
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import Words, msg, sentences
 
 _OK = len(DIGITS)  # its place among the keys
 

@@ -1,18 +1,18 @@
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
-from tablekit.core.errors import IllegalMoveError
-from tablekit.core.game.evening import Evening
-from tablekit.core.game.event import REPEAT, Cue, Event, remark
-from tablekit.core.game.game import Game
-from tablekit.core.game.match import SavedMatch
-from tablekit.core.ui.buttons import Button, Digit, Press
-from tablekit.core.ui.message import msg
+from tablekit.engine.evening import Evening
+from tablekit.engine.event import REPEAT, Cue, Event, remark
+from tablekit.engine.game import Game
+from tablekit.engine.match import SavedMatch
+from tablekit.errors import IllegalMoveError
 from tablekit.kiosk.flow import guest_menus
 from tablekit.kiosk.flow.keypad import Keypad
 from tablekit.kiosk.flow.open_menu import OpenMenu
 from tablekit.kiosk.flow.play import Play
 from tablekit.kiosk.flow.state import KioskState
+from tablekit.ui.buttons import Button, Digit, Press
+from tablekit.ui.message import msg
 
 _IDLE_MENU_S = 120  # an open staff menu, or a guest's language, is not left for the next guest
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from tablekit.core.game.option import Option, Value, Values
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.core.ui.message import Words, msg, sentences
+from tablekit.engine.option import Option, Value, Values
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import Words, msg, sentences
 
 _MOST_TO_CYCLE = 4
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from tablekit.core.game.game import Game
-from tablekit.core.game.topic import TopicPack
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.core.ui.message import msg, plural
+from tablekit.engine.game import Game
+from tablekit.engine.topic import TopicPack
 from tablekit.kiosk.flow.state import KioskState
 from tablekit.kiosk.options import packs_off, with_pack_switched
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import msg, plural
 
 
 def packs_choice(kiosk: KioskState, game: Game) -> list[Choice]:

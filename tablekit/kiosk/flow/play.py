@@ -3,16 +3,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from tablekit.core.game.event import remark
-from tablekit.core.game.game import Game, View
-from tablekit.core.game.match import Match, SavedMatch
-from tablekit.core.game.referee import Context
-from tablekit.core.table.card import Role
-from tablekit.core.table.happenings import TableLog
-from tablekit.core.table.scene import Sight
-from tablekit.core.table.table import Cause, Table
-from tablekit.core.table.timings import NOTICE_S, UNSEEN_S
-from tablekit.core.ui.message import Message, Words, msg
+from tablekit.engine.event import remark
+from tablekit.engine.game import Game, View
+from tablekit.engine.match import Match, SavedMatch
+from tablekit.engine.referee import Context
+from tablekit.table.card import Role
+from tablekit.table.happenings import TableLog
+from tablekit.table.scene import Sight
+from tablekit.table.table import Cause, Table
+from tablekit.table.timings import NOTICE_S, UNSEEN_S
+from tablekit.ui.message import Message, Words, msg
 
 _NEAR_PLAY_MM = 120
 _CAUSES = {

@@ -1,5 +1,5 @@
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.core.ui.message import Words, msg
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import Words, msg
 
 CALL_STAFF = msg("Call staff")
 

@@ -4,18 +4,18 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from tablekit.core.game.game import Booklet, Deck, decks_of
-from tablekit.core.ui.buttons import DIGITS
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.core.ui.message import Words, msg, plural
-from tablekit.kiosk.activities.calibration import Calibration
+from tablekit.engine.game import Booklet, Deck, decks_of
 from tablekit.kiosk.activities.deck_check import sets_of
+from tablekit.kiosk.calibration.screen import Calibration
 from tablekit.kiosk.flow.camera_menu import camera_menu
 from tablekit.kiosk.flow.deck_menus import deck_check, deck_choice
 from tablekit.kiosk.flow.pack_menus import staff_packs_menu
 from tablekit.kiosk.flow.state import KioskState
 from tablekit.kiosk.options import STAFF_OPTIONS, game_switches
 from tablekit.kiosk.services import PinCheck
+from tablekit.ui.buttons import DIGITS
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import Words, msg, plural
 
 _MOST_DIGITS = 12
 

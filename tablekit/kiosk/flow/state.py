@@ -2,16 +2,13 @@ import random
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
-from tablekit.core.game.evening import Evening
-from tablekit.core.game.event import Cue, Event, question, remark
-from tablekit.core.game.game import PLAYERS, Game
-from tablekit.core.game.match import SIMULATED, SavedMatch, Setup
-from tablekit.core.game.option import Option, Settings, Value, Values, changed, defaults, frozen
-from tablekit.core.game.referee import Context
-from tablekit.core.game.topic import TopicPack
-from tablekit.core.table.table import Table
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.core.ui.message import Words, sentences
+from tablekit.engine.evening import Evening
+from tablekit.engine.event import Cue, Event, question, remark
+from tablekit.engine.game import PLAYERS, Game
+from tablekit.engine.match import SIMULATED, SavedMatch, Setup
+from tablekit.engine.option import Option, Settings, Value, Values, changed, defaults, frozen
+from tablekit.engine.referee import Context
+from tablekit.engine.topic import TopicPack
 from tablekit.kiosk.activities.activity import Activity
 from tablekit.kiosk.activities.deck_check import Findings
 from tablekit.kiosk.camera_list import CameraList
@@ -23,6 +20,9 @@ from tablekit.kiosk.flow.staff_call import StaffCall
 from tablekit.kiosk.flow.title import Title
 from tablekit.kiosk.options import packs_off
 from tablekit.kiosk.services import Services
+from tablekit.table.table import Table
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import Words, sentences
 
 RESUME_MENU = "resume"
 

@@ -1,9 +1,9 @@
 from collections.abc import Callable, Sequence
 
-from tablekit.core.game.game import Game
-from tablekit.core.game.option import Values
-from tablekit.core.ui.message import Words, msg, sentences
+from tablekit.engine.game import Game
+from tablekit.engine.option import Values
 from tablekit.kiosk.options import game_switch
+from tablekit.ui.message import Words, msg, sentences
 
 NO_GAMES = msg("Every game is switched off. Please ask the staff.")
 

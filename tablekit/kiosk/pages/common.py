@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from itertools import takewhile
 
-from tablekit.core.ui import page
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.drawing import Circle, Drawing, Line, Polygon, Rect, Shape, Text, points
-from tablekit.core.ui.message import Words
-from tablekit.core.ui.page import Spot
-from tablekit.core.ui.palette import BAD, CREAM, GOLD, GOOD, INK, MUTED, NIGHT, PANEL, RAINBOW
+from tablekit.ui import page
+from tablekit.ui.buttons import Button
+from tablekit.ui.drawing import Circle, Drawing, Line, Polygon, Rect, Shape, Text, points
+from tablekit.ui.message import Words
+from tablekit.ui.page import Spot
+from tablekit.ui.palette import BAD, CREAM, GOLD, GOOD, INK, MUTED, NIGHT, PANEL, RAINBOW
 
 MARGIN = 16
 STAGE_TOP = 104

@@ -3,14 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from tablekit.core.game.game import View
-from tablekit.core.ui import page, stage
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.drawing import Drawing, Group, Text
-from tablekit.core.ui.menu import MENU_LABELS
-from tablekit.core.ui.message import Words, msg, plural, sentences
-from tablekit.core.ui.page import Page, Spot
-from tablekit.core.ui.palette import GOLD
+from tablekit.engine.game import View
 from tablekit.kiosk.activities.activity import Activity
 from tablekit.kiosk.flow.keypad import Keypad
 from tablekit.kiosk.flow.kiosk import Kiosk
@@ -20,6 +13,13 @@ from tablekit.kiosk.pages import common, keypad, table_plan
 from tablekit.kiosk.pages.high_contrast import BACKGROUND, high_contrast
 from tablekit.kiosk.pages.menu import menu_body
 from tablekit.kiosk.pages.title import title_body
+from tablekit.ui import page, stage
+from tablekit.ui.buttons import Button
+from tablekit.ui.drawing import Drawing, Group, Text
+from tablekit.ui.menu import MENU_LABELS
+from tablekit.ui.message import Words, msg, plural, sentences
+from tablekit.ui.page import Page, Spot
+from tablekit.ui.palette import GOLD
 
 _HOLD_FOR_MENU = msg("hold for menu")
 _BESIDE_PLAN = table_plan.AREA.x + 6

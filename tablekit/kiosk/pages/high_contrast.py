@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from tablekit.core.ui import palette
-from tablekit.core.ui.drawing import Circle, Colour, Drawing, Group, Line, Rect, Shape, Text
+from tablekit.ui import palette
+from tablekit.ui.drawing import Circle, Colour, Drawing, Group, Line, Rect, Shape, Text
 
 BACKGROUND = palette.BLACK
 _SWAPS = {

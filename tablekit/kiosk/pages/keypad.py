@@ -1,12 +1,12 @@
 """Draws a keypad: one row of keys, so that the game stays in view, and the digits typed so far."""
 
-from tablekit.core.ui import page
-from tablekit.core.ui.buttons import DIGITS, Digit
-from tablekit.core.ui.drawing import Drawing, Rect, Shape, Text
-from tablekit.core.ui.page import Spot
-from tablekit.core.ui.palette import CREAM, GOLD, INK, PANEL
 from tablekit.kiosk.flow.keypad import Keypad
 from tablekit.kiosk.pages.common import BODY_BOTTOM, MARGIN
+from tablekit.ui import page
+from tablekit.ui.buttons import DIGITS, Digit
+from tablekit.ui.drawing import Drawing, Rect, Shape, Text
+from tablekit.ui.page import Spot
+from tablekit.ui.palette import CREAM, GOLD, INK, PANEL
 
 _KEY_HEIGHT, _GAP = 58, 6
 _WORD_KEY = 1.5  # times as wide as a digit's

@@ -3,13 +3,13 @@
 import math
 from dataclasses import replace
 
-from tablekit.core.ui import page
-from tablekit.core.ui.drawing import Drawing, Group, Rect, Shape, Text
-from tablekit.core.ui.menu import Choice
-from tablekit.core.ui.page import Spot
-from tablekit.core.ui.palette import CREAM, GOLD, INK, MUTED, PANEL, RULE
 from tablekit.kiosk.flow.open_menu import OpenMenu
 from tablekit.kiosk.pages.common import MARGIN, STAGE_TOP
+from tablekit.ui import page
+from tablekit.ui.drawing import Drawing, Group, Rect, Shape, Text
+from tablekit.ui.menu import Choice
+from tablekit.ui.page import Spot
+from tablekit.ui.palette import CREAM, GOLD, INK, MUTED, PANEL, RULE
 
 _GAP = 6
 _LOWEST, _LOWEST_WITH_DETAIL, _TALLEST = 44, 54, 76

@@ -1,13 +1,13 @@
 """A small plan of the table as the camera sees it. It shows where cards lie and which count, never their faces."""
 
-from tablekit.core.game.referee import Plan
-from tablekit.core.geometry import Point, clamp
-from tablekit.core.table.card import Role
-from tablekit.core.table.scene import Scene, Sight
-from tablekit.core.ui.drawing import Circle, Drawing, Line, Polygon, Rect, Shape, Text
-from tablekit.core.ui.message import msg
-from tablekit.core.ui.motifs import cross
-from tablekit.core.ui.palette import BAD, CREAM, GOLD, PANEL, RULE, mix
+from tablekit.engine.referee import Plan
+from tablekit.geometry import Point, clamp
+from tablekit.table.card import Role
+from tablekit.table.scene import Scene, Sight
+from tablekit.ui.drawing import Circle, Drawing, Line, Polygon, Rect, Shape, Text
+from tablekit.ui.message import msg
+from tablekit.ui.motifs import cross
+from tablekit.ui.palette import BAD, CREAM, GOLD, PANEL, RULE, mix
 
 AREA = Rect(634, 11, 150, 86, PANEL, 8)
 _PATH_MM = 56

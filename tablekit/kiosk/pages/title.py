@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from tablekit.core.game.game import Game
-from tablekit.core.ui import page
-from tablekit.core.ui.drawing import Circle, Drawing, Group, Rect, Shape, Text
-from tablekit.core.ui.motifs import cloud, rainbow
-from tablekit.core.ui.page import Spot
-from tablekit.core.ui.palette import CREAM, GOLD, PANEL, RULE
+from tablekit.engine.game import Game
 from tablekit.kiosk.flow.title import NO_GAMES
+from tablekit.ui import page
+from tablekit.ui.drawing import Circle, Drawing, Group, Rect, Shape, Text
+from tablekit.ui.motifs import cloud, rainbow
+from tablekit.ui.page import Spot
+from tablekit.ui.palette import CREAM, GOLD, PANEL, RULE
 
 _MIDDLE = page.WIDTH / 2
 _LOGO: Drawing = (

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tablekit.core.ui.drawing import Drawing, Group, Text
-from tablekit.core.ui.message import Words
-from tablekit.core.ui.palette import INK
 from tablekit.printing.paper import Paper
+from tablekit.ui.drawing import Drawing, Group, Text
+from tablekit.ui.message import Words
+from tablekit.ui.palette import INK
 
 _MARGIN_MM = 4
 _GAP_MM = 3

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from collections.abc import Iterable, Sequence
 
-from tablekit.core.errors import KitError
+from tablekit.errors import KitError
 
 PACKAGE = "liblouis-bin"
 LINE_CELLS, PAGE_LINES = 40, 25

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from tablekit.core.errors import KitError
-from tablekit.core.game.game import Deck
-from tablekit.core.table.card import CardSpec, CornerCode
-from tablekit.core.ui.drawing import Rect
+from tablekit.engine.game import Deck
+from tablekit.errors import KitError
 from tablekit.printing.touch.braille import translate
-from tablekit.words.language import language
+from tablekit.table.card import CardSpec, CornerCode
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import Rect
 
 # The usual sizes of paper braille.
 CELL_PITCH_MM, DOT_PITCH_MM, DOT_MM = 6.2, 2.5, 1.5

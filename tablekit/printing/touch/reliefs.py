@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from tablekit.core.game.game import Caption, Deck
-from tablekit.core.geometry import Point
-from tablekit.core.ui.drawing import Circle, Drawing, Group, Line, Polygon, Rect, Shape, Text
-from tablekit.core.ui.message import msg
+from tablekit.engine.game import Caption, Deck
+from tablekit.geometry import Point
 from tablekit.printing.paper import Paper, sheets_pdf
 from tablekit.printing.touch.blocks import Block, flow, paragraph
-from tablekit.words.language import language
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import Circle, Drawing, Group, Line, Polygon, Rect, Shape, Text
+from tablekit.ui.message import msg
 
 # Only black swells in the fuser, so anything drawn in this colour stays flat.
 FLAT = "#1f9fe0"

@@ -4,11 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from tablekit.core.game.game import Caption, Deck
-from tablekit.core.table.card import CardSpec
-from tablekit.core.ui.drawing import Circle, Colour, Drawing, Group, Rect, Shape, Text
-from tablekit.core.ui.message import msg
-from tablekit.core.ui.palette import BLACK, INK, WHITE
+from tablekit.engine.game import Caption, Deck
 from tablekit.printing.paper import Paper, sheets_pdf
 from tablekit.printing.touch.blocks import Block, flow, paragraph
 from tablekit.printing.touch.braille import dots_of
@@ -22,7 +18,11 @@ from tablekit.printing.touch.labels import (
     kept_clear_at,
 )
 from tablekit.printing.touch.reliefs import FLAT, pieces_of
-from tablekit.words.language import language
+from tablekit.table.card import CardSpec
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import Circle, Colour, Drawing, Group, Rect, Shape, Text
+from tablekit.ui.message import msg
+from tablekit.ui.palette import BLACK, INK, WHITE
 
 _SHADE = "#e6e4f3"
 _NAME_MM = 4.5

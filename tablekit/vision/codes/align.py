@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.codes.codebook import MODULE_CENTRES, SIDE, levelled, spread
 from tablekit.vision.quads import CORNERS, HALF, homographies, project, sample
 

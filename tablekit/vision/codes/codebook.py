@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tablekit.core.table.card import CODE_MODULES, CardSpec, code_modules
-from tablekit.core.table.frame import Array
+from tablekit.table.card import CODE_MODULES, CardSpec, code_modules
+from tablekit.table.frame import Array
 from tablekit.vision.quads import lattice
 
 SIDE = CODE_MODULES

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tablekit.core.table.card import BORDERED_MODULES, CORNER_MODULES, CardSpec, CornerCode
-from tablekit.core.table.frame import Array
+from tablekit.table.card import BORDERED_MODULES, CORNER_MODULES, CardSpec, CornerCode
+from tablekit.table.frame import Array
 from tablekit.vision.codes.codebook import spread
 from tablekit.vision.codes.corner_search import dark_squares
 from tablekit.vision.quads import CORNERS, lattice, project, sample

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.codes.ink import noise_level
 from tablekit.vision.quads import NO_QUADS, is_mirrored, mirrored
 

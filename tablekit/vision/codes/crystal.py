@@ -6,11 +6,11 @@ from functools import cache
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import CODE_MODULES
-from tablekit.core.table.frame import Array, Frame
-from tablekit.core.table.table import UNKNOWN_CRYSTAL
-from tablekit.core.ui.palette import HUES, rgb
+from tablekit.geometry import Point
+from tablekit.table.card import CODE_MODULES
+from tablekit.table.frame import Array, Frame
+from tablekit.table.table import UNKNOWN_CRYSTAL
+from tablekit.ui.palette import HUES, rgb
 from tablekit.vision.few_values import median
 from tablekit.vision.sighting import Sighting
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.codes.codebook import MODULE_CENTRES, SIDE, VARYING, levelled
 from tablekit.vision.sighting import Sighting
 

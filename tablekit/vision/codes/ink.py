@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.codes.right_angles import SMALLEST_FRAME_CELLS, near_right_angles, plainly_square
 from tablekit.vision.few_values import median
 

@@ -6,9 +6,9 @@ from itertools import compress
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import ORIGIN, Point
-from tablekit.core.table.card import FRAME_MODULES, TARGET_MODULES
-from tablekit.core.table.frame import Array
+from tablekit.geometry import ORIGIN, Point
+from tablekit.table.card import FRAME_MODULES, TARGET_MODULES
+from tablekit.table.frame import Array
 from tablekit.vision.codes.ink import CELL_PX, bold_ink, ink
 from tablekit.vision.few_values import lengths_of
 from tablekit.vision.quads import NO_QUADS, cross, is_mirrored

@@ -9,9 +9,9 @@ from itertools import compress
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import CardSpec, Role
-from tablekit.core.table.frame import Array
+from tablekit.geometry import Point
+from tablekit.table.card import CardSpec, Role
+from tablekit.table.frame import Array
 from tablekit.vision.codes import zbar_check
 from tablekit.vision.codes.align import aligned
 from tablekit.vision.codes.codebook import MODULE_CENTRES, SIDE, Codebook, Guess

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 
 SMALLEST_FRAME_CELLS = 3.6  # a smaller code is drowned by whatever is around it
 _AROUND_CELLS = (5, 5)

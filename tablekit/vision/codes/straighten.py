@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tablekit.core.table.card import FRAME_MODULES
-from tablekit.core.table.frame import Array
+from tablekit.table.card import FRAME_MODULES
+from tablekit.table.frame import Array
 from tablekit.vision.few_values import clipped
 from tablekit.vision.quads import CORNERS, HALF, homographies, lattice, lifted, project, sample
 

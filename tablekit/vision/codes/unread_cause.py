@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import TARGET_MODULES
-from tablekit.core.table.frame import Array
-from tablekit.core.table.table import Cause
+from tablekit.geometry import Point
+from tablekit.table.card import TARGET_MODULES
+from tablekit.table.frame import Array
+from tablekit.table.table import Cause
 from tablekit.vision.codes.codebook import MODULE_CENTRES
 from tablekit.vision.quads import HALF, homographies, lifted, sample, sides_px
 

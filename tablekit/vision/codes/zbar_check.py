@@ -6,8 +6,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from tablekit.core.errors import KitError
-from tablekit.core.table.frame import Array
+from tablekit.errors import KitError
+from tablekit.table.frame import Array
 from tablekit.vision.quads import homographies
 
 _PX_PER_MODULE = 4

@@ -6,7 +6,7 @@ Print does not run on so far in one line, which is what tells the two apart.
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.learned.patch import TALL, WIDE, halved
 
 _SPECTRUM_PX = 64

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.learned import outlines
 from tablekit.vision.learned.patch import Picture, halved
 from tablekit.vision.quads import HALF, NO_QUADS, homographies, lattice, mapped, sample, scaling, sides_px

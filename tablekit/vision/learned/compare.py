@@ -7,8 +7,8 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import clamp
-from tablekit.core.table.frame import Array
+from tablekit.geometry import clamp
+from tablekit.table.frame import Array
 from tablekit.vision.learned import covers
 from tablekit.vision.learned.comparison import LEAST_EVIDENCE, Comparison
 from tablekit.vision.learned.light import FITTED, FLARE, SLOW, Light, even_light, noise_of

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.learned.light import Light
 from tablekit.vision.learned.look import Look
 from tablekit.vision.learned.patch import FROM_HUES

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.learned.comparison import Comparison
 
 _CRYSTAL_PX = (12, 30)

@@ -7,9 +7,9 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import clamp
-from tablekit.core.table.card import CardSpec, Role
-from tablekit.core.table.frame import Array
+from tablekit.geometry import clamp
+from tablekit.table.card import CardSpec, Role
+from tablekit.table.frame import Array
 from tablekit.vision.learned.compare import in_even_light
 from tablekit.vision.learned.comparison import LEAST_EVIDENCE
 from tablekit.vision.learned.look import Look, aligned

@@ -6,8 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tablekit.core.table.card import CardSpec, Role
-from tablekit.core.table.frame import Array
+from tablekit.table.card import CardSpec, Role
+from tablekit.table.frame import Array
 from tablekit.vision.learned import covers
 from tablekit.vision.learned.compare import compare, is_explained
 from tablekit.vision.learned.comparison import LEAST_EVIDENCE, TOO_NOISY, Comparison

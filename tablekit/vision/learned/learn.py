@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from tablekit.core.errors import BadInputError
-from tablekit.core.table.card import CardSpec
-from tablekit.core.table.frame import Array
-from tablekit.core.table.learned_deck import PICTURE_PX, LearnedDeck, learnable
-from tablekit.core.ui.message import msg
+from tablekit.errors import BadInputError
+from tablekit.table.card import CardSpec
+from tablekit.table.frame import Array
+from tablekit.table.learned_deck import PICTURE_PX, LearnedDeck, learnable
+from tablekit.ui.message import msg
 from tablekit.vision.learned import quality
 from tablekit.vision.learned.batch import cards_in, mean_inside, table_likeness
 from tablekit.vision.learned.deck_looks import DeckLooks

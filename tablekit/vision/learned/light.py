@@ -12,8 +12,8 @@ from functools import cached_property, lru_cache
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import clamp
-from tablekit.core.table.frame import Array
+from tablekit.geometry import clamp
+from tablekit.table.frame import Array
 from tablekit.vision.learned.look import Look
 from tablekit.vision.learned.patch import TALL, WIDE, halved, warped
 

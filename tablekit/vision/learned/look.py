@@ -5,7 +5,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.learned.patch import CARD_CORNERS, TALL, WIDE, Patch, brightness_of, halved, levelled
 from tablekit.vision.quads import mapped
 

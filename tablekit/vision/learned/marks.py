@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.learned.patch import TALL, WIDE
 
 _SIDE_PX, _SHIFT_PX = 24, 3  # of a close-up

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from tablekit.core.table.card import Role
-from tablekit.core.table.frame import Array
+from tablekit.table.card import Role
+from tablekit.table.frame import Array
 from tablekit.vision.learned import covers
 from tablekit.vision.learned.compare import in_light
 from tablekit.vision.learned.comparison import LEAST_EVIDENCE, TOO_NOISY

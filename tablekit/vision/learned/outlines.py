@@ -8,7 +8,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.quads import NO_QUADS, cross
 
 _MOST_SEGMENTS = 1200

@@ -9,7 +9,7 @@ from copy import copy
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.quads import mapped, scaling
 
 

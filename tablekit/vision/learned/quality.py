@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 
 _INNER = np.s_[12:-12, 12:-12]
 _LEAST_CONTRAST = 14

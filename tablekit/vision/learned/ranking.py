@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.learned.look import Look, slopes_of
 from tablekit.vision.learned.patch import TALL, TO_HUES, WIDE, brightness_of, halved, levelled
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.learned.comparison import DIFFERS, LEAST_EVIDENCE, Comparison, evidence_of
 from tablekit.vision.learned.look import Look
 from tablekit.vision.learned.marks import CloseUp, Marks

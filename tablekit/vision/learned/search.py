@@ -7,9 +7,9 @@ from itertools import product
 import cv2
 import numpy as np
 
-from tablekit.core.table.card import CardSpec
-from tablekit.core.table.frame import Array
-from tablekit.core.table.learned_deck import LearnedDeck, learnable
+from tablekit.table.card import CardSpec
+from tablekit.table.frame import Array
+from tablekit.table.learned_deck import LearnedDeck, learnable
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.learned import outlines
 from tablekit.vision.learned.deck_looks import DeckLooks

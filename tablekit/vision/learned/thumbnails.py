@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.learned.light import FLARE
 from tablekit.vision.learned.look import Look
 from tablekit.vision.learned.patch import CARD_CORNERS, TALL, WIDE, Picture

@@ -6,8 +6,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import clamp
-from tablekit.core.table.frame import Array
+from tablekit.geometry import clamp
+from tablekit.table.frame import Array
 from tablekit.vision.learned.bands import Band, bands_in
 from tablekit.vision.learned.light import (
     FEW_SLOW,

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.learned.patch import CARD_LONG_MM, CARD_SHORT_MM, Picture, corners_of, warped
 from tablekit.vision.quads import mapped, scaling

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 
 ART_PX_PER_MM = 3
 _SEARCHED_AT_PX = 600

@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.camera_findings import FEWEST_PX_PER_MM, CameraFindings
-from tablekit.core.table.card import code_modules
-from tablekit.core.table.frame import Array
-from tablekit.core.table.table import Cause
+from tablekit.geometry import Point
+from tablekit.table.camera_findings import FEWEST_PX_PER_MM, CameraFindings
+from tablekit.table.card import code_modules
+from tablekit.table.frame import Array
+from tablekit.table.table import Cause
 from tablekit.vision.codes.codebook import MODULE_CENTRES, SIDE, spread
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.codes.unread_cause import cause_of

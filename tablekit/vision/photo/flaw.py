@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from tablekit.core.table.card import TARGET_MODULES
-from tablekit.core.table.frame import Array
-from tablekit.core.table.hand import Flaw
-from tablekit.core.table.table import Cause
+from tablekit.table.card import TARGET_MODULES
+from tablekit.table.frame import Array
+from tablekit.table.hand import Flaw
+from tablekit.table.table import Cause
 from tablekit.vision.codes.reader import Reading
 from tablekit.vision.codes.unread_cause import cause_of
 from tablekit.vision.photo.hand_layout import HandLayout, nearness

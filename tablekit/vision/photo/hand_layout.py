@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from tablekit.core.table.card import Role
-from tablekit.core.table.frame import Array
+from tablekit.table.card import Role
+from tablekit.table.frame import Array
 from tablekit.vision.codes.reader import Reading
 from tablekit.vision.quads import project
 from tablekit.vision.sighting import Sighting

@@ -7,9 +7,9 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import BORDERED_MODULES
-from tablekit.core.table.frame import Array
+from tablekit.geometry import Point
+from tablekit.table.card import BORDERED_MODULES
+from tablekit.table.frame import Array
 from tablekit.vision.codes.reader import CardReader, Reading
 from tablekit.vision.sighting import Sighting
 

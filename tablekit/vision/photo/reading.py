@@ -9,9 +9,9 @@ import numpy as np
 import pi_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from tablekit.core.errors import BadInputError
-from tablekit.core.geometry import Point
-from tablekit.core.table.frame import Array
+from tablekit.errors import BadInputError
+from tablekit.geometry import Point
+from tablekit.table.frame import Array
 from tablekit.vision.codes.ink import noise_level
 from tablekit.vision.codes.locate import Outlines
 from tablekit.vision.codes.reader import CardReader, Reading, holds

@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.tracking.motion import Window
 from tablekit.vision.tracking.thumbnail import Thumbnail
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.tracking import exposure
 from tablekit.vision.tracking.thumbnail import Thumbnail
 

@@ -4,7 +4,7 @@ from collections import deque
 
 import cv2
 
-from tablekit.core.table.table import Obstacle
+from tablekit.table.table import Obstacle
 from tablekit.vision.tracking.background import Background
 from tablekit.vision.tracking.motion import Motion
 

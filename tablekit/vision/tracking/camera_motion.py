@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array, Frame
+from tablekit.table.frame import Array, Frame
 from tablekit.vision.quads import box_corners, mapped, scaling
 from tablekit.vision.tracking.camera_fit import NO_MOTION, Fit, fitted, homography_of
 from tablekit.vision.tracking.landmarks import Landmarks

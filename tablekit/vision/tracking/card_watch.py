@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tablekit.core.table.card import Role
-from tablekit.core.table.frame import Array
-from tablekit.core.table.table import Cause, Unread
+from tablekit.table.card import Role
+from tablekit.table.frame import Array
+from tablekit.table.table import Cause, Unread
 from tablekit.vision.codes.reader import Box, CardReader, Reading, box_holds
 from tablekit.vision.learned.search import Finder
 from tablekit.vision.sighting import Sighting

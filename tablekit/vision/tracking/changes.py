@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.motion import CHANGE, Motion, Window

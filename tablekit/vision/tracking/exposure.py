@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.few_values import median
 
 CLIPPED = 250

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.background import Background
 from tablekit.vision.tracking.motion import Motion

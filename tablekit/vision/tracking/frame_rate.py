@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import FASTEST_FRAMES_PER_S, FRAMES_PER_S, SLOWEST_FRAMES_PER_S, Array
+from tablekit.table.frame import FASTEST_FRAMES_PER_S, FRAMES_PER_S, SLOWEST_FRAMES_PER_S, Array
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.motion import Motion
 from tablekit.vision.tracking.tracker import Track

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.learned.patch import Picture
 from tablekit.vision.quads import mapped, scaling

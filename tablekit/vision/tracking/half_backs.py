@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import Role
-from tablekit.core.table.frame import Array
+from tablekit.geometry import Point
+from tablekit.table.card import Role
+from tablekit.table.frame import Array
 from tablekit.vision.quads import CORNERS, homographies, lifted, sample
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.steady_frame import SteadyFrame

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from tablekit.core.table.card import Role
-from tablekit.core.table.frame import Array
+from tablekit.table.card import Role
+from tablekit.table.frame import Array
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.tracker import apart_mm
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 
 _WINDOW = (9, 9)
 _BLOCK_CELLS, _BLOCKS_IN_A_REGION = 6, 6

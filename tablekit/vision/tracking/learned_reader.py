@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 import cv2
 import numpy as np
 
-from tablekit.core.table.card import Role
-from tablekit.core.table.frame import Array
+from tablekit.table.card import Role
+from tablekit.table.frame import Array
 from tablekit.vision.codes.crystal import hue_of
 from tablekit.vision.codes.reader import Box, box_holds
 from tablekit.vision.learned import covers

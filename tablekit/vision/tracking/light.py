@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.tracking.exposure import CLIPPED
 
 _BLACK = 6.0  # added before any ratio is taken, for flare and noise

@@ -7,7 +7,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import FRAMES_PER_S, Array
+from tablekit.table.frame import FRAMES_PER_S, Array
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.thumbnail import OUTLINE_BITS, Thumbnail
 

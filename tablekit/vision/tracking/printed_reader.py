@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tablekit.core.table.frame import Array
+from tablekit.table.frame import Array
 from tablekit.vision.codes import zbar_check
 from tablekit.vision.codes.crystal import crystal_on
 from tablekit.vision.codes.glance import Glance

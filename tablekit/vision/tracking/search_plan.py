@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from tablekit.core.table.card import Role
+from tablekit.table.card import Role
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.tracking.changes import Changes, InView
 from tablekit.vision.tracking.motion import Motion

@@ -10,7 +10,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array, Frame
+from tablekit.table.frame import Array, Frame
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.quads import box_corners, mapped, scaling
 from tablekit.vision.sighting import Sighting

@@ -3,10 +3,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import Role
-from tablekit.core.table.frame import Array
-from tablekit.core.table.table import Arm, Placed
+from tablekit.geometry import Point
+from tablekit.table.card import Role
+from tablekit.table.frame import Array
+from tablekit.table.table import Arm, Placed
 from tablekit.vision.plane import Plane
 from tablekit.vision.quads import box_corners, mapped
 from tablekit.vision.sighting import Sighting

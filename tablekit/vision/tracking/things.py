@@ -6,8 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tablekit.core.table.card import Role
-from tablekit.core.table.frame import Array
+from tablekit.table.card import Role
+from tablekit.table.frame import Array
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking import bunches
 from tablekit.vision.tracking.arm_points import edge_of_view

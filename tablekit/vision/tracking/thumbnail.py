@@ -5,7 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tablekit.core.table.frame import Array, thumbnail_of
+from tablekit.table.frame import Array, thumbnail_of
 from tablekit.vision.quads import box_corners, mapped, scaling
 from tablekit.vision.tracking.steady_frame import SteadyFrame
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from tablekit.core.table.card import Role
-from tablekit.core.table.frame import FRAMES_PER_S, Array
+from tablekit.table.card import Role
+from tablekit.table.frame import FRAMES_PER_S, Array
 from tablekit.vision.sighting import Sighting
 
 _NUDGE_MM = 24  # any further, and a back might be its neighbour

@@ -3,9 +3,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.frame import Array
-from tablekit.core.table.table import Cause, Unread
+from tablekit.geometry import Point
+from tablekit.table.frame import Array
+from tablekit.table.table import Cause, Unread
 from tablekit.vision.codes.unread_cause import cause_of
 from tablekit.vision.quads import sides_px
 from tablekit.vision.tracking.motion import Motion

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.card import Role
-from tablekit.core.table.frame import Array, Frame
-from tablekit.core.table.table import Arm, Obstacle, Table
+from tablekit.geometry import Point
+from tablekit.table.card import Role
+from tablekit.table.frame import Array, Frame
+from tablekit.table.table import Arm, Obstacle, Table
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.quads import scaling
 from tablekit.vision.tracking import jumps

@@ -5,7 +5,7 @@ from datetime import date
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from tablekit.core.ui.message import Words, msg
+from tablekit.ui.message import Words, msg
 from tablekit.web import limits
 from tablekit.web.backend import Backend
 from tablekit.web.staff import common

@@ -5,11 +5,11 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
 
-from tablekit.core.game.game import Deck
-from tablekit.core.ui.message import Words, msg
+from tablekit.engine.game import Deck
+from tablekit.errors import RefusedError
 from tablekit.kiosk.options import LANGUAGE
-from tablekit.web.backend import RefusedError
-from tablekit.words.language import language
+from tablekit.ui.catalogues import language
+from tablekit.ui.message import Words, msg
 
 
 def named_in(typed: str, deck: Deck, missing: Collection[str] = ()) -> list[str]:

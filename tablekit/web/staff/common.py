@@ -6,10 +6,9 @@ from collections.abc import Callable, Mapping
 from flask import current_app, flash, get_flashed_messages, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from tablekit.core.errors import KitError
-from tablekit.core.ui.message import Words, msg
+from tablekit.errors import KitError, RefusedError
+from tablekit.ui.message import Words, msg
 from tablekit.web import rendering
-from tablekit.web.backend import RefusedError
 
 _TABS = {
     "state": msg("Table"),

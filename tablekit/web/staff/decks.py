@@ -5,11 +5,12 @@ from collections.abc import Callable
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from tablekit.core.game.game import decks_of
-from tablekit.core.table.learned_deck import learnable
-from tablekit.core.ui.message import Words, listed, msg
+from tablekit.engine.game import decks_of
+from tablekit.errors import RefusedError
 from tablekit.kiosk.activities.deck_check import sets_of
-from tablekit.web.backend import Backend, RefusedError
+from tablekit.table.learned_deck import learnable
+from tablekit.ui.message import Words, listed, msg
+from tablekit.web.backend import Backend
 from tablekit.web.staff import common
 from tablekit.web.staff.card_names import label_of
 

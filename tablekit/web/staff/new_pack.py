@@ -6,13 +6,14 @@ from datetime import date
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from tablekit.core.game.topic import Topic
-from tablekit.core.ui.message import Words, msg, plural, sentences
+from tablekit.engine.topic import Topic
+from tablekit.errors import RefusedError
+from tablekit.ui.fonts import font_advice
+from tablekit.ui.message import Words, msg, plural, sentences
 from tablekit.web import limits
-from tablekit.web.backend import Answers, NewPack, RefusedError, TopicsActions
+from tablekit.web.backend import Answers, NewPack, TopicsActions
 from tablekit.web.staff import common
 from tablekit.web.staff.pending import Pending
-from tablekit.words.fonts import font_advice
 
 MOST_SHOWN = 500
 _MOST_WAITING = 4

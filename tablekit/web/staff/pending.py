@@ -3,8 +3,8 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from tablekit.core.ui.message import Words, msg
-from tablekit.web.backend import RefusedError
+from tablekit.errors import RefusedError
+from tablekit.ui.message import Words, msg
 
 _KEEP_S = 900
 Upload = TypeVar("Upload")

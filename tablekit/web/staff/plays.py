@@ -7,9 +7,9 @@ from datetime import date, timedelta
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from tablekit.core.game.game import Game
-from tablekit.core.ui.language import ENGLISH
-from tablekit.core.ui.message import Words, msg, plural
+from tablekit.engine.game import Game
+from tablekit.ui.language import ENGLISH
+from tablekit.ui.message import Words, msg, plural
 from tablekit.web.backend import PlaysSource
 from tablekit.web.limits import WorkQueue
 from tablekit.web.staff import common

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from flask import Blueprint, Response, abort, request
 from flask.typing import ResponseReturnValue
 
-from tablekit.core.game.game import Deck
-from tablekit.core.ui.drawing import Rect
-from tablekit.core.ui.message import Words, msg
-from tablekit.core.ui.palette import WHITE
+from tablekit.engine.game import Deck
+from tablekit.errors import RefusedError
 from tablekit.kiosk.options import LANGUAGE
-from tablekit.web.backend import Backend, RefusedError, Reprint
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import Rect
+from tablekit.ui.message import Words, msg
+from tablekit.ui.palette import WHITE
+from tablekit.web.backend import Backend, Reprint
 from tablekit.web.limits import WorkQueue
 from tablekit.web.staff import common
 from tablekit.web.staff.card_names import label_of, named_in
 from tablekit.web.svg import svg_of
-from tablekit.words.language import language
 
 MOST_CARDS = 200
 _STYLES: dict[str, tuple[Words, dict[str, Words]]] = {

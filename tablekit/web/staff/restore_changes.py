@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from tablekit.core.game.option import Sections
-from tablekit.core.ui.message import Words, msg
+from tablekit.engine.option import Sections
+from tablekit.ui.message import Words, msg
 from tablekit.web.backend import Contents
 
 _SAME = msg("No change")

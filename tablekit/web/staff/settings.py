@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
-from tablekit.core.game.game import Game
-from tablekit.core.game.option import Option, Settings, Value
-from tablekit.core.ui.message import Words, listed, msg
+from tablekit.engine.game import Game
+from tablekit.engine.option import Option, Settings, Value
+from tablekit.ui.message import Words, listed, msg
 from tablekit.web.backend import SettingsActions
 from tablekit.web.staff import common
 

@@ -10,10 +10,10 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import validate_csrf
 from wtforms import ValidationError
 
-from tablekit.core.ui.message import Words, msg, plural
+from tablekit.errors import RefusedError
 from tablekit.kiosk.services import PinCheck
+from tablekit.ui.message import Words, msg, plural
 from tablekit.web import rendering
-from tablekit.web.backend import RefusedError
 
 LASTS_S = 8 * 3600
 _NO_PIN = msg("No PIN is set yet. Set one with the command `tablekit pin`.")

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 import tablekit
-from tablekit.core.ui.message import msg
+from tablekit.ui.message import msg
 from tablekit.web.backend import Backend, Fault
 from tablekit.web.limits import disk_fault
 from tablekit.web.staff import common

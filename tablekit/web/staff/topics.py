@@ -6,12 +6,13 @@ from typing import Any
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from tablekit.core.game.game import Game
-from tablekit.core.game.option import Settings
-from tablekit.core.ui.message import Words, msg
+from tablekit.engine.game import Game
+from tablekit.engine.option import Settings
+from tablekit.errors import RefusedError
 from tablekit.kiosk.options import packs_off, with_pack_switched
+from tablekit.ui.message import Words, msg
 from tablekit.web import limits
-from tablekit.web.backend import RefusedError, TopicsActions
+from tablekit.web.backend import TopicsActions
 from tablekit.web.staff import common, new_pack
 
 _EXAMPLE = "topic,low,high\nCakes,dry,heavenly"

@@ -1,7 +1,7 @@
 """The things that players of ito do."""
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.table import Cause, Unread
+from tablekit.geometry import Point
+from tablekit.table.table import Cause, Unread
 from tests.story import Story
 
 TILE_X = -400

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tablekit.core.errors import IllegalMoveError
-from tablekit.words.language import language
+from tablekit.errors import IllegalMoveError
+from tablekit.ui.catalogues import language
 from tests.games.ito.table import ItoTable
 
 

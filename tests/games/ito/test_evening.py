@@ -2,14 +2,14 @@
 
 import pytest
 
-from tablekit.core.game.event import Cue
-from tablekit.core.game.match import SavedMatch
-from tablekit.core.game.topic import Topic, TopicPack
-from tablekit.core.ui.drawing import Group, texts_in
-from tablekit.games.ito.cards.packs import ALL_TOPICS, PACKS
-from tablekit.games.ito.cards.topics import TOPICS
+from tablekit.decks.ito.topics import TOPICS
+from tablekit.engine.event import Cue
+from tablekit.engine.match import SavedMatch
+from tablekit.engine.topic import Topic, TopicPack
+from tablekit.games.ito.packs import ALL_TOPICS, PACKS
 from tablekit.games.ito.rules.moves import ChooseTopic
-from tablekit.words.language import language
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import Group, texts_in
 from tests.games.ito.table import ItoTable, with_no_camera
 
 COLOURS = ("red", "blue", "green", "yellow", "violet", "orange")

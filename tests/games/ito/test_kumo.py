@@ -1,6 +1,6 @@
 import pytest
 
-from tablekit.core.geometry import Point
+from tablekit.geometry import Point
 from tests.games.ito.table import ItoTable
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tablekit.core.game.event import Cue
+from tablekit.engine.event import Cue
 from tests.games.ito.table import ItoTable
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.cameras import FilmCamera
-from tablekit.core.geometry import Point
+from tablekit.geometry import Point
 from tests.games.ito.test_untidy import RIGHT, ROW, Kumo, card, locked
 
 TEN = (3, 11, 25, 21, 40, 52, 66, 70, 84, 97)

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.rows import Row
-from tablekit.core.table.scene import Card, Scene, Sight
-from tablekit.games.ito.cards.specs import BACK, NUMBERS
+from tablekit.decks.ito.specs import BACK, NUMBERS
 from tablekit.games.ito.referee.slots import Slots
+from tablekit.geometry import Point
+from tablekit.table.rows import Row
+from tablekit.table.scene import Card, Scene, Sight
 
 
 def test_a_nudged_back_that_is_matched_while_hidden_still_takes_its_face():

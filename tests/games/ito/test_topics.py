@@ -1,10 +1,10 @@
 import re
 from collections import Counter
 
-from tablekit.core.game.topic import Topic, TopicPack
-from tablekit.games.ito.cards.deck import DECK
-from tablekit.games.ito.cards.topics import TOPICS, on_card
-from tablekit.words.language import language
+from tablekit.decks.ito.deck import DECK
+from tablekit.decks.ito.topics import TOPICS, on_card
+from tablekit.engine.topic import Topic, TopicPack
+from tablekit.ui.catalogues import language
 from tests.games.ito.table import ItoTable
 
 say = language().say

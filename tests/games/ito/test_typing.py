@@ -2,11 +2,11 @@
 
 import pytest
 
-from tablekit.app.replay import Replay
-from tablekit.core.geometry import Point
-from tablekit.core.ui.buttons import Digit
 from tablekit.games import GAMES
+from tablekit.geometry import Point
+from tablekit.runtime.replay import Replay
 from tablekit.storage.presses import HEADER, press_line, read_presses
+from tablekit.ui.buttons import Digit
 from tests.games.ito.table import ItoTable, with_no_camera
 
 pytestmark = pytest.mark.once

@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks import untidy
 from benchmarks.cameras import FilmCamera, SightingsCamera
-from tablekit.core.game.script import MUG, Piece
-from tablekit.core.geometry import Point
+from tablekit.engine.script import MUG, Piece
+from tablekit.geometry import Point
 from tests.scenes import Scene
 
 ROW = (12, 47, 33, 80)

@@ -1,9 +1,9 @@
 """The things that players of Chasing Rainbows do."""
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.timings import STOPPED_S
-from tablekit.games.rainbows.cards.specs import COLOURS, KIND
-from tablekit.words.language import language
+from tablekit.decks.rainbows.specs import COLOURS, KIND
+from tablekit.geometry import Point
+from tablekit.table.timings import STOPPED_S
+from tablekit.ui.catalogues import language
 from tests.story import FRAME_S, RIGHT, Story, arm_to
 
 TILE_X, ROW_Y, PILE_Y = -400, -100, 80

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from tablekit.games.rainbows.cards.specs import in_set, name_of
+from tablekit.decks.rainbows.specs import in_set, name_of
 from tablekit.games.rainbows.rules import rules
-from tablekit.words.language import language
+from tablekit.ui.catalogues import language
 from tests.games.rainbows.table import PILE_AT, RainbowsTable
 
 CARDS = [name_of(card) for card in in_set(1)]

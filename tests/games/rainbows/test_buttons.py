@@ -2,8 +2,8 @@
 
 import pytest
 
-from tablekit.core.errors import IllegalMoveError
-from tablekit.core.game.match import SavedMatch
+from tablekit.engine.match import SavedMatch
+from tablekit.errors import IllegalMoveError
 from tablekit.games.rainbows.rules import moves, rules
 from tablekit.games.rainbows.rules.rules import RULES
 from tablekit.games.rainbows.rules.state import Combo

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from pyzbar.pyzbar import decode
 
-from tablekit.core.game.game import Print
-from tablekit.core.table.card import code_modules
-from tablekit.games.rainbows.cards import specs
-from tablekit.games.rainbows.cards.deck import DECK
+from tablekit.decks.rainbows import specs
+from tablekit.decks.rainbows.deck import DECK
+from tablekit.engine.game import Print
 from tablekit.games.rainbows.rules.state import Combo
 from tablekit.games.rainbows.ui.advice import advise
 from tablekit.printing.raster import picture_of
-from tablekit.words.language import language
+from tablekit.table.card import code_modules
+from tablekit.ui.catalogues import language
 
 PX_PER_MM = 5
 ONE_OF_EACH = [*(specs.FACES[specs.card_id(kind, 3)] for kind in specs.KINDS), specs.DISCARD_TILE, specs.PLAY_TILE]

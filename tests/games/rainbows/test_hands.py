@@ -1,7 +1,7 @@
 """Fast hands, slow hands and messy piles."""
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.table import Arm
+from tablekit.geometry import Point
+from tablekit.table.table import Arm
 from tests.games.rainbows.table import CORE, PILE_AT, RainbowsTable
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from tablekit.core.game.people import Person
-from tablekit.core.geometry import Point
-from tablekit.games.rainbows.cards.specs import ACTIONS, BLOCK, COLOURS, DOUBLE, KIND, LEGENDS, WIND, id_of, name_of
+from tablekit.decks.rainbows.specs import ACTIONS, BLOCK, COLOURS, DOUBLE, KIND, LEGENDS, WIND, id_of, name_of
+from tablekit.engine.people import Person
 from tablekit.games.rainbows.sim import strategy
 from tablekit.games.rainbows.sim.host import HAND_PLACES, PERSON
 from tablekit.games.rainbows.sim.tidy import PILE_AT, STOCK_AT, TILES
+from tablekit.geometry import Point
 from tablekit.sim.tabletop import TableTop
 from tests.games.rainbows.plain_camera import perform, watch
 from tests.story import Story

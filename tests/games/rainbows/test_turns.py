@@ -2,7 +2,7 @@
 
 import pytest
 
-from tablekit.games.rainbows.cards.specs import COLOURS
+from tablekit.decks.rainbows.specs import COLOURS
 from tests.games.rainbows.table import CORE, RAINBOW, RainbowsTable
 
 

@@ -6,11 +6,11 @@ import pytest
 
 from benchmarks import untidy
 from benchmarks.cameras import FilmCamera, SightingsCamera
-from tablekit.core.game.people import raised
-from tablekit.core.game.script import Piece
-from tablekit.core.geometry import Point
-from tablekit.games.rainbows.cards.specs import id_of
+from tablekit.decks.rainbows.specs import id_of
+from tablekit.engine.people import raised
+from tablekit.engine.script import Piece
 from tablekit.games.rainbows.sim.habits import Buttons
+from tablekit.geometry import Point
 from tests.games.rainbows.table import CORE, RAINBOW
 from tests.scenes import Scene
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tablekit.core.ui.drawing import Group, Text
-from tablekit.words.language import language
-from tablekit.words.layout import lay_out
+from tablekit.ui.catalogues import language
+from tablekit.ui.drawing import Group, Text
+from tablekit.ui.text_layout import lay_out
 from tests.games.rainbows.table import CORE, RAINBOW, RainbowsTable
 
 

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from tablekit.core.table.scene import Card, Scene
-from tablekit.core.table.timings import HELD_UP_S, READING_S, REDEAL_S, SLIP_S
 from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.referee.slots import Slots
 from tablekit.games.ito.rules.state import State
+from tablekit.table.scene import Card, Scene
+from tablekit.table.timings import HELD_UP_S, READING_S, REDEAL_S, SLIP_S
 
 _MOVED_MM = 45
 

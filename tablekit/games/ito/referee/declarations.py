@@ -3,14 +3,14 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from tablekit.core.game.event import Cue, remark, warning
-from tablekit.core.game.match import Match
-from tablekit.core.table.scene import Scene
-from tablekit.core.table.timings import READING_S
-from tablekit.core.ui.message import Words, msg, plural, sentences
+from tablekit.engine.event import Cue, remark, warning
+from tablekit.engine.match import Match
 from tablekit.games.ito.referee.team_row import TeamRow
 from tablekit.games.ito.rules import words
 from tablekit.games.ito.rules.state import State
+from tablekit.table.scene import Scene
+from tablekit.table.timings import READING_S
+from tablekit.ui.message import Words, msg, plural, sentences
 
 
 class Refusal(NamedTuple):

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from tablekit.core.game.alarm import Fault
-from tablekit.core.table.scene import Scene
-from tablekit.core.table.timings import HELD_UP_S, MISTAKE_S, SLIP_S, UNDER_A_SLEEVE_S
-from tablekit.core.ui.message import msg
+from tablekit.engine.alarm import Fault
 from tablekit.games.ito.referee import order
 from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.referee.slots import Slots
 from tablekit.games.ito.referee.team_row import TeamRow
 from tablekit.games.ito.rules.state import LockedRow, Phase, State
+from tablekit.table.scene import Scene
+from tablekit.table.timings import HELD_UP_S, MISTAKE_S, SLIP_S, UNDER_A_SLEEVE_S
+from tablekit.ui.message import msg
 
 _OVERLAP_MM = 5
 

@@ -1,11 +1,11 @@
 """Faces that were seen only in someone's fingers. They are remembered, and never told for that alone."""
 
-from tablekit.core.table.scene import Card, Scene
-from tablekit.core.table.timings import READING_S, RESTED_S, TURNING_S
-from tablekit.games.ito.cards.specs import NUMBER_OF
+from tablekit.decks.ito.specs import NUMBER_OF
 from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.referee.slots import Slots
 from tablekit.games.ito.rules.state import State
+from tablekit.table.scene import Card, Scene
+from tablekit.table.timings import READING_S, RESTED_S, TURNING_S
 
 _CLEARLY_NEARER = 0.5
 _UNDER_AN_ARM_MM = 80

@@ -2,12 +2,12 @@
 
 import math
 
-from tablekit.core.game.event import Cue, Event, remark
-from tablekit.core.table.scene import Scene
-from tablekit.core.table.timings import SLIP_S
+from tablekit.engine.event import Cue, Event, remark
 from tablekit.games.ito.referee.team_row import TeamRow
 from tablekit.games.ito.rules import words
 from tablekit.games.ito.rules.state import GRACE_S, Phase, State
+from tablekit.table.scene import Scene
+from tablekit.table.timings import SLIP_S
 
 _LAST_SECONDS = 10
 _HALF_MINUTE = 30

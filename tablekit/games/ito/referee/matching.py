@@ -11,12 +11,12 @@ from itertools import product
 
 from munkres import Munkres
 
-from tablekit.core.geometry import ORIGIN, Point
-from tablekit.core.table.arms import SAME_SEAT_DEG, Reach, apart_deg
-from tablekit.core.table.scene import Card
-from tablekit.core.table.timings import LET_GO_S, READING_S, TURNING_S
-from tablekit.core.ui.palette import HUE_BY_ID
-from tablekit.games.ito.cards.specs import NUMBER_OF
+from tablekit.decks.ito.specs import NUMBER_OF
+from tablekit.geometry import ORIGIN, Point
+from tablekit.table.arms import SAME_SEAT_DEG, Reach, apart_deg
+from tablekit.table.scene import Card
+from tablekit.table.timings import LET_GO_S, READING_S, TURNING_S
+from tablekit.ui.palette import HUE_BY_ID
 
 _ALONG_MM, _ACROSS_MM = 25, 110
 _OF_THE_ROOM = 0.48  # where cards lie closer, people put them down more exactly

@@ -4,11 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from tablekit.core.game.topic import Topic
-from tablekit.core.ui.menu import Choice, Menu, NumberWanted
-from tablekit.core.ui.message import Words, msg, plural
-from tablekit.games.ito.cards.art import scale_words
-from tablekit.games.ito.cards.specs import HIGHEST
+from tablekit.decks.ito.art import scale_words
+from tablekit.decks.ito.specs import HIGHEST
+from tablekit.engine.topic import Topic
 from tablekit.games.ito.referee.offer import TopicOffer
 from tablekit.games.ito.referee.round import RoundReferee
 from tablekit.games.ito.referee.team_row import TeamRow
@@ -16,6 +14,8 @@ from tablekit.games.ito.rules import words
 from tablekit.games.ito.rules.moves import Correct, NextRound, NotLaid
 from tablekit.games.ito.rules.rules import may_seat
 from tablekit.games.ito.rules.state import Phase
+from tablekit.ui.menu import Choice, Menu, NumberWanted
+from tablekit.ui.message import Words, msg, plural
 
 
 def topic_menu(offer: TopicOffer, choose: Callable[[Topic | None], None], has_camera: bool) -> Menu:

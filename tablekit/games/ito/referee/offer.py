@@ -1,11 +1,11 @@
 import random
 from collections.abc import Sequence
 
-from tablekit.core.game.referee import Context
-from tablekit.core.game.topic import Topic
-from tablekit.core.table.scene import Scene
-from tablekit.games.ito.cards import topics
-from tablekit.games.ito.cards.specs import TOPIC_CARD_OF
+from tablekit.decks.ito import topics
+from tablekit.decks.ito.specs import TOPIC_CARD_OF
+from tablekit.engine.referee import Context
+from tablekit.engine.topic import Topic
+from tablekit.table.scene import Scene
 
 _DRAWN = 3
 

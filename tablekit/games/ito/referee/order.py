@@ -5,11 +5,11 @@
 
 from itertools import dropwhile, pairwise
 
-from tablekit.core.geometry import ORIGIN
-from tablekit.core.table.timings import TURNING_S
 from tablekit.games.ito.referee.matching import along_mm
 from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.referee.slots import IN_THE_ROW_MM, PAST_MM, Slots
+from tablekit.geometry import ORIGIN
+from tablekit.table.timings import TURNING_S
 
 
 def has_changed(slots: Slots, team: str, first: int) -> bool:

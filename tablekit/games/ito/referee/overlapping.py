@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
-from tablekit.core.table.rows import Row
-from tablekit.core.table.scene import Card
-from tablekit.games.ito.cards.specs import NUMBER_OF
+from tablekit.decks.ito.specs import NUMBER_OF
 from tablekit.games.ito.referee.matching import along_mm
 from tablekit.games.ito.referee.slot import Slot
+from tablekit.table.rows import Row
+from tablekit.table.scene import Card
 
 _PITCH_MM = 35  # or less, from one card to the next
 _SAME_PLACE_MM, _FURTHER_ON_MM, _IN_THE_ROW_MM, _BESIDE_THE_ROW_MM = 11, 40, 45, 180

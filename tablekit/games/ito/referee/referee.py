@@ -1,20 +1,14 @@
 import math
 
-from tablekit.core.game.event import remark
-from tablekit.core.game.match import Match
-from tablekit.core.game.move import Move
-from tablekit.core.game.option import Values
-from tablekit.core.game.referee import Context
-from tablekit.core.game.topic import Topic
-from tablekit.core.table.scene import Scene
-from tablekit.core.table.timings import HABIT_S
-from tablekit.core.ui.buttons import Button, Press
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.core.ui.message import Words, msg, sentences
-from tablekit.core.ui.palette import HUES
-from tablekit.games.ito.cards.art import OATH_LINES
-from tablekit.games.ito.cards.deck import CRYSTALS_PER_HUE
-from tablekit.games.ito.cards.specs import OATH
+from tablekit.decks.ito.art import OATH_LINES
+from tablekit.decks.ito.deck import CRYSTALS_PER_HUE
+from tablekit.decks.ito.specs import OATH
+from tablekit.engine.event import remark
+from tablekit.engine.match import Match
+from tablekit.engine.move import Move
+from tablekit.engine.option import Values
+from tablekit.engine.referee import Context
+from tablekit.engine.topic import Topic
 from tablekit.games.ito.referee import menus
 from tablekit.games.ito.referee.offer import TopicOffer
 from tablekit.games.ito.referee.round import RoundReferee
@@ -25,6 +19,12 @@ from tablekit.games.ito.rules.highlights import highlights
 from tablekit.games.ito.rules.moves import ChooseTopic, SetPlayers
 from tablekit.games.ito.rules.state import Phase, State
 from tablekit.games.ito.ui.facts import Facts, TeamFacts, colours_of
+from tablekit.table.scene import Scene
+from tablekit.table.timings import HABIT_S
+from tablekit.ui.buttons import Button, Press
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import Words, msg, sentences
+from tablekit.ui.palette import HUES
 
 _OATH_S = 10.0
 _CRYSTALS, _CRYSTALS_EACH = CRYSTALS_PER_HUE * len(HUES), 3

@@ -2,16 +2,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tablekit.core.game.alarm import Fault
-from tablekit.core.game.event import Cue, Event, remark
-from tablekit.core.game.match import Match
-from tablekit.core.game.move import Move
-from tablekit.core.game.referee import Context, Plan, Referee
-from tablekit.core.table.scene import Card, Scene
-from tablekit.core.table.timings import LET_GO_S, MISTAKE_S
-from tablekit.core.ui.buttons import Button, Press
-from tablekit.core.ui.message import msg
-from tablekit.games.ito.cards.specs import NUMBER_OF
+from tablekit.decks.ito.specs import NUMBER_OF
+from tablekit.engine.alarm import Fault
+from tablekit.engine.event import Cue, Event, remark
+from tablekit.engine.match import Match
+from tablekit.engine.move import Move
+from tablekit.engine.referee import Context, Plan, Referee
 from tablekit.games.ito.referee import clearing, faults, hourglass, order, overlapping, reveals
 from tablekit.games.ito.referee.declarations import Declarations
 from tablekit.games.ito.referee.glimpses import Glimpses
@@ -29,6 +25,10 @@ from tablekit.games.ito.rules.moves import (
     SetPlayers,
 )
 from tablekit.games.ito.rules.state import Mode, Phase, State
+from tablekit.table.scene import Card, Scene
+from tablekit.table.timings import LET_GO_S, MISTAKE_S
+from tablekit.ui.buttons import Button, Press
+from tablekit.ui.message import msg
 
 
 class RoundReferee(Referee[State]):

@@ -1,10 +1,10 @@
 import math
 from dataclasses import dataclass
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.arms import Reach
-from tablekit.core.table.rows import Row
-from tablekit.core.table.scene import Card
+from tablekit.geometry import Point
+from tablekit.table.arms import Reach
+from tablekit.table.rows import Row
+from tablekit.table.scene import Card
 
 
 @dataclass(eq=False)

@@ -10,15 +10,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from tablekit.core.table.card import Role
-from tablekit.core.table.rows import Row
-from tablekit.core.table.scene import Card, Change, Grip, Scene, Sight
-from tablekit.core.table.timings import SLIP_S
-from tablekit.games.ito.cards.specs import NUMBER_OF
+from tablekit.decks.ito.specs import NUMBER_OF
 from tablekit.games.ito.referee import overlapping
 from tablekit.games.ito.referee.matching import Loose, Pairing, Vacancy, along_mm, could_come_from, lies_under, match
 from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.rules.state import State
+from tablekit.table.card import Role
+from tablekit.table.rows import Row
+from tablekit.table.scene import Card, Change, Grip, Scene, Sight
+from tablekit.table.timings import SLIP_S
 
 _CLEAR_MARGIN = 2.0
 IN_THE_ROW_MM = 55

@@ -4,12 +4,12 @@ import math
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from tablekit.core.table.card import CardSpec, Role
-from tablekit.core.table.rows import Row, find_row
-from tablekit.core.table.scene import Card, Grip, Scene, Sight
-from tablekit.core.table.timings import LET_GO_S, TURNING_S
-from tablekit.games.ito.cards.specs import ZERO
+from tablekit.decks.ito.specs import ZERO
 from tablekit.games.ito.rules.state import ROW_CARDS, Mode, Phase, State
+from tablekit.table.card import CardSpec, Role
+from tablekit.table.rows import Row, find_row
+from tablekit.table.scene import Card, Grip, Scene, Sight
+from tablekit.table.timings import LET_GO_S, TURNING_S
 
 _HEAPING_S = 1.0
 _OVER_THE_ROW_MM, _AT_HAND_MM = 45, 90

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from tablekit.core.game.evening import RecapLine
-from tablekit.core.game.match import Step
-from tablekit.core.ui.message import Words, msg, plural
+from tablekit.engine.evening import RecapLine
+from tablekit.engine.match import Step
 from tablekit.games.ito.rules.highlights import closest_pair, highlights
 from tablekit.games.ito.rules.state import Mode, Phase, State
+from tablekit.ui.message import Words, msg, plural
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from tablekit.core.game.event import Cue, Event, remark
-from tablekit.core.ui.message import Words, listed, msg, plural, sentences
+from tablekit.engine.event import Cue, Event, remark
 from tablekit.games.ito.rules import words
 from tablekit.games.ito.rules.state import LockedRow, Mode, State
+from tablekit.ui.message import Words, listed, msg, plural, sentences
 
 LONG_ROW_CARDS = 8
 _MOST_NAMED = 2

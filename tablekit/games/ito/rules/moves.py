@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated, Self
 
-from tablekit.core.game.move import Move, one_of
-from tablekit.core.game.topic import Topic
-from tablekit.games.ito.cards.packs import ALL_TOPICS
+from tablekit.engine.move import Move, one_of
+from tablekit.engine.topic import Topic
+from tablekit.games.ito.packs import ALL_TOPICS
 
 Team = Annotated[str, one_of("ab", "team")]
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
-from tablekit.core.errors import IllegalMoveError
-from tablekit.core.game.event import Cue, Event, remark
-from tablekit.core.game.match import Match, Rules, Setup
-from tablekit.core.game.move import Move
-from tablekit.core.game.option import Values
-from tablekit.core.game.topic import Topic
-from tablekit.core.ui.language import ENGLISH
-from tablekit.core.ui.message import Words, msg, sentences
-from tablekit.games.ito.cards.packs import ALL_TOPICS
-from tablekit.games.ito.cards.specs import HIGHEST
+from tablekit.decks.ito.specs import HIGHEST
+from tablekit.engine.event import Cue, Event, remark
+from tablekit.engine.match import Match, Rules, Setup
+from tablekit.engine.move import Move
+from tablekit.engine.option import Values
+from tablekit.engine.topic import Topic
+from tablekit.errors import IllegalMoveError
+from tablekit.games.ito.packs import ALL_TOPICS
 from tablekit.games.ito.rules import moves, words
 from tablekit.games.ito.rules.state import ROW_CARDS, TABLE_CARDS, LockedRow, Mode, Phase, State
+from tablekit.ui.language import ENGLISH
+from tablekit.ui.message import Words, msg, sentences
 
 Outcome = tuple[State, list[Event]]
 _LONGEST_LOCK = HIGHEST // 2  # players may accept a longer row than set-up allows

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
-from tablekit.core.game.match import Setup
-from tablekit.core.game.topic import Topic
+from tablekit.engine.match import Setup
+from tablekit.engine.topic import Topic
 from tablekit.games.ito.rules.scoring import Score, Verdict, score_row, verdicts
 
 ROW_CARDS = 15

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from tablekit.core.game.topic import Topic
-from tablekit.core.ui.message import Message, Words, listed, msg, plural, sentences
-from tablekit.core.ui.palette import HUE_BY_ID
+from tablekit.engine.topic import Topic
 from tablekit.games.ito.rules.scoring import Verdict
 from tablekit.games.ito.rules.state import LockedRow, Mode, State
+from tablekit.ui.message import Message, Words, listed, msg, plural, sentences
+from tablekit.ui.palette import HUE_BY_ID
 
 SHIFT_ASIDE = msg("Shift that card aside.")
 

@@ -3,16 +3,16 @@
 import random
 from collections.abc import Sequence
 
-from tablekit.core.game.match import Setup
-from tablekit.core.game.option import Values
-from tablekit.core.game.script import Act, Flip, Hover, Lay, Piece, Push, Script, Shift, Take, Wait
-from tablekit.core.geometry import Point
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.palette import HUES
-from tablekit.games.ito.cards.specs import HIGHEST, NUMBERS, OATH, TOPIC_CARDS, TOPICS, ZERO
+from tablekit.decks.ito.specs import HIGHEST, NUMBERS, OATH, TOPIC_CARDS, TOPICS, ZERO
+from tablekit.engine.match import Setup
+from tablekit.engine.option import Values
+from tablekit.engine.script import Act, Flip, Hover, Lay, Piece, Push, Script, Shift, Take, Wait
 from tablekit.games.ito.rules.rules import start
 from tablekit.games.ito.rules.scoring import verdicts
 from tablekit.games.ito.rules.state import ROW_CARDS, Mode, Phase, State
+from tablekit.geometry import Point
+from tablekit.ui.buttons import Button
+from tablekit.ui.palette import HUES
 
 _TILE_X, _NOTICE_X = -380, -420
 _ROW_MM = 700

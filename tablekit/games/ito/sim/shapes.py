@@ -2,7 +2,7 @@
 
 import random
 
-from tablekit.core.geometry import Point
+from tablekit.geometry import Point
 
 SHAPES = ("line", "double back", "second line", "corner", "overlap", "abreast")
 _ROOM_MM, _FIRST_MM, _CARD_MM = 690, 68, 52

@@ -6,16 +6,16 @@ A script's truth holds, for each round that has a result, each team's numbers in
 import random
 from dataclasses import dataclass, replace
 
-from tablekit.core.game.option import Values
-from tablekit.core.game.people import Movement, Person, jittered, raised, seated
-from tablekit.core.game.script import MUG, Act, Gesture, Piece, Push, Script, Wait
-from tablekit.core.geometry import Point
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.palette import HUES
-from tablekit.games.ito.cards.specs import HIGHEST, NUMBERS, ZERO
+from tablekit.decks.ito.specs import HIGHEST, NUMBERS, ZERO
+from tablekit.engine.option import Values
+from tablekit.engine.people import Movement, Person, jittered, raised, seated
+from tablekit.engine.script import MUG, Act, Gesture, Piece, Push, Script, Wait
 from tablekit.games.ito.rules.scoring import verdicts
 from tablekit.games.ito.rules.state import Mode
 from tablekit.games.ito.sim import shapes
+from tablekit.geometry import Point
+from tablekit.ui.buttons import Button
+from tablekit.ui.palette import HUES
 
 _TILE_X = -385
 TURNING = ("in place", "like a page", "second row", "held up", "in pairs", "all together", "sloppily")

@@ -4,19 +4,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tablekit.core.game.topic import Topic
-from tablekit.core.geometry import clamp, ease
-from tablekit.core.ui import stage
-from tablekit.core.ui.drawing import Circle, Drawing, Group, Line, Rect, Shape, Text, points
-from tablekit.core.ui.message import Words, msg
-from tablekit.core.ui.motifs import star
-from tablekit.core.ui.palette import BAD, CREAM, GOLD, HUE_BY_ID, INK, MUTED, PANEL, RAINBOW
-from tablekit.games.ito.cards.art import OATH_LINES
+from tablekit.decks.ito.art import OATH_LINES
+from tablekit.engine.topic import Topic
 from tablekit.games.ito.rules.scoring import Verdict
 from tablekit.games.ito.rules.state import ROW_CARDS
 from tablekit.games.ito.rules.words import team_name
 from tablekit.games.ito.ui import pictures
 from tablekit.games.ito.ui.finale import Finale
+from tablekit.geometry import clamp, ease
+from tablekit.ui import stage
+from tablekit.ui.drawing import Circle, Drawing, Group, Line, Rect, Shape, Text, points
+from tablekit.ui.message import Words, msg
+from tablekit.ui.motifs import star
+from tablekit.ui.palette import BAD, CREAM, GOLD, HUE_BY_ID, INK, MUTED, PANEL, RAINBOW
 
 FLIP_S = 0.6
 _TOPIC_HEIGHT = 62

@@ -1,14 +1,14 @@
 """A game of ito in words, for someone who cannot see the screen."""
 
-from tablekit.core.ui.message import Words, listed, msg, plural, sentences
-from tablekit.core.ui.palette import HUE_BY_ID
-from tablekit.games.ito.cards.art import OATH_LINES
+from tablekit.decks.ito.art import OATH_LINES
 from tablekit.games.ito.rules import words
 from tablekit.games.ito.rules.state import Mode
 from tablekit.games.ito.ui import view
 from tablekit.games.ito.ui.board import Place
 from tablekit.games.ito.ui.facts import Facts, TeamFacts
 from tablekit.games.ito.ui.finale import Finale, finale_of
+from tablekit.ui.message import Words, listed, msg, plural, sentences
+from tablekit.ui.palette import HUE_BY_ID
 
 
 def describe(facts: Facts) -> Words:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tablekit.core.ui.message import Words
 from tablekit.games.ito.rules.evening import Tally
 from tablekit.games.ito.rules.state import State
+from tablekit.ui.message import Words
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 import math
 from dataclasses import dataclass
 
-from tablekit.core.geometry import ease
-from tablekit.core.ui import stage
-from tablekit.core.ui.drawing import Drawing, Rect, Shape, Text
-from tablekit.core.ui.message import Words, msg
-from tablekit.core.ui.motifs import star
-from tablekit.core.ui.palette import CREAM, GOLD, HUE_BY_ID, MUTED, PANEL, RAINBOW
 from tablekit.games.ito.rules.highlights import Highlights, Moment, highlights
 from tablekit.games.ito.rules.state import Phase, State
+from tablekit.geometry import ease
+from tablekit.ui import stage
+from tablekit.ui.drawing import Drawing, Rect, Shape, Text
+from tablekit.ui.message import Words, msg
+from tablekit.ui.motifs import star
+from tablekit.ui.palette import CREAM, GOLD, HUE_BY_ID, MUTED, PANEL, RAINBOW
 
 # Players first need a look at the row as they laid it.
 _SLIDE_AT_S, _SLIDE_S = 1.8, 1.3

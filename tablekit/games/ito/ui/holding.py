@@ -1,10 +1,10 @@
 """How many cards a player should still hold."""
 
-from tablekit.core.game.holding import Holder, Holding
-from tablekit.core.ui.palette import HUE_BY_ID
+from tablekit.engine.holding import Holder, Holding
 from tablekit.games.ito.rules.state import Phase
 from tablekit.games.ito.rules.words import extra_drawers
 from tablekit.games.ito.ui.facts import Facts, TeamFacts
+from tablekit.ui.palette import HUE_BY_ID
 
 
 def holding(facts: Facts, holder: Holder) -> Holding:

@@ -1,12 +1,12 @@
 """How to play, for a table that never has."""
 
-from tablekit.core.game.game import Lesson
-from tablekit.core.ui.drawing import Circle, Drawing, Group, Rect, Text
-from tablekit.core.ui.message import Message, msg
-from tablekit.core.ui.motifs import arrow
-from tablekit.core.ui.palette import CREAM, GOLD, INK
+from tablekit.engine.game import Lesson
 from tablekit.games.ito.rules.state import Mode
 from tablekit.games.ito.ui.pictures import back, face, hourglass, little_row, tile
+from tablekit.ui.drawing import Circle, Drawing, Group, Rect, Text
+from tablekit.ui.message import Message, msg
+from tablekit.ui.motifs import arrow
+from tablekit.ui.palette import CREAM, GOLD, INK
 
 
 def _clue(x: float, number: int, clue: Message) -> Drawing:

@@ -2,13 +2,14 @@
 
 from functools import cache
 
-from tablekit.core.table.card import CardSpec
-from tablekit.core.table.table import UNKNOWN_CRYSTAL
-from tablekit.core.ui.drawing import Circle, Colour, Drawing, Grid, Group, Line, Polygon, Rect, Text, points
-from tablekit.core.ui.message import msg
-from tablekit.core.ui.motifs import arrow, cloud, emblem, rainbow, trimmed
-from tablekit.core.ui.palette import BAD, CREAM, GOLD, HUE_BY_ID, INK, MUTED, NIGHT, PANEL, RULE, WHITE, mix
-from tablekit.games.ito.cards import numbers, specs
+from tablekit.decks.ito import numbers, specs
+from tablekit.table.card import CardSpec
+from tablekit.table.code_art import trimmed
+from tablekit.table.table import UNKNOWN_CRYSTAL
+from tablekit.ui.drawing import Circle, Colour, Drawing, Grid, Group, Line, Polygon, Rect, Text, points
+from tablekit.ui.message import msg
+from tablekit.ui.motifs import arrow, cloud, emblem, rainbow
+from tablekit.ui.palette import BAD, CREAM, GOLD, HUE_BY_ID, INK, MUTED, NIGHT, PANEL, RULE, WHITE, mix
 
 CARD_WIDTH, CARD_HEIGHT = 44, 63
 _CARD = (-22, -31.5, CARD_WIDTH, CARD_HEIGHT)

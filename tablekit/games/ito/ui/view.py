@@ -2,17 +2,17 @@
 
 import math
 
-from tablekit.core.game.game import View
-from tablekit.core.ui import stage
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.message import Words, msg, plural, sentences
-from tablekit.games.ito.cards.art import OATH_TITLE
+from tablekit.decks.ito.art import OATH_TITLE
+from tablekit.engine.game import View
 from tablekit.games.ito.rules import words
 from tablekit.games.ito.rules.rules import is_cheerful
 from tablekit.games.ito.rules.state import GRACE_S, ROW_CARDS, TABLE_CARDS, Mode, Phase, State
 from tablekit.games.ito.ui.board import FLIP_S, Place, RowPicture, board, oath
 from tablekit.games.ito.ui.facts import Facts, TeamFacts, colours_of
 from tablekit.games.ito.ui.finale import Finale, finale_of
+from tablekit.ui import stage
+from tablekit.ui.buttons import Button
+from tablekit.ui.message import Words, msg, plural, sentences
 
 
 def view(facts: Facts) -> View:

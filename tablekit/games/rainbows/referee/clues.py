@@ -4,14 +4,14 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.arms import SAME_SEAT_DEG, Reach, apart_deg
-from tablekit.core.table.piles import NewTop, Pile
-from tablekit.core.table.scene import ARRIVALS, Card, Change, EmptyReach, Grip, Happening, Scene
-from tablekit.core.table.timings import MISTAKE_S, RESTED_S
-from tablekit.games.rainbows.cards.specs import ACTIONS, BLOCK, DISCARD_TILE, KIND, PLAY_TILE, WILD, id_of, name_of
+from tablekit.decks.rainbows.specs import ACTIONS, BLOCK, DISCARD_TILE, KIND, PLAY_TILE, WILD, id_of, name_of
 from tablekit.games.rainbows.referee.draw_pile import DrawPile
 from tablekit.games.rainbows.rules.state import State
+from tablekit.geometry import Point
+from tablekit.table.arms import SAME_SEAT_DEG, Reach, apart_deg
+from tablekit.table.piles import NewTop, Pile
+from tablekit.table.scene import ARRIVALS, Card, Change, EmptyReach, Grip, Happening, Scene
+from tablekit.table.timings import MISTAKE_S, RESTED_S
 
 _BY_THE_TILE_MM, _NEXT_TO_MM = 200, 160
 _AT_THE_PILE_MM, _PLACES_KEPT = 75, 12

@@ -1,6 +1,6 @@
 """What each departure from plain, tidy play costs an explanation. They are rough negative log-likelihoods.
 
-An arm from the wrong seat costs up to 7: see core.table.seats.
+An arm from the wrong seat costs up to 7: see table.seats.
 """
 
 # Explanations this near to the best are too close to call, and those this far behind are dropped.

@@ -2,9 +2,9 @@
 
 from collections import deque
 
-from tablekit.core.geometry import Point
-from tablekit.core.table.arms import SAME_SEAT_DEG, apart_deg
-from tablekit.core.table.scene import EmptyReach
+from tablekit.geometry import Point
+from tablekit.table.arms import SAME_SEAT_DEG, apart_deg
+from tablekit.table.scene import EmptyReach
 
 # Fingertips stop at the near edge of the pile, so those from opposite seats are further apart than each is from it.
 _AT_THE_PILE_MM, _APART_MM = 75, 125

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from tablekit.core.errors import IllegalMoveError, MistakeError
-from tablekit.core.game.alarm import Fault
-from tablekit.core.geometry import clamp
-from tablekit.core.table.arms import Reach
-from tablekit.core.table.piles import NewTop
-from tablekit.core.table.scene import Card, Grip
-from tablekit.core.table.timings import SLIP_S
-from tablekit.games.rainbows.cards.specs import ACTIONS, KIND, STORM, name_of
+from tablekit.decks.rainbows.specs import ACTIONS, KIND, STORM, name_of
+from tablekit.engine.alarm import Fault
+from tablekit.errors import IllegalMoveError, MistakeError
 from tablekit.games.rainbows.referee import costs, loose_cards
 from tablekit.games.rainbows.referee.clues import PileChanged
 from tablekit.games.rainbows.referee.explain_turns import with_actor, with_pile_ready
 from tablekit.games.rainbows.referee.explanation import Explanation
 from tablekit.games.rainbows.rules import actions, mistakes, moves
 from tablekit.games.rainbows.rules.state import HAND_LIMIT, State, Wait
+from tablekit.geometry import clamp
+from tablekit.table.arms import Reach
+from tablekit.table.piles import NewTop
+from tablekit.table.scene import Card, Grip
+from tablekit.table.timings import SLIP_S
 
 _DEEPEST = 4  # more cards than this are not believed to have been taken unseen
 

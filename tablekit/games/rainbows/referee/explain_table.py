@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tablekit.games.rainbows.cards.specs import ACTIONS, BLOCK, KIND, STORM, name_of
+from tablekit.decks.rainbows.specs import ACTIONS, BLOCK, KIND, STORM, name_of
 from tablekit.games.rainbows.referee import costs, explain_pile, loose_cards
 from tablekit.games.rainbows.referee.clues import Bunched, Laid, Removed
 from tablekit.games.rainbows.referee.explain_turns import with_actor

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from tablekit.core.errors import MistakeError
-from tablekit.core.table.arms import Reach
-from tablekit.core.table.timings import HABIT_S
-from tablekit.games.rainbows.cards.specs import DOUBLE, WIND
+from tablekit.decks.rainbows.specs import DOUBLE, WIND
+from tablekit.errors import MistakeError
 from tablekit.games.rainbows.referee import costs
 from tablekit.games.rainbows.referee.clues import Drew, EndPressed, Reached
 from tablekit.games.rainbows.referee.explanation import Explanation
 from tablekit.games.rainbows.rules import mistakes, moves, turns
 from tablekit.games.rainbows.rules.state import HAND_LIMIT, State, Wait
+from tablekit.table.arms import Reach
+from tablekit.table.timings import HABIT_S
 
 _FITS = 0.7  # an arm that costs less is plainly the player's
 

@@ -4,16 +4,16 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tablekit.core.errors import IllegalMoveError, MistakeError
-from tablekit.core.game.alarm import Fault
-from tablekit.core.game.move import Move
-from tablekit.core.geometry import Point
-from tablekit.core.table.arms import Reach
-from tablekit.core.table.seats import Seats
+from tablekit.engine.alarm import Fault
+from tablekit.engine.move import Move
+from tablekit.errors import IllegalMoveError, MistakeError
 from tablekit.games.rainbows.referee import costs
 from tablekit.games.rainbows.rules.moves import Discard, Gone, NightNight, SetHand, Take
 from tablekit.games.rainbows.rules.rules import RULES
 from tablekit.games.rainbows.rules.state import State, Wait
+from tablekit.geometry import Point
+from tablekit.table.arms import Reach
+from tablekit.table.seats import Seats
 
 
 class Loose(NamedTuple):

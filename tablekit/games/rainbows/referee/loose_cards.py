@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from tablekit.core.errors import MistakeError
-from tablekit.core.game.alarm import Fault
-from tablekit.core.table.arms import Reach
-from tablekit.core.table.timings import MISTAKE_S, SLIP_S
-from tablekit.games.rainbows.cards.specs import BLOCK, KIND, WILD
+from tablekit.decks.rainbows.specs import BLOCK, KIND, WILD
+from tablekit.engine.alarm import Fault
+from tablekit.errors import MistakeError
 from tablekit.games.rainbows.referee import costs
 from tablekit.games.rainbows.referee.explanation import Explanation, Loose
 from tablekit.games.rainbows.rules import actions, combos, mistakes, moves
 from tablekit.games.rainbows.rules.state import COMBO_OF, PARTS, Combo, State
+from tablekit.table.arms import Reach
+from tablekit.table.timings import MISTAKE_S, SLIP_S
 
 _TOGETHER_MM, _OVERLAP_MM = 260, 50
 Group = list[Loose]

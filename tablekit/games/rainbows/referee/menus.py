@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from tablekit.core.game.move import Move
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.core.ui.message import Words, msg
-from tablekit.games.rainbows.cards.names import card_name
-from tablekit.games.rainbows.cards.specs import BLOCK, KIND
+from tablekit.decks.rainbows.names import card_name
+from tablekit.decks.rainbows.specs import BLOCK, KIND
+from tablekit.engine.move import Move
 from tablekit.games.rainbows.referee.questions import blocker_menu, hand_choice, kind_choice, player_choice, target_menu
 from tablekit.games.rainbows.referee.table_referee import TableReferee
 from tablekit.games.rainbows.rules import moves
@@ -15,6 +13,8 @@ from tablekit.games.rainbows.rules.rules import LARGEST_HAND
 from tablekit.games.rainbows.rules.state import COMBO_NAMES
 from tablekit.games.rainbows.ui import pictures
 from tablekit.games.rainbows.ui.player_panels import hand_range
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import Words, msg
 
 
 def corrections(referee: TableReferee) -> list[Choice]:

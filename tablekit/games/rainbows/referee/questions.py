@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.core.ui.message import Words, msg, plural
-from tablekit.games.rainbows.cards.names import NAMES, player_name
-from tablekit.games.rainbows.cards.specs import FOG
+from tablekit.decks.rainbows.names import NAMES, player_name
+from tablekit.decks.rainbows.specs import FOG
 from tablekit.games.rainbows.referee.search import Doubt
 from tablekit.games.rainbows.referee.table_referee import TableReferee
 from tablekit.games.rainbows.rules import actions, moves, turns
 from tablekit.games.rainbows.rules.state import Wait
 from tablekit.games.rainbows.ui import pictures
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import Words, msg, plural
 
 
 def question(referee: TableReferee) -> Menu | None:

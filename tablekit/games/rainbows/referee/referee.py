@@ -1,12 +1,12 @@
-from tablekit.core.game.match import Match
-from tablekit.core.game.referee import Context
-from tablekit.core.ui.buttons import Button, Press
-from tablekit.core.ui.menu import Choice, Menu
-from tablekit.games.rainbows.cards.specs import KIND, name_of
+from tablekit.decks.rainbows.specs import KIND, name_of
+from tablekit.engine.match import Match
+from tablekit.engine.referee import Context
 from tablekit.games.rainbows.referee import menus, questions
 from tablekit.games.rainbows.referee.table_referee import TableReferee
 from tablekit.games.rainbows.rules.state import State
 from tablekit.games.rainbows.ui.facts import Facts
+from tablekit.ui.buttons import Button, Press
+from tablekit.ui.menu import Choice, Menu
 
 
 class RainbowsReferee(TableReferee):

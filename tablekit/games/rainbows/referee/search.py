@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from tablekit.core.game.match import Match
-from tablekit.core.game.move import Move
-from tablekit.core.table.pace import Quiet
-from tablekit.core.table.seats import Seats
-from tablekit.games.rainbows.cards.specs import ACTIONS, KIND, name_of
+from tablekit.decks.rainbows.specs import ACTIONS, KIND, name_of
+from tablekit.engine.match import Match
+from tablekit.engine.move import Move
 from tablekit.games.rainbows.referee import costs, explain_pile, explain_table, explain_turns, wins
 from tablekit.games.rainbows.referee.clues import (
     Bunched,
@@ -24,6 +22,8 @@ from tablekit.games.rainbows.referee.clues import (
 from tablekit.games.rainbows.referee.explanation import Explanation, Habit
 from tablekit.games.rainbows.rules import moves
 from tablekit.games.rainbows.rules.state import State
+from tablekit.table.pace import Quiet
+from tablekit.table.seats import Seats
 
 _MOST_KEPT = 40
 _RECENT_MOVES = 6

@@ -2,24 +2,24 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tablekit.core.game.alarm import Fault
-from tablekit.core.game.event import Cue, Event, remark
-from tablekit.core.game.match import Match
-from tablekit.core.game.move import Move
-from tablekit.core.game.referee import Context, Plan, Referee
-from tablekit.core.table.arms import Reach
-from tablekit.core.table.pace import Pace, Quiet
-from tablekit.core.table.scene import Grip, Scene
-from tablekit.core.table.timings import HABIT_S, HELD_UP_S, PRESS_WAIT_S, READING_S, SLIP_S
-from tablekit.core.ui.buttons import Button, Press
-from tablekit.core.ui.message import msg, sentences
-from tablekit.games.rainbows.cards.names import card_name
-from tablekit.games.rainbows.cards.specs import is_copy, name_of
+from tablekit.decks.rainbows.names import card_name
+from tablekit.decks.rainbows.specs import is_copy, name_of
+from tablekit.engine.alarm import Fault
+from tablekit.engine.event import Cue, Event, remark
+from tablekit.engine.match import Match
+from tablekit.engine.move import Move
+from tablekit.engine.referee import Context, Plan, Referee
 from tablekit.games.rainbows.referee import loose_cards
 from tablekit.games.rainbows.referee.clues import Clue, ClueReader, EndPressed, Laid, PileChanged, Removed
 from tablekit.games.rainbows.referee.search import Doubt, Search, common_prefix_length
 from tablekit.games.rainbows.rules import mistakes, moves, turns
 from tablekit.games.rainbows.rules.state import State
+from tablekit.table.arms import Reach
+from tablekit.table.pace import Pace, Quiet
+from tablekit.table.scene import Grip, Scene
+from tablekit.table.timings import HABIT_S, HELD_UP_S, PRESS_WAIT_S, READING_S, SLIP_S
+from tablekit.ui.buttons import Button, Press
+from tablekit.ui.message import msg, sentences
 
 _BOOKKEEPING = (moves.Spend, moves.Identify, moves.Spare, moves.PileReady, moves.Unshuffled, moves.NightNight)
 

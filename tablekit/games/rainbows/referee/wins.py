@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from tablekit.core.game.move import Move
+from tablekit.engine.move import Move
 from tablekit.games.rainbows.referee import costs
 from tablekit.games.rainbows.referee.explanation import Explanation
 from tablekit.games.rainbows.rules import moves, turns

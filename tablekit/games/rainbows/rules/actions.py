@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from tablekit.core.errors import IllegalMoveError, MistakeError
-from tablekit.core.game.event import Cue, Event
-from tablekit.core.ui.message import msg, sentences
-from tablekit.games.rainbows.cards.names import MEANINGS, card_name
-from tablekit.games.rainbows.cards.specs import ACTIONS, BLOCK, DOUBLE, FOG, KIND, STORM, WIND, is_copy
+from tablekit.decks.rainbows.names import MEANINGS, card_name
+from tablekit.decks.rainbows.specs import ACTIONS, BLOCK, DOUBLE, FOG, KIND, STORM, WIND, is_copy
+from tablekit.engine.event import Cue, Event
+from tablekit.errors import IllegalMoveError, MistakeError
 from tablekit.games.rainbows.rules import mistakes, piles
 from tablekit.games.rainbows.rules.state import Action, State, Wait
 from tablekit.games.rainbows.rules.turns import drawn, with_reshuffle
+from tablekit.ui.message import msg, sentences
 
 _MOST_OF_A_KIND = 4  # that a Storm is expected to take from one hand
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tablekit.core.errors import MistakeError
-from tablekit.games.rainbows.cards.specs import WILD
+from tablekit.decks.rainbows.specs import WILD
+from tablekit.errors import MistakeError
 from tablekit.games.rainbows.rules import mistakes
 from tablekit.games.rainbows.rules.state import PARTS, Combo, State, absent
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from tablekit.core.errors import MistakeError
-from tablekit.core.ui.message import msg, plural
-from tablekit.games.rainbows.cards.names import SEVERAL, card_name, card_names
-from tablekit.games.rainbows.cards.specs import DAY, KIND, WILD
+from tablekit.decks.rainbows.names import SEVERAL, card_name, card_names
+from tablekit.decks.rainbows.specs import DAY, KIND, WILD
+from tablekit.errors import MistakeError
 from tablekit.games.rainbows.rules.state import COMBO_NAMES, HAND_LIMIT, PARTS, Combo, absent
+from tablekit.ui.message import msg, plural
 
 _MOST_TO_LIST = 3
 

@@ -5,8 +5,8 @@ A card is `red-4` if the camera read it, and just `red` if it was entered with t
 
 from typing import Annotated
 
-from tablekit.core.game.move import Move, one_of
-from tablekit.games.rainbows.cards.specs import KIND, KINDS
+from tablekit.decks.rainbows.specs import KIND, KINDS
+from tablekit.engine.move import Move, one_of
 from tablekit.games.rainbows.rules.state import Combo
 
 Card = Annotated[str, one_of(KIND, "card")]

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from tablekit.core.errors import IllegalMoveError
-from tablekit.core.game.event import Event
-from tablekit.core.ui.message import msg
-from tablekit.games.rainbows.cards.names import card_name
-from tablekit.games.rainbows.cards.specs import KIND, is_copy
+from tablekit.decks.rainbows.names import card_name
+from tablekit.decks.rainbows.specs import KIND, is_copy
+from tablekit.engine.event import Event
+from tablekit.errors import IllegalMoveError
 from tablekit.games.rainbows.rules.state import State, Wait
+from tablekit.ui.message import msg
 
 
 def without(state: State, card: str) -> State:

@@ -5,13 +5,12 @@ from dataclasses import replace
 from itertools import product
 from typing import get_args
 
-from tablekit.core.errors import IllegalMoveError
-from tablekit.core.game.event import Cue, Event, remark
-from tablekit.core.game.match import Match, Rules, Setup
-from tablekit.core.game.move import Move
-from tablekit.core.ui.message import msg, plural, sentences
-from tablekit.games.rainbows.cards.names import card_name, hand_size
-from tablekit.games.rainbows.cards.specs import BLOCK, DAY, FOG, KIND, NIGHT
+from tablekit.decks.rainbows.names import card_name, hand_size
+from tablekit.decks.rainbows.specs import BLOCK, DAY, FOG, KIND, NIGHT
+from tablekit.engine.event import Cue, Event, remark
+from tablekit.engine.match import Match, Rules, Setup
+from tablekit.engine.move import Move
+from tablekit.errors import IllegalMoveError
 from tablekit.games.rainbows.rules import actions, combos, mistakes, moves, piles, turns
 from tablekit.games.rainbows.rules.state import (
     COMBO_NAMES,
@@ -24,6 +23,7 @@ from tablekit.games.rainbows.rules.state import (
     Wait,
     fresh,
 )
+from tablekit.ui.message import msg, plural, sentences
 
 _CARD_PLAYS = (moves.Take, moves.LayCombo, moves.PlayAction, moves.Discard)
 LARGEST_HAND = 11  # that the buttons offer, unless a hand is believed to be larger

@@ -6,9 +6,9 @@ from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import Any
 
-from tablekit.core.game.match import Setup
-from tablekit.core.ui.message import msg
-from tablekit.games.rainbows.cards.specs import ACTIONS, COLOURS, CORES, KIND, KINDS, LEGENDS, PER_SET, WILD
+from tablekit.decks.rainbows.specs import ACTIONS, COLOURS, CORES, KIND, KINDS, LEGENDS, PER_SET, WILD
+from tablekit.engine.match import Setup
+from tablekit.ui.message import msg
 
 CLASSIC, RACE = "rainbows", "rainbow-race"
 HAND_LIMIT = 7

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from tablekit.core.errors import IllegalMoveError
-from tablekit.core.game.event import Cue, Event, warning
-from tablekit.core.ui.message import Words, msg
+from tablekit.engine.event import Cue, Event, warning
+from tablekit.errors import IllegalMoveError
 from tablekit.games.rainbows.rules import mistakes
 from tablekit.games.rainbows.rules.state import HAND_LIMIT, State, Wait
+from tablekit.ui.message import Words, msg
 
 
 def drawn(state: State) -> State:

@@ -7,8 +7,8 @@ import random
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from tablekit.core.game.move import Move
-from tablekit.games.rainbows.cards.specs import ACTIONS, BLOCK, DOUBLE, FOG, KIND, NIGHT, STORM, WIND, in_set, name_of
+from tablekit.decks.rainbows.specs import ACTIONS, BLOCK, DOUBLE, FOG, KIND, NIGHT, STORM, WIND, in_set, name_of
+from tablekit.engine.move import Move
 from tablekit.games.rainbows.rules import moves
 from tablekit.games.rainbows.rules.state import HAND_LIMIT, Combo, State, Variant
 from tablekit.games.rainbows.sim import strategy

@@ -2,18 +2,18 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
-from tablekit.core.game.match import Setup
-from tablekit.core.game.script import Act, Answer, AtOnce, Flip, Lay, Piece, Push, Take, Wait
-from tablekit.core.geometry import Point
-from tablekit.core.table.timings import HABIT_S, STOPPED_S
-from tablekit.core.ui.buttons import Button
-from tablekit.games.rainbows.cards.specs import BLOCK, FACES, KIND, WIND, id_of, name_of
+from tablekit.decks.rainbows.specs import BLOCK, FACES, KIND, WIND, id_of, name_of
+from tablekit.engine.match import Setup
+from tablekit.engine.script import Act, Answer, AtOnce, Flip, Lay, Piece, Push, Take, Wait
 from tablekit.games.rainbows.rules import moves
 from tablekit.games.rainbows.rules.state import State, Variant, fresh
 from tablekit.games.rainbows.rules.state import Wait as Awaited
 from tablekit.games.rainbows.rules.turns import is_next_in_doubt, possible_winners
 from tablekit.games.rainbows.sim.dealer import Dealer, DealtMove
 from tablekit.games.rainbows.sim.tidy import PILE_AT, STOCK_AT, TILES, TidyTable, said_so
+from tablekit.geometry import Point
+from tablekit.table.timings import HABIT_S, STOPPED_S
+from tablekit.ui.buttons import Button
 
 PERSON = 1
 HAND_PLACES = tuple(Point(-385 + 70 * place, 205) for place in range(12))

@@ -3,8 +3,8 @@
 import random
 from collections.abc import Collection, Sequence
 
-from tablekit.games.rainbows.cards import specs
-from tablekit.games.rainbows.cards.specs import ACTIONS, KIND, WILD
+from tablekit.decks.rainbows import specs
+from tablekit.decks.rainbows.specs import ACTIONS, KIND, WILD
 from tablekit.games.rainbows.rules.state import COMBO_OF, PARTS, Combo
 
 

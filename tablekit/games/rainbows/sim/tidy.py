@@ -4,16 +4,16 @@ import math
 import random
 from dataclasses import replace
 
-from tablekit.core.game.match import Setup
-from tablekit.core.game.option import Values, defaults
-from tablekit.core.game.script import Act, Answer, Hover, Lay, Piece, Push, Script, Shift, Take, Wait
-from tablekit.core.geometry import Point
-from tablekit.core.table.timings import HABIT_S, STOPPED_S
-from tablekit.core.ui.buttons import Button
-from tablekit.games.rainbows.cards.deck import HOUSE_RULES
-from tablekit.games.rainbows.cards.specs import DISCARD_TILE, PLAY_TILE, id_of
+from tablekit.decks.rainbows.deck import HOUSE_RULES
+from tablekit.decks.rainbows.specs import DISCARD_TILE, PLAY_TILE, id_of
+from tablekit.engine.match import Setup
+from tablekit.engine.option import Values, defaults
+from tablekit.engine.script import Act, Answer, Hover, Lay, Piece, Push, Script, Shift, Take, Wait
 from tablekit.games.rainbows.rules.state import RACE, Variant
 from tablekit.games.rainbows.sim.dealer import Dealer, DealtMove
+from tablekit.geometry import Point
+from tablekit.table.timings import HABIT_S, STOPPED_S
+from tablekit.ui.buttons import Button
 
 TILES = (Piece(PLAY_TILE.id, Point(-390, -130)), Piece(DISCARD_TILE.id, Point(-390, 40)))
 PILE_AT, STOCK_AT = Point(-285, 40), Point(-60, 40)

@@ -6,19 +6,19 @@ A script's truth holds the events of the game, as the rules tell them to one who
 import random
 from dataclasses import replace
 
-from tablekit.core.game.match import Setup
-from tablekit.core.game.move import Move
-from tablekit.core.game.option import Values, defaults
-from tablekit.core.game.people import Movement, jittered, raised, seated
-from tablekit.core.game.script import MUG, Act, Answer, IfWarned, Piece, Push, Script, Wait
-from tablekit.core.geometry import Point, clamp
-from tablekit.core.ui.buttons import Button
-from tablekit.games.rainbows.cards.deck import HOUSE_RULES
-from tablekit.games.rainbows.cards.specs import ACTIONS, DISCARD_TILE, DOUBLE, KIND, PLAY_TILE, id_of, name_of
+from tablekit.decks.rainbows.deck import HOUSE_RULES
+from tablekit.decks.rainbows.specs import ACTIONS, DISCARD_TILE, DOUBLE, KIND, PLAY_TILE, id_of, name_of
+from tablekit.engine.match import Setup
+from tablekit.engine.move import Move
+from tablekit.engine.option import Values, defaults
+from tablekit.engine.people import Movement, jittered, raised, seated
+from tablekit.engine.script import MUG, Act, Answer, IfWarned, Piece, Push, Script, Wait
 from tablekit.games.rainbows.rules import moves, rules
 from tablekit.games.rainbows.rules.state import HAND_LIMIT, RACE
 from tablekit.games.rainbows.sim.dealer import Dealer, DealtMove
 from tablekit.games.rainbows.sim.habits import Buttons, Habits, TableHabits
+from tablekit.geometry import Point, clamp
+from tablekit.ui.buttons import Button
 
 _PLAY_AT, _DISCARD_AT = Point(-380, 70), Point(-110, -90)
 _DRAW_PILE = Piece("rainbows/wild-12", Point(-250, -95), 4, face_up=False, height_mm=8)

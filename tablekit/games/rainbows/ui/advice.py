@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from tablekit.core.game.holding import Holder, Holding
-from tablekit.core.ui.message import Words, msg, plural, sentences
-from tablekit.games.rainbows.cards.names import card_names
-from tablekit.games.rainbows.cards.specs import KIND_BY_ID, WILD
+from tablekit.decks.rainbows.names import card_names
+from tablekit.decks.rainbows.specs import KIND_BY_ID, WILD
+from tablekit.engine.holding import Holder, Holding
 from tablekit.games.rainbows.rules.combos import shortfall
 from tablekit.games.rainbows.rules.state import COMBO_NAMES, HAND_LIMIT, Combo, absent
 from tablekit.games.rainbows.ui.facts import Facts
+from tablekit.ui.message import Words, msg, plural, sentences
 
 _CHOOSE_A_SEAT = msg("Choose your seat on this page. The kit can then check that it read every card, and advise you.")
 _BEFORE_THE_DRAW = msg("That is your hand before this turn's draw. If you have drawn, a card is hidden.")

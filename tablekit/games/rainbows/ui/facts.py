@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 
-from tablekit.core.game.move import Move
-from tablekit.core.ui.message import Words
+from tablekit.engine.move import Move
 from tablekit.games.rainbows.rules.state import State
+from tablekit.ui.message import Words
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,14 @@
 """How to play, for a table that never has. The pictures alone should get a child started."""
 
-from tablekit.core.game.game import Lesson
-from tablekit.core.ui.drawing import Drawing, Group, Rect, Text
-from tablekit.core.ui.message import Message, msg, sentences
-from tablekit.core.ui.motifs import arrow, rainbow
-from tablekit.core.ui.palette import CREAM, GOLD, INK, WHITE
-from tablekit.games.rainbows.cards import specs
-from tablekit.games.rainbows.cards.art import TILE_NAMES
-from tablekit.games.rainbows.cards.names import MEANINGS, NAMES
+from tablekit.decks.rainbows import specs
+from tablekit.decks.rainbows.art import TILE_NAMES
+from tablekit.decks.rainbows.names import MEANINGS, NAMES
+from tablekit.engine.game import Lesson
 from tablekit.games.rainbows.ui.pictures import BACK, HAND, NO_CARD, face, fan, player_token, snowflake
+from tablekit.ui.drawing import Drawing, Group, Rect, Text
+from tablekit.ui.message import Message, msg, sentences
+from tablekit.ui.motifs import arrow, rainbow
+from tablekit.ui.palette import CREAM, GOLD, INK, WHITE
 
 
 def _word(words: Message | str, x: float, size: float = 60) -> Text:

@@ -2,13 +2,13 @@
 
 from functools import cache
 
-from tablekit.core.ui.drawing import Circle, Drawing, Group, Line, Rect, Text, points
-from tablekit.core.ui.motifs import arrow, cloud, rainbow
-from tablekit.core.ui.palette import CREAM, GOLD, INK, RULE, WHITE, mix
-from tablekit.games.rainbows.cards.faces import sky_of
-from tablekit.games.rainbows.cards.icons import COLOUR_OF, icon
-from tablekit.games.rainbows.cards.specs import RAIN, SUN
+from tablekit.decks.rainbows.faces import sky_of
+from tablekit.decks.rainbows.icons import COLOUR_OF, icon
+from tablekit.decks.rainbows.specs import RAIN, SUN
 from tablekit.games.rainbows.rules.state import PARTS, Combo
+from tablekit.ui.drawing import Circle, Drawing, Group, Line, Rect, Text, points
+from tablekit.ui.motifs import arrow, cloud, rainbow
+from tablekit.ui.palette import CREAM, GOLD, INK, RULE, WHITE, mix
 
 SKY = "#d4ecff"
 _TOKEN = Rect(-19, -19, 38, 38, CREAM, 9)

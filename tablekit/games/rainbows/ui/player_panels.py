@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 
-from tablekit.core.ui import stage
-from tablekit.core.ui.drawing import Circle, Drawing, Group, Line, Polygon, Rect, Shape, Text, points
-from tablekit.core.ui.motifs import arc, rainbow, star
-from tablekit.core.ui.palette import GOLD, HUES, INK, PANEL, mix
-from tablekit.games.rainbows.cards.icons import icon, outlines
-from tablekit.games.rainbows.cards.specs import COLOURS, FOG, RAIN, SUN
+from tablekit.decks.rainbows.icons import icon, outlines
+from tablekit.decks.rainbows.specs import COLOURS, FOG, RAIN, SUN
 from tablekit.games.rainbows.rules.state import PARTS, Combo, State
 from tablekit.games.rainbows.ui import pictures
+from tablekit.ui import stage
+from tablekit.ui.drawing import Circle, Drawing, Group, Line, Polygon, Rect, Shape, Text, points
+from tablekit.ui.motifs import arc, rainbow, star
+from tablekit.ui.palette import GOLD, HUES, INK, PANEL, mix
 
 TOP, HEIGHT = 4, 154
 _GAP = 10

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from tablekit.core.ui import stage
-from tablekit.core.ui.drawing import Circle, Drawing, Group, Rect, Shape, Text
-from tablekit.core.ui.message import Words, msg
-from tablekit.core.ui.motifs import arrow, cross, tick
-from tablekit.core.ui.palette import BAD, CREAM, GOLD, GOOD, INK, MUTED, PANEL
-from tablekit.games.rainbows.cards.names import MEANINGS
-from tablekit.games.rainbows.cards.specs import BLOCK, KIND
+from tablekit.decks.rainbows.names import MEANINGS
+from tablekit.decks.rainbows.specs import BLOCK, KIND
 from tablekit.games.rainbows.rules.state import Action, Combo, State
 from tablekit.games.rainbows.ui import pictures
+from tablekit.ui import stage
+from tablekit.ui.drawing import Circle, Drawing, Group, Rect, Shape, Text
+from tablekit.ui.message import Words, msg
+from tablekit.ui.motifs import arrow, cross, tick
+from tablekit.ui.palette import BAD, CREAM, GOLD, GOOD, INK, MUTED, PANEL
 
 _TOP, _HEIGHT = 174, 86
 _MIDDLE = _TOP + _HEIGHT / 2

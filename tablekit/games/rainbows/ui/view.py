@@ -2,20 +2,20 @@
 
 import math
 
-from tablekit.core.game.game import View
-from tablekit.core.geometry import ease
-from tablekit.core.ui import stage
-from tablekit.core.ui.buttons import Button
-from tablekit.core.ui.drawing import Drawing
-from tablekit.core.ui.message import Words, listed, msg, plural, sentences
-from tablekit.games.rainbows.cards.names import card_name, card_names, hand_size
-from tablekit.games.rainbows.cards.specs import KINDS, WILD
+from tablekit.decks.rainbows.names import card_name, card_names, hand_size
+from tablekit.decks.rainbows.specs import KINDS, WILD
+from tablekit.engine.game import View
 from tablekit.games.rainbows.rules import moves
 from tablekit.games.rainbows.rules.state import COMBO_NAMES, HAND_LIMIT, Combo, State, Wait, absent
 from tablekit.games.rainbows.rules.turns import is_next_in_doubt, outcome
 from tablekit.games.rainbows.ui import pictures, turn_panel
 from tablekit.games.rainbows.ui.facts import Facts
 from tablekit.games.rainbows.ui.player_panels import held_between, player_panels
+from tablekit.geometry import ease
+from tablekit.ui import stage
+from tablekit.ui.buttons import Button
+from tablekit.ui.drawing import Drawing
+from tablekit.ui.message import Words, listed, msg, plural, sentences
 
 _GROW_S = 0.9
 _GROW_STEPS = 12

@@ -1,0 +1,1 @@
+"""`tablekit doctor`."""

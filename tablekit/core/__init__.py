@@ -1,1 +1,0 @@
-"""The plain values that every other layer shares. No I/O and no clock."""

@@ -1,0 +1,1 @@
+"""Cards and their art, which any game may use."""

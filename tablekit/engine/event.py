@@ -1,0 +1,59 @@
+"""What happened, for programs that read it and for players who see and hear it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from tablekit.ui.message import Words
+
+# An event of this name is only heard. It is not printed or stored.
+REMARK = "remark"
+# The last line again. It was asked for, so it is spoken even with speech switched off.
+REPEAT = "repeat"
+QUESTION = "question"
+
+
+class Cue(StrEnum):
+    """A sound's meaning. The devices choose its notes."""
+
+    PRESS = "press"
+    LAID = "laid"
+    LOCKED = "locked"
+    GOOD = "good"
+    PAIR = "pair"
+    OUT = "out"
+    WARNING = "warning"
+    WON = "won"
+    LOST = "lost"
+    PERFECT = "perfect"
+    LONG_ROW = "long-row"
+    MISSED_BY_ONE = "missed-by-one"
+    TURN = "turn"
+    HOURGLASS_STARTS = "sand-starts"
+    HOURGLASS_HALF = "sand-half"
+    HOURGLASS_TICK = "sand-tick"
+    HOURGLASS_ENDS = "sand-ends"
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened. Programs read its name and fields, and players get its words and cue."""
+
+    name: str
+    fields: Mapping[str, object] = field(default_factory=dict)
+    words: Words | None = None
+    cue: Cue | None = None
+    is_quiet: bool = False  # told again after a revision, so neither spoken nor sounded
+
+
+def remark(words: Words | None = None, cue: Cue | None = None) -> Event:
+    return Event(REMARK, words=words, cue=cue)
+
+
+def question(menu_id: str, title: Words | None = None) -> Event:
+    """As a question opens, and with no id as it closes. Players hear it with its choices, so this is quiet."""
+    return Event(QUESTION, {"id": menu_id}, title, is_quiet=True)
+
+
+def warning(reason: str, words: Words) -> Event:
+    return Event("warning", {"reason": reason}, words, Cue.WARNING)

@@ -1,0 +1,133 @@
+import hashlib
+from collections import deque
+from collections.abc import Sequence
+
+from tablekit.engine.event import Event
+from tablekit.engine.game import Game
+from tablekit.kiosk.flow.play import Play
+from tablekit.kiosk.pages.common import without_button_bar
+from tablekit.runtime.link import Link
+from tablekit.runtime.session import Session
+from tablekit.runtime.threads.loop_calls import LoopCalls
+from tablekit.storage.pin import Pin
+from tablekit.table.frame import Frame
+from tablekit.table.hand import Hand
+from tablekit.ui.message import Words, msg
+from tablekit.ui.page import Page
+from tablekit.web.backend import Fault, GameInPlay, Snapshot
+from tablekit.web.kit.address import listen, own_address, why_not_listening
+from tablekit.web.kit.camera_picture import CameraPicture
+from tablekit.web.kit.description import description
+from tablekit.web.kit.hand_photo import HandPhotoReader
+from tablekit.web.kit.privacy import is_asking_for_pin, public_drawing
+from tablekit.web.kit.staff_actions import StaffActions
+from tablekit.web.kit.web_thread import WebThread
+
+_CHECK_S = 2.0
+_MOST_LINES = 40
+
+
+class WebBackend(Link):
+    """Joins the web pages to the session. The loop publishes snapshots, and never waits for a request."""
+
+    def __init__(self, session: Session) -> None:
+        self.address: str | None = None
+        self.games: Sequence[Game] = session.kiosk.games
+        self.snapshot = Snapshot(settings=session.kiosk.own_settings)
+        self.pin = Pin(session.home.pin)
+        self._session = session
+        self._loop_calls = LoopCalls()
+        self.staff_actions = StaffActions(session, self._loop_calls, lambda: self.snapshot)
+        self._hands = HandPhotoReader(self.games)
+        self._camera_picture = CameraPicture(lambda: self.snapshot.is_between_games)
+        self._lines: deque[tuple[int, Words]] = deque(maxlen=_MOST_LINES)
+        self._checked_s = float("-inf")
+        self._failed_on: tuple[str, int] | None = None
+        self._thread: WebThread | None = None
+        session.listeners.append(self._hear)
+
+    @property
+    def awaits_the_loop(self) -> bool:
+        return self._loop_calls.has_any
+
+    def step(self, page: Page, now_s: float) -> None:
+        if now_s - self._checked_s >= _CHECK_S:
+            self._checked_s = now_s
+            self._follow_pin(now_s)
+            self._session.kiosk.web_address = self.address
+        if self._thread:
+            self._loop_calls.run(publish=lambda: self._publish(page))
+
+    def add_frame(self, frame: Frame) -> None:
+        self._camera_picture.offer(frame)
+
+    def close(self) -> None:
+        if thread := self._thread:
+            self._stop(thread)
+            thread.thread.join(5)
+
+    def expect_hands(self) -> None:
+        self._hands.prepare()
+
+    def read_hand(self, photo: bytes) -> Hand:
+        return self._hands.read(photo)
+
+    def picture(self) -> bytes:
+        return self._camera_picture.picture()
+
+    def _hear(self, event: Event) -> None:
+        if event.words and not is_asking_for_pin(self._session.kiosk):
+            self._lines.append((self._lines[-1][0] + 1 if self._lines else 1, event.words))
+
+    def _publish(self, page: Page) -> None:
+        kiosk, health = self._session.kiosk, self._session.health
+        self.snapshot = Snapshot(
+            drawing=without_button_bar(public_drawing(kiosk, page)),
+            language=str(kiosk.settings["table"]["language"]),
+            playing=_in_play(kiosk.play) if kiosk.play else None,
+            description=description(kiosk),
+            lines=tuple(self._lines),
+            faults=tuple(Fault(part, words, health.can_dismiss(part)) for part, words in health.faults.items()),
+            settings=kiosk.own_settings,
+            deck_checks=kiosk.deck_checks,
+            learned_decks={name: len(cards) for name, cards in kiosk.learned_decks.items()},
+            is_between_games=not kiosk.has_a_game,
+        )
+
+    def _follow_pin(self, now_s: float) -> None:
+        if self._thread and not (self.pin.is_set and self._thread.thread.is_alive()):
+            self._stop(self._thread)
+        elif not self._thread and self.pin.is_set:
+            self._start(now_s)
+        if self._thread:
+            # The network may come up long after the kit, or give it a new address.
+            host = own_address() if self._thread.is_on_every_network else self._thread.host
+            self.address = f"http://{host}:{self._thread.port}" if host else None
+
+    def _start(self, now_s: float) -> None:
+        settings = self._session.kiosk.settings["web"]
+        host, port = str(settings["address"]), int(settings["port"])
+        try:
+            listener = listen(host, port)
+        except (OSError, ValueError) as error:
+            if self._failed_on != (host, port):
+                cause = why_not_listening(error)
+                trouble = msg("The web pages cannot start on port {port}: {cause}.", port=port, cause=cause)
+                self._session.health.notify("web", trouble, now_s)
+            self._failed_on = (host, port)
+            return
+        self._failed_on = None
+        self._session.health.report("web", None)
+        self._thread = WebThread(self, listener)
+
+    def _stop(self, thread: WebThread) -> None:
+        thread.stopping.set()
+        self._thread, self.address = None, None
+        self._loop_calls.cancel()
+
+
+def _in_play(play: Play) -> GameInPlay:
+    setup = play.match.setup
+    # The seed names a match across a power cut. It is hashed, since it also picks the topics to come.
+    key = hashlib.blake2s(f"{setup.game_id} {setup.seed}".encode(), digest_size=4).hexdigest()
+    return GameInPlay(play.game, key, int(setup.values.get("players", 0)), play.referee.facts())

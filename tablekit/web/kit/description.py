@@ -1,0 +1,67 @@
+"""All that the screen shows, in words, for the companion."""
+
+from collections.abc import Iterator, Mapping
+
+from tablekit.kiosk.flow.keypad import Keypad
+from tablekit.kiosk.flow.kiosk import Kiosk
+from tablekit.kiosk.flow.open_menu import OpenMenu
+from tablekit.ui.buttons import Button
+from tablekit.ui.menu import MENU_LABELS, Choice
+from tablekit.ui.message import Words, listed, msg, sentences
+from tablekit.web.kit.privacy import is_asking_for_pin
+
+_BUTTONS = {Button.A: msg("A"), Button.B: msg("B"), Button.HOURGLASS: msg("Hourglass"), Button.BACK: msg("Back")}
+
+
+def description(kiosk: Kiosk) -> tuple[Words, ...]:
+    """What is waiting for the players comes first, and the buttons last."""
+    return tuple(filter(None, _parts(kiosk)))
+
+
+def _parts(kiosk: Kiosk) -> Iterator[Words | None]:
+    play, labels = kiosk.play, dict[Button, Words]()
+    yield play.game.name if play else msg("No game is in play.")
+    if kiosk.idle_timer.resets_in_s is not None:
+        yield msg("Is anyone there? Press a button to go on.")
+    yield from kiosk.troubles.values()
+    if kiosk.activity:
+        labels = dict(kiosk.activity.view().labels)
+        yield kiosk.activity.spoken()
+    elif kiosk.menu and not is_asking_for_pin(kiosk):
+        is_typing = isinstance(kiosk.menu, Keypad) and kiosk.menu.typed
+        back = msg("Erase") if is_typing else msg("Undo") if kiosk.is_asking else msg("Back")
+        labels = {**MENU_LABELS, Button.BACK: back}
+        yield from _menu(kiosk.menu, kiosk.is_asking)
+    if play:
+        view = play.view()
+        labels = labels or dict(view.labels)
+        yield from (play.unread, view.trouble, view.headline, play.describe(), view.hint)
+    yield _buttons(labels)
+
+
+def _menu(opened: OpenMenu, is_question: bool) -> Iterator[Words | None]:
+    title = opened.menu.title
+    yield (
+        msg("The table asks: {question}", question=title)
+        if is_question
+        else msg("A menu is open: {title}", title=title)
+    )
+    yield from (opened.menu.text, opened.note)
+    if isinstance(opened, Keypad):
+        yield opened.refusal
+        yield opened.typed and msg("Typed so far: {digits}. Type another digit, or choose OK.", digits=opened.typed)
+    choices = opened.choices()
+    yield msg("The choices are {choices}.", choices=listed(*map(_choice, choices)))
+    yield msg("The marked one is {choice}.", choice=choices[opened.marked].label)
+
+
+def _choice(choice: Choice) -> Words:
+    more = sentences(choice.value, choice.detail)
+    return msg("{label} ({more})", label=choice.label, more=more) if more.parts else choice.label
+
+
+def _buttons(labels: Mapping[Button, Words]) -> Words | None:
+    named = [
+        msg("{button} for “{label}”", button=name, label=labels[key]) for key, name in _BUTTONS.items() if key in labels
+    ]
+    return msg("Buttons: {buttons}.", buttons=listed(*named)) if named else None

@@ -1,0 +1,124 @@
+import io
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from itertools import product
+
+import cv2
+import numpy as np
+
+from tablekit.engine.game import Game, decks_of, specs_of
+from tablekit.errors import BadInputError, RefusedError
+from tablekit.kiosk.options import LANGUAGE
+from tablekit.table.card import TARGET_MODULES, Role
+from tablekit.table.frame import Array
+from tablekit.table.hand import Flaw, Hand
+from tablekit.ui.catalogues import language
+from tablekit.ui.message import msg
+from tablekit.vision.codes.reader import CardReader, Reading
+from tablekit.vision.photo.back_finder import ART_PX_PER_MM, BackFinder
+from tablekit.vision.photo.flaw import flaw_of
+from tablekit.vision.photo.hand_layout import AS_NEAR, HandLayout, layout_of, nearness
+from tablekit.vision.photo.reading import open_photo, read_photo
+from tablekit.vision.quads import sides_px
+from tablekit.web.limits import PHOTO_MEGAPIXELS
+
+# A phone at arm's length gives four pixels a millimetre even at this size, and two would do.
+_ENOUGH_PX = 3_100_000
+_AMPLE_PX_PER_MM, _SECOND_TRY_PX_PER_MM = 2.8, 3.8
+_MOST_CARDS = 60
+
+
+class HandPhotoReader:
+    """Reads a photo of a player's hand. It has its own reader, so the referee never sees those cards."""
+
+    def __init__(self, games: Sequence[Game]) -> None:
+        self._games = games
+        self._is_prepared = False
+
+    @cached_property
+    def _reader(self) -> CardReader:
+        return CardReader(specs_of(self._games))
+
+    @cached_property
+    def _back_finder(self) -> BackFinder:
+        """It knows the playing cards' backs that have no code, in every way that they can be printed."""
+        from tablekit.printing.booklets import Style
+        from tablekit.printing.raster import MM_PER_INCH, picture_of
+
+        faces = {spec.id for spec in specs_of(self._games) if spec.role is Role.FACE}
+        coded = {spec.id for spec in specs_of(self._games)}
+        backs = {
+            deck.prints[item.back_id]
+            for deck in decks_of(self._games)
+            for item in deck.prints.values()
+            if item.id in faces and item.back_id and item.back_id not in coded
+        }
+        pictures = []
+        for back, saves_ink, code in product(backs, (False, True), LANGUAGE.choices):
+            with suppress(BadInputError):  # that language's font is not installed
+                item = Style(saves_ink=saves_ink).styled(back)
+                picture = picture_of(item, ART_PX_PER_MM * MM_PER_INCH, language(str(code)), finest_dpi=150)
+                pictures.append(np.asarray(picture.convert("L")))
+        return BackFinder(pictures)
+
+    def prepare(self) -> None:
+        """Builds the readers on a thread of their own, so that the first photo does not wait for them."""
+        if not self._is_prepared:
+            self._is_prepared = True
+            threading.Thread(target=lambda: (self._reader.corners, self._back_finder), name="hand reader").start()
+
+    def read(self, photo: bytes) -> Hand:
+        try:
+            grey = _reduced(open_photo(io.BytesIO(photo), "photo", PHOTO_MEGAPIXELS))
+            grey, reading = self._read_at_the_least_size(grey)
+        except BadInputError:
+            words = msg(
+                "That file cannot be read. Send a whole JPEG or PNG photo of up to {most} megapixels.",
+                most=PHOTO_MEGAPIXELS,
+            )
+            raise RefusedError(words, 400) from None
+        layout = layout_of(replace(reading, sightings=sorted(reading.sightings, key=nearness)[-_MOST_CARDS:]))
+        near = max(map(nearness, layout.cards), default=0)
+        # The search is slow, and a fan whose front card shows its face has no whole back to find.
+        shows_front = (
+            layout.is_fan and len({each.code for each in reading.corners if each.spec is layout.cards[0].spec}) > 1
+        )
+        back_near = 0 if shows_front else self._back_finder.nearness(grey)
+        if near < AS_NEAR * back_near:
+            return Hand(flaw=Flaw.BACKS)
+        reading.unread = _unread_in_hand(reading, layout)
+        shows_a_back = back_near > AS_NEAR * near or any(card.spec.role is Role.BACK for card in layout.cards)
+        rows = (tuple(card.spec for card in row if card.spec.role is not Role.BACK) for row in layout.rows)
+        flaw = Flaw.BACKS if shows_a_back else flaw_of(grey, reading, layout)
+        return Hand(tuple(filter(None, rows)), layout.is_fan, len(reading.unread), layout.left_out, flaw)
+
+    def _read_at_the_least_size(self, grey: Array) -> tuple[Array, Reading]:
+        """Most hands are near enough to be read at half the size, in a quarter of the time."""
+        if grey.size > _ENOUGH_PX / 2 and min(grey.shape) > 1:
+            half = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+            reading = read_photo(self._reader, half)
+            px_per_mm = max((card.px_per_mm for card in reading.sightings), default=0)
+            if px_per_mm > _AMPLE_PX_PER_MM:
+                return half, reading
+            if 2 * px_per_mm > _SECOND_TRY_PX_PER_MM:
+                share = _SECOND_TRY_PX_PER_MM / (2 * px_per_mm)
+                grey = cv2.resize(grey, None, fx=share, fy=share, interpolation=cv2.INTER_AREA)
+        return grey, read_photo(self._reader, grey)
+
+
+def _reduced(grey: Array) -> Array:
+    while grey.size > _ENOUGH_PX and min(grey.shape) > 1:
+        share = max(0.5, 0.99 * (_ENOUGH_PX / grey.size) ** 0.5)
+        # Halving is much the quickest.
+        share = 0.5 if share < 0.6 else share
+        grey = cv2.resize(grey, None, fx=share, fy=share, interpolation=cv2.INTER_AREA)
+    return grey
+
+
+def _unread_in_hand(reading: Reading, layout: HandLayout) -> list[Array]:
+    """Without the frames that are too small to be as near as the hand."""
+    least_px = AS_NEAR * min((card.px_per_mm * card.spec.module_mm for card in layout.cards), default=0)
+    return [quad for quad in reading.unread if sides_px(quad[None])[0] / TARGET_MODULES > least_px]
