@@ -9,7 +9,7 @@ from tablekit.games import GAMES
 from tablekit.geometry import Point
 from tablekit.kiosk.camera_list import CameraList, OfferedCamera
 from tablekit.library_output import quiet_libraries
-from tablekit.table.camera_findings import CameraFindings
+from tablekit.table.frame import CameraFindings
 from tablekit.table.learned_deck import learnable
 from tablekit.ui import page
 from tablekit.ui.catalogues import language

@@ -48,7 +48,7 @@ def game_named(name: str) -> "Game":
 
 
 def print_events(events: Iterable[tuple[float, "Event"]], as_json: bool) -> None:
-    from tablekit.runtime.event_json import event_json
+    from tablekit.engine.event import event_json
     from tablekit.ui.catalogues import language
 
     for at_s, event in events:

@@ -47,7 +47,7 @@ def replay(
 
 
 def _values(game: "Game", cards: int | None, players: int | None, rules: list[str]) -> dict[str, Value]:
-    from tablekit.storage.settings import allowed, as_meant
+    from tablekit.storage.settings import allowed, coerce
     from tablekit.ui.catalogues import language
 
     options = {option.key: option for option in (*game.table_options, *game.deck.house_rules)}
@@ -59,7 +59,7 @@ def _values(game: "Game", cards: int | None, players: int | None, rules: list[st
         key, _, typed = (part.strip() for part in rule.partition("="))
         if key not in options:
             raise BadInputError(f'{game.id} has no setting "{key}". It has {", ".join(options)}.')
-        values[key] = as_meant(options[key], typed)
+        values[key] = coerce(options[key], typed)
         if not options[key].allows(values[key]):
             raise BadInputError(f"For {game.id}, {key} must be {language().say(allowed(options[key]))}, not {typed}.")
     if objection := game.objection(defaults(tuple(options.values())) | values):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from tablekit.ui.language import ENGLISH
 from tablekit.ui.message import Words
 
 # An event of this name is only heard. It is not printed or stored.
@@ -57,3 +58,9 @@ def question(menu_id: str, title: Words | None = None) -> Event:
 
 def warning(reason: str, words: Words) -> Event:
     return Event("warning", {"reason": reason}, words, Cue.WARNING)
+
+
+def event_json(at_s: float, event: Event) -> dict[str, object]:
+    """An event as programs get it, from `--json` or over MQTT."""
+    said = {"text": ENGLISH.say(event.words) if event.words else ""} if event.name in ("warning", QUESTION) else {}
+    return {"t": round(at_s, 2), "event": event.name, **event.fields, **said}

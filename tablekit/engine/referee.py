@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic
 
-from tablekit.engine.alarm import Alarm, Fault
 from tablekit.engine.evening import Evening
 from tablekit.engine.event import Cue, Event, warning
 from tablekit.engine.match import Match, State
 from tablekit.engine.move import Move
 from tablekit.engine.option import Values
 from tablekit.engine.topic import Topic
+from tablekit.engine.warnings import Alarm, Fault
 from tablekit.errors import IllegalMoveError, MistakeError
 from tablekit.geometry import Point
 from tablekit.table.scene import Happening, Scene

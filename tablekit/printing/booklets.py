@@ -1,8 +1,11 @@
 """Cards as a PDF: for a printer that does both sides, or to fold and glue."""
 
+import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+
+import pypdfium2
 
 from tablekit.engine.game import Print
 from tablekit.geometry import ORIGIN, Point
@@ -89,3 +92,16 @@ def _reverse(front: Sheet, backs: Mapping[str, Print], style: Style) -> Sheet:
         if face.item.back_id
     )
     return Sheet((tuple(placings),))
+
+
+def joined(pdfs: Sequence[bytes], is_duplex: bool) -> bytes:
+    """Several PDFs as one. For a printer that does both sides, each starts on a new sheet."""
+    if len(pdfs) == 1:
+        return pdfs[0]
+    whole, file = pypdfium2.PdfDocument.new(), io.BytesIO()
+    for pdf in pdfs:
+        if is_duplex and len(whole) % 2:
+            whole.new_page(*whole.get_page_size(0))
+        whole.import_pages(pypdfium2.PdfDocument(pdf))
+    whole.save(file)
+    return file.getvalue()

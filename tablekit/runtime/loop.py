@@ -52,7 +52,7 @@ class Loop:
         self._page = Page(())
         self._table = Table()
         self._draw_s = self._stepped_s = 0.0
-        self._stirred_s = time.monotonic()
+        self._last_activity_s = time.monotonic()
         self._touched: Button | None = None
         self._watchdog = Watchdog()
         post, settings = self._inbox.put, self._kiosk.settings
@@ -96,7 +96,7 @@ class Loop:
     @property
     def _is_resting(self) -> bool:
         play = self._kiosk.play
-        return self._stepped_s - self._stirred_s > _RESTS_AFTER_S and not (play and play.referee.is_timed)
+        return self._stepped_s - self._last_activity_s > _RESTS_AFTER_S and not (play and play.referee.is_timed)
 
     def _step_the_parts(self, now_s: float) -> None:
         self._stepped_s = now_s
@@ -170,7 +170,7 @@ class Loop:
             if replace(before, at_s=news.at_s) == news:
                 return
         self._draw_s = 0 if self._is_resting else self._draw_s
-        self._stirred_s = now_s
+        self._last_activity_s = now_s
 
     def _hear(self, event: Event) -> None:
         self._publish()  # so that a change of language is announced in the new one
@@ -218,6 +218,6 @@ class Loop:
         for link in self.links:
             link.step(page, now_s)
         if not self._draw_s or page != self._page:
-            self._stirred_s = now_s
+            self._last_activity_s = now_s
         self._page, still_s = page, _RESTING_FRAME_S if self._is_resting else _STILL_FRAME_S
         self._draw_s = now_s + (_MOVING_FRAME_S if page.moving or window.is_moving else still_s)

@@ -18,11 +18,11 @@ from tablekit.engine.topic import TopicPack
 from tablekit.errors import BadInputError, IllegalMoveError, KitError, MalformedMoveError
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.kiosk.flow.play import Play
-from tablekit.kiosk.learning.deck_folder import LoadedDecks, deck_stamps, load_decks
+from tablekit.kiosk.learning.loading import LoadedDecks, deck_stamps, load_decks
 from tablekit.kiosk.learning.screen import Learning
 from tablekit.kiosk.services import Services
+from tablekit.runtime.evening_store import EveningStore
 from tablekit.runtime.health import Health, log_fault
-from tablekit.runtime.memory import Memory
 from tablekit.runtime.recorded_presses import as_recorded, chosen_in
 from tablekit.runtime.recorder import Recording
 from tablekit.runtime.reloader import Reloader
@@ -96,7 +96,7 @@ class Session:
         self._table_due_s = math.inf
         if not home.settings.exists():
             self._save_settings(0)
-        self._memory = Memory(home, self.kiosk, played_s, self._offer_interrupted_game())
+        self._evening_store = EveningStore(home, self.kiosk, played_s, self._offer_interrupted_game())
         self._tended_s = -math.inf
         for aside in damage.unseen_damage(home.history):
             self.health.remind("damage", _damage_words(aside))
@@ -265,7 +265,7 @@ class Session:
             self._record(play, now_s)
         if self.kiosk.own_settings != self._saved:
             self._save_settings(now_s)
-        self._memory.keep()
+        self._evening_store.keep()
         events = self.kiosk.take_events()
         for event in (event for event in events if not event.is_quiet):
             for listener in self.listeners:

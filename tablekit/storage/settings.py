@@ -121,7 +121,7 @@ class SettingsFile:
                     unknown.append(_fault(text, written, key, cause))
                     continue
                 option = options[plain_name(key)]
-                if not option.allows(meant := as_meant(option, value)):
+                if not option.allows(meant := coerce(option, value)):
                     raise _fault(text, written, key, msg("must be {allowed}", allowed=allowed(option)))
                 settings[section][option.key] = meant
         for section, check in self._checks.items():
@@ -199,7 +199,7 @@ def _as_written(name: str, table: Mapping[str, object]) -> str:
     return next((key for key in table if plain_name(key) == name), name)
 
 
-def as_meant(option: Option, value: object) -> Value:
+def coerce(option: Option, value: object) -> Value:
     """A number in quotation marks is still that number, and a list is its items."""
     if isinstance(option.default, str):
         text = " ".join(map(str, value)) if isinstance(value, list) else str(value).strip()

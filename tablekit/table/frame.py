@@ -1,7 +1,10 @@
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
+
+from tablekit.geometry import Point
 
 # OpenCV's own annotations lose an array's element type at every call, so none is claimed here.
 Array: TypeAlias = NDArray[Any]
@@ -10,6 +13,10 @@ Sampler: TypeAlias = Callable[[Array], Array]
 # At a table that is at rest, as a rule, and while an arm is over the cards.
 SLOWEST_FRAMES_PER_S, FRAMES_PER_S, FASTEST_FRAMES_PER_S = 5, 10, 30
 _CELLS_ACROSS = 288
+
+# The scale down to which the benchmark meets its target, and the blur up to which it does.
+FEWEST_PX_PER_MM = 1.2
+MOST_BLUR_MM = 0.8
 
 
 def thumbnail_of(width: int, height: int) -> tuple[int, tuple[int, int]]:
@@ -47,3 +54,17 @@ class Frame:
 
     def sampled_colour(self, sampler: Sampler) -> Array:
         return sampler(self.colour)
+
+
+@dataclass(frozen=True)
+class CameraFindings:
+    """How well the camera is set up. Places are shares of the picture's width and height."""
+
+    cards: int = 0
+    px_per_mm: float = 0
+    blur_mm: float = 0
+    paper: float = 128  # the cards' white, from 0 to 255
+    flicker: float = 0  # the share by which bands of the picture change from frame to frame
+    glare: tuple[Point, ...] = ()
+    usable: tuple[Point, ...] = ()  # the outline of where cards are large enough to read
+    usable_mm: Point = Point(0, 0)  # noqa: RUF009

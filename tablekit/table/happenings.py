@@ -47,7 +47,7 @@ class TableLog:
         self._bunched: set[tuple[int, float]] = set()
         self._bunches_s = math.inf  # since when the camera has seen any
         self._skimming: dict[Hashable, Placed] = {}  # faces on the move, and already flat
-        self._stirred_s = -math.inf
+        self._last_activity_s = -math.inf
         self._is_waiting = False  # some card's fate hangs on time or on an arm
 
     def see(self, table: Table) -> Scene:
@@ -66,7 +66,7 @@ class TableLog:
             or self._is_waiting
             or any(card.hidden and self._is_touched(card) for card in table.cards)
         ):
-            self._stirred_s = table.at_s
+            self._last_activity_s = table.at_s
         # Don't warn about the partly covered codes of covered cards.
         covered = [card for card in self._cards if card.sight is Sight.COVERED] if table.unread else []
         return Scene(
@@ -76,7 +76,7 @@ class TableLog:
             tuple(EmptyReach(*reach) for reach in reaches),
             self._arms.in_view,
             self._arms.points,
-            table.at_s - self._stirred_s >= READING_S,
+            table.at_s - self._last_activity_s >= READING_S,
             tuple(
                 each for each in table.unread if all(each.at.distance(card.at) > _reach_mm(card) for card in covered)
             ),

@@ -6,9 +6,9 @@ import numpy as np
 from tablekit.geometry import Point
 from tablekit.table.card import Role
 from tablekit.table.frame import Array
-from tablekit.vision.few_values import median
 from tablekit.vision.quads import CORNERS, homographies, is_mirrored, project, sides_px
 from tablekit.vision.sighting import Sighting
+from tablekit.vision.small_stats import median
 
 _USUAL_VIEW_MM = 1000
 _UNSEEN_LEAN = 0.16  # as a slope. A code's shape cannot show less

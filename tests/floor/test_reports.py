@@ -8,9 +8,8 @@ import sys
 import jinja2.sandbox
 import pytest
 
-from tablekit.engine.event import REMARK
+from tablekit.engine.event import REMARK, event_json
 from tablekit.floor.protocol.discovery import discovery_messages
-from tablekit.runtime.event_json import event_json
 from tests.floor.mosquitto import Client, Mosquitto
 from tests.floor.room import settings_for
 from tests.web.cafe import until

@@ -1,7 +1,7 @@
 import pytest
 
+from tablekit.engine.event import event_json
 from tablekit.games.ito.referee.referee import ItoReferee
-from tablekit.runtime.event_json import event_json
 from tests.games.ito.table import ItoTable
 from tests.story import new_kiosk
 

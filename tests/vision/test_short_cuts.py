@@ -8,9 +8,9 @@ import pytest
 
 from benchmarks import scenes
 from tablekit.geometry import Point
-from tablekit.vision.codes.glance import Glance
 from tablekit.vision.codes.ink import CELL_PX
 from tablekit.vision.codes.locate import reduced
+from tablekit.vision.codes.quick_check import QuickCheck
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.codes.right_angles import near_right_angles
 from tablekit.vision.photo.reading import open_photo, read_cards, read_photo
@@ -81,7 +81,7 @@ def test_a_glance_knows_its_card_in_a_dimmer_light_and_no_other_card_in_its_plac
         return grey(pasted([(card_id, x, 50, 0)], 2.2, (100, 100)))
 
     (seen,) = READER.read(showing("ito/57")).sightings
-    glance = Glance(showing("ito/57"), seen)
+    glance = QuickCheck(showing("ito/57"), seen)
     assert glance.is_unchanged(showing("ito/57") // 2)
     assert not glance.is_unchanged(showing("ito/57", 51))
     assert not any(glance.is_unchanged(showing(f"ito/{number}")) for number in range(1, 101) if number != 57)

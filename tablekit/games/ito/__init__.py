@@ -11,7 +11,7 @@ from tablekit.games.ito.referee.referee import ItoReferee
 from tablekit.games.ito.rules import evening, rules
 from tablekit.games.ito.rules.state import Mode
 from tablekit.games.ito.sim import players, untidy
-from tablekit.games.ito.ui import description, holding, lessons, pictures, view
+from tablekit.games.ito.ui import description, lessons, pictures, view
 from tablekit.ui.drawing import Drawing
 from tablekit.ui.message import Message, msg
 
@@ -43,8 +43,8 @@ def _game(mode: Mode, name: Message, blurb: Message, badge: Drawing, how_to_play
         view=view.view,
         describe=description.describe,
         more_rules=lessons.MORE[mode],
-        holding=holding.holding,
-        round_of=holding.round_of,
+        holding=description.holding,
+        round_of=description.round_of,
         has_crystals=True,
         script=partial(players.script, mode),
         untidy_script=partial(untidy.script, mode),

@@ -11,8 +11,7 @@ from tablekit.devices.camera import LONGEST_LOOK_S, Adjustable, Camera, CameraBu
 from tablekit.engine.option import Value, Values
 from tablekit.geometry import clamp
 from tablekit.kiosk.calibration.screen import Tuning
-from tablekit.table.camera_findings import CameraFindings
-from tablekit.table.frame import Array, Frame
+from tablekit.table.frame import Array, CameraFindings, Frame
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.photo.camera_check import findings_in, flicker_between
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from tablekit.engine.game import View
 from tablekit.geometry import Point
 from tablekit.kiosk.activities.activity import Activity
-from tablekit.table.camera_findings import FEWEST_PX_PER_MM, MOST_BLUR_MM, CameraFindings
+from tablekit.table.frame import FEWEST_PX_PER_MM, MOST_BLUR_MM, CameraFindings
 from tablekit.ui.buttons import Button
 from tablekit.ui.drawing import Circle, Line, Rect, Shape, Text
 from tablekit.ui.message import Message, Words, msg, sentences

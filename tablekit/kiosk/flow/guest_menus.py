@@ -5,16 +5,15 @@ from functools import partial
 from tablekit.engine.game import Game
 from tablekit.engine.match import SavedMatch
 from tablekit.engine.option import Value, defaults
-from tablekit.kiosk.activities.companion_code import CompanionCode
-from tablekit.kiosk.activities.how_to_play import HowToPlay
+from tablekit.kiosk.activities.help import CompanionCode, HowToPlay
 from tablekit.kiosk.activities.recap import Recap
 from tablekit.kiosk.flow.deck_menus import deck_choice
 from tablekit.kiosk.flow.open_menu import option_choice
 from tablekit.kiosk.flow.pack_menus import packs_choice
 from tablekit.kiosk.flow.play import Play
-from tablekit.kiosk.flow.staff_call import CALL_STAFF
 from tablekit.kiosk.flow.staff_menus import staff_entrance
 from tablekit.kiosk.flow.state import RESUME_MENU, KioskState
+from tablekit.kiosk.flow.timers import CALL_STAFF
 from tablekit.kiosk.options import GUEST_OPTIONS
 from tablekit.ui.menu import Choice, Menu
 from tablekit.ui.message import msg

@@ -81,7 +81,7 @@ class Kiosk(KioskState):
         """Notes the press. Returns True if all that it does is dismiss the idle warning."""
         self.tick(now_s)
         was_warned = self.idle_timer.resets_in_s is not None
-        self.idle_timer.stir(now_s)
+        self.idle_timer.note_activity(now_s)
         return was_warned
 
     def _check_idle(self) -> None:
@@ -101,7 +101,7 @@ class Kiosk(KioskState):
         was_warned = idle_timer.resets_in_s is not None
         idle_timer.count_down(reset_s if is_in_use else _IDLE_MENU_S, now_s)
         if idle_timer.resets_in_s == 0:
-            idle_timer.stir(now_s)
+            idle_timer.note_activity(now_s)
             self.end_sitting()
             self.leave_game()
             if is_in_use:

@@ -12,11 +12,10 @@ from tablekit.engine.topic import TopicPack
 from tablekit.kiosk.activities.activity import Activity
 from tablekit.kiosk.activities.deck_check import Findings
 from tablekit.kiosk.camera_list import CameraList
-from tablekit.kiosk.flow.idle import IdleTimer
 from tablekit.kiosk.flow.keypad import Keypad
 from tablekit.kiosk.flow.open_menu import OpenMenu, option_choice
 from tablekit.kiosk.flow.play import Play
-from tablekit.kiosk.flow.staff_call import StaffCall
+from tablekit.kiosk.flow.timers import IdleTimer, StaffCall
 from tablekit.kiosk.flow.title import Title
 from tablekit.kiosk.options import packs_off
 from tablekit.kiosk.services import Services
@@ -122,7 +121,7 @@ class KioskState:
         self.play = Play(game, saved, self.context, now_s, self.services.log_fault)
         self._close_question()
         self._menus.clear()
-        self.idle_timer.stir(now_s)
+        self.idle_timer.note_activity(now_s)
         self.see(self._table, now_s)
         if not self._question:
             self.say(self.play.describe())
@@ -165,7 +164,7 @@ class KioskState:
     def begin_for_staff(self, activity: Activity) -> None:
         """From the staff page, so any menu that guests had open is closed."""
         self._menus.clear()
-        self.idle_timer.stir(self.now_s)
+        self.idle_timer.note_activity(self.now_s)
         self.begin(activity)
 
     def close_menu(self) -> None:
@@ -187,7 +186,7 @@ class KioskState:
         have_cards_changed = {card.key for card in table.cards} != {card.key for card in self._table.cards}
         self._table, self.now_s = table, now_s
         if have_cards_changed and (self.play or self.activity):
-            self.idle_timer.stir(now_s)
+            self.idle_timer.note_activity(now_s)
         if self.activity:
             self.activity.table = table
         if self.play:

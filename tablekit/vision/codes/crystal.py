@@ -11,8 +11,8 @@ from tablekit.table.card import CODE_MODULES
 from tablekit.table.frame import Array, Frame
 from tablekit.table.table import UNKNOWN_CRYSTAL
 from tablekit.ui.palette import HUES, rgb
-from tablekit.vision.few_values import median
 from tablekit.vision.sighting import Sighting
+from tablekit.vision.small_stats import median
 
 _SPOT = np.array([Point(radius, 0).turned(angle) for radius in (1.5, 3, 4.5) for angle in range(0, 360, 30)])
 _LEAST_SATURATION = 0.3

@@ -7,7 +7,7 @@ import numpy as np
 
 from tablekit.table.frame import Array
 from tablekit.vision.codes.right_angles import SMALLEST_FRAME_CELLS, near_right_angles, plainly_square
-from tablekit.vision.few_values import median
+from tablekit.vision.small_stats import median
 
 CELL_PX = 8
 # A frame is a dark line with paper on both sides. Anything wider than this is the table, or an arm.

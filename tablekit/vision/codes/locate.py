@@ -10,9 +10,9 @@ from tablekit.geometry import ORIGIN, Point
 from tablekit.table.card import FRAME_MODULES, TARGET_MODULES
 from tablekit.table.frame import Array
 from tablekit.vision.codes.ink import CELL_PX, bold_ink, ink
-from tablekit.vision.few_values import lengths_of
 from tablekit.vision.quads import NO_QUADS, cross, is_mirrored
 from tablekit.vision.sighting import Sighting
+from tablekit.vision.small_stats import lengths_of
 
 _SMALLEST_SIDE_PX = 13
 _FOUND_FINER_PX = 30  # a smaller frame than this is found at twice the size

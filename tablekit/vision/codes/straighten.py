@@ -4,8 +4,8 @@ import numpy as np
 
 from tablekit.table.card import FRAME_MODULES
 from tablekit.table.frame import Array
-from tablekit.vision.few_values import clipped
 from tablekit.vision.quads import CORNERS, HALF, homographies, lattice, lifted, project, sample
+from tablekit.vision.small_stats import clipped
 
 _MIDDLE = HALF - FRAME_MODULES / 2  # of the frame's band
 _STEP = 0.5

@@ -4,9 +4,8 @@ import cv2
 import numpy as np
 
 from tablekit.geometry import Point
-from tablekit.table.camera_findings import FEWEST_PX_PER_MM, CameraFindings
 from tablekit.table.card import code_modules
-from tablekit.table.frame import Array
+from tablekit.table.frame import FEWEST_PX_PER_MM, Array, CameraFindings
 from tablekit.table.table import Cause
 from tablekit.vision.codes.codebook import MODULE_CENTRES, SIDE, spread
 from tablekit.vision.codes.reader import CardReader

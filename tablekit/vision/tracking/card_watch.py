@@ -11,6 +11,7 @@ from tablekit.vision.codes.reader import Box, CardReader, Reading, box_holds
 from tablekit.vision.learned.search import Finder
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.changes import InView
+from tablekit.vision.tracking.foreground import Found
 from tablekit.vision.tracking.half_backs import HalfBacks
 from tablekit.vision.tracking.learned_reader import LearnedReader
 from tablekit.vision.tracking.motion import Motion
@@ -18,7 +19,6 @@ from tablekit.vision.tracking.printed_reader import PrintedReader
 from tablekit.vision.tracking.search_plan import SearchPlan
 from tablekit.vision.tracking.steady_frame import SteadyFrame
 from tablekit.vision.tracking.table_map import TableMap
-from tablekit.vision.tracking.things import Found
 from tablekit.vision.tracking.tracker import Track, Tracker, apart_mm
 from tablekit.vision.tracking.unread_codes import UnreadCodes
 

@@ -9,8 +9,8 @@ import numpy as np
 from tablekit.table.frame import Array
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.sighting import Sighting
+from tablekit.vision.tracking.foreground import Found
 from tablekit.vision.tracking.motion import CHANGE, Motion, Window
-from tablekit.vision.tracking.things import Found
 
 _FAINTEST_CHANGE, _FAINTEST_CONTRAST = 2.5, 1
 _FAINT_EVERY_S, _FAINT_REST_S = 0.39, 0.15

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tablekit.table.frame import Array
-from tablekit.vision.few_values import median
+from tablekit.vision.small_stats import median
 
 CLIPPED = 250
 _UNSEEN = 0.015  # a third of the background's tolerance

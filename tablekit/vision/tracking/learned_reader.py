@@ -20,12 +20,12 @@ from tablekit.vision.learned.ranking import Candidate
 from tablekit.vision.learned.search import Finder, Search
 from tablekit.vision.quads import HALF, box_corners, homographies, lifted, sample
 from tablekit.vision.sighting import Sighting
+from tablekit.vision.tracking.foreground import Found
 from tablekit.vision.tracking.from_above import FromAbove
 from tablekit.vision.tracking.motion import Motion
-from tablekit.vision.tracking.new_print import LEAST_NEW_MM2, NewPrint, read_part
 from tablekit.vision.tracking.steady_frame import SteadyFrame
 from tablekit.vision.tracking.table_map import TableMap
-from tablekit.vision.tracking.things import Found
+from tablekit.vision.tracking.unsearched import LEAST_NEW_MM2, NewPrint, read_part
 
 _CARD_MM, _RIM_MM, _MARGIN_MM = 63, 2, 12
 _FIRST_RETRY_S = 0.5  # a card that cannot be told is tried again as the light changes, each time half as often

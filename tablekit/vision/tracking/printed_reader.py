@@ -7,7 +7,7 @@ import numpy as np
 from tablekit.table.frame import Array
 from tablekit.vision.codes import zbar_check
 from tablekit.vision.codes.crystal import crystal_on
-from tablekit.vision.codes.glance import Glance
+from tablekit.vision.codes.quick_check import QuickCheck
 from tablekit.vision.codes.reader import Box, CardReader, Reading
 from tablekit.vision.quads import mapped
 from tablekit.vision.sighting import Sighting
@@ -20,7 +20,7 @@ class PrintedReader:
 
     def __init__(self, reader: CardReader) -> None:
         self._reader = reader
-        self._glances: dict[Sighting, Glance] = {}  # by where each card is believed to lie
+        self._glances: dict[Sighting, QuickCheck] = {}  # by where each card is believed to lie
 
     def search(self, steady: SteadyFrame, box: Box, shrink: int, known: Sequence[Sighting]) -> Reading:
         frame, known = steady.frame, [steady.in_picture(seen) for seen in known]
@@ -41,11 +41,11 @@ class PrintedReader:
         if not glance or glance.sighting is not track.latest:
             lying = {each.sighting for each in tracks}
             self._glances = {seen: each for seen, each in self._glances.items() if seen in lying}
-            self._glances[track.sighting] = Glance(steady.frame.luma, track.latest, steady.to_picture)
+            self._glances[track.sighting] = QuickCheck(steady.frame.luma, track.latest, steady.to_picture)
 
     def trust(self, steady: SteadyFrame, seen: Sighting) -> None:
         """Has a card that was found in another way read again for as long as it looks the same."""
-        self._glances[seen] = Glance(steady.frame.luma, seen, steady.to_picture)
+        self._glances[seen] = QuickCheck(steady.frame.luma, seen, steady.to_picture)
 
     def is_undisputed(self, steady: SteadyFrame, seen: Sighting) -> bool:
         return zbar_check.decoded(steady.frame.luma, steady.pixels(seen.quad)) in (None, seen.spec.code_text)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from tablekit.table.card import Role
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.tracking.changes import Changes, InView
+from tablekit.vision.tracking.foreground import Found
 from tablekit.vision.tracking.motion import Motion
-from tablekit.vision.tracking.things import Found
 from tablekit.vision.tracking.tracker import Track, Tracker
 
 # Routine searches of the whole picture find cards that camera shake or a slow change of light would hide.

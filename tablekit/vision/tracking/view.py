@@ -12,18 +12,18 @@ from tablekit.table.frame import Array, Frame
 from tablekit.table.table import Arm, Obstacle, Table
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.quads import scaling
-from tablekit.vision.tracking import jumps
+from tablekit.vision.tracking import camera_jumps
 from tablekit.vision.tracking.arm_points import arms_px
 from tablekit.vision.tracking.background import Background
 from tablekit.vision.tracking.blockage import COVERED_SHARE, Blockage
 from tablekit.vision.tracking.camera_motion import CameraMotion
 from tablekit.vision.tracking.card_watch import CardWatch
-from tablekit.vision.tracking.fates import Fates
+from tablekit.vision.tracking.foreground import Things
 from tablekit.vision.tracking.frame_rate import FrameRate
+from tablekit.vision.tracking.lost_cards import Fates
 from tablekit.vision.tracking.motion import Motion
 from tablekit.vision.tracking.steady_frame import SteadyFrame
 from tablekit.vision.tracking.table_map import TableMap
-from tablekit.vision.tracking.things import Things
 from tablekit.vision.tracking.thumbnail import Thumbnail
 from tablekit.vision.tracking.tracker import Fate, Tracker
 
@@ -134,9 +134,9 @@ class View:
 
     def _guesses(self, frame: Frame) -> Iterator[Array]:
         if known := [track.sighting for track in self._tracker.tracks if not track.sighting.is_learned]:
-            yield from jumps.by_cards(known, self._reader.read(frame.luma, black=frame.black).sightings)
+            yield from camera_jumps.by_cards(known, self._reader.read(frame.luma, black=frame.black).sightings)
         if self._camera.is_lost:
-            yield from jumps.by_turning(self.size_px, (frame.luma.shape[1], frame.luma.shape[0]))
+            yield from camera_jumps.by_turning(self.size_px, (frame.luma.shape[1], frame.luma.shape[0]))
 
     def _blinded_by(self) -> Obstacle | None:
         motion = self._motion

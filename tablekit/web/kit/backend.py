@@ -1,6 +1,9 @@
 import hashlib
+import socket
+import threading
 from collections import deque
 from collections.abc import Sequence
+from ipaddress import IPv4Address
 
 from tablekit.engine.event import Event
 from tablekit.engine.game import Game
@@ -14,17 +17,34 @@ from tablekit.table.frame import Frame
 from tablekit.table.hand import Hand
 from tablekit.ui.message import Words, msg
 from tablekit.ui.page import Page
-from tablekit.web.backend import Fault, GameInPlay, Snapshot
+from tablekit.web.backend import Backend, Fault, GameInPlay, Snapshot
 from tablekit.web.kit.address import listen, own_address, why_not_listening
 from tablekit.web.kit.camera_picture import CameraPicture
-from tablekit.web.kit.description import description
+from tablekit.web.kit.description import description, is_asking_for_pin, public_drawing
 from tablekit.web.kit.hand_photo import HandPhotoReader
-from tablekit.web.kit.privacy import is_asking_for_pin, public_drawing
 from tablekit.web.kit.staff_actions import StaffActions
-from tablekit.web.kit.web_thread import WebThread
 
 _CHECK_S = 2.0
 _MOST_LINES = 40
+
+
+class WebThread:
+    """Runs the web server until it is told to stop."""
+
+    def __init__(self, backend: Backend, listener: socket.socket) -> None:
+        self.host, self.port = listener.getsockname()
+        self.is_on_every_network = IPv4Address(self.host).is_unspecified
+        self.stopping = threading.Event()
+        self.thread = threading.Thread(target=self._run, args=(backend, listener), name="web", daemon=True)
+        self.thread.start()
+
+    def _run(self, backend: Backend, listener: socket.socket) -> None:
+        with listener:
+            # Flask is slow to load, so it is imported on this thread, and only if the pages are served.
+            from tablekit.web.app import make_app
+            from tablekit.web.server import serve
+
+            serve(make_app(backend), listener, self.stopping)
 
 
 class WebBackend(Link):

@@ -51,8 +51,7 @@ class StaffActions(PackActions):
         self._loop_calls.ask(lambda: self._session.dismiss(part))
 
     def reprint(self, orders: Sequence[Reprint], style: Mapping[str, str]) -> bytes:
-        from tablekit.printing.booklets import Layout, Style, booklet_pdf
-        from tablekit.printing.joining import joined
+        from tablekit.printing.booklets import Layout, Style, booklet_pdf, joined
         from tablekit.printing.paper import Paper
 
         chosen = Style(Paper(style["paper"]), Layout(style["layout"]), saves_ink=style["ink"] == "low")

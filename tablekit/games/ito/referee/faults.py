@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tablekit.engine.alarm import Fault
+from tablekit.engine.warnings import Fault
 from tablekit.games.ito.referee import order
 from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.referee.slots import Slots

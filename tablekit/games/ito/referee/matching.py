@@ -49,7 +49,7 @@ class Vacancy:
 
 
 @dataclass(frozen=True)
-class Loose:
+class UnmatchedCard:
     """A card that has come down since the slots were last sure."""
 
     card: Card
@@ -81,7 +81,7 @@ def lies_under(face: Card, vacancy: Vacancy) -> bool:
     return face.at.distance(vacancy.card.at) < _UNDER_MM and face.since_s - vacancy.left_s < READING_S + LET_GO_S
 
 
-def match(loose: Sequence[Loose], vacancies: Sequence[Vacancy], habit_mm: float) -> dict[int, Pairing]:
+def match(loose: Sequence[UnmatchedCard], vacancies: Sequence[Vacancy], habit_mm: float) -> dict[int, Pairing]:
     """By place in `loose`. `habit_mm` is how far along the row this table's last face landed from its back."""
     first = next((each.card for each, v in product(loose, vacancies) if could_come_from(each.card, v)), None)
     if first is None:
@@ -136,7 +136,9 @@ def _distance_cost(card: Card, vacancy: Vacancy, shift: Point, vacancies: Sequen
     return cost if card.is_face else min(cost, _FAR_BACK + cost / 50)
 
 
-def _evidence(each: Loose, vacancy: Vacancy, loose: Sequence[Loose], vacancies: Sequence[Vacancy]) -> float | None:
+def _evidence(
+    each: UnmatchedCard, vacancy: Vacancy, loose: Sequence[UnmatchedCard], vacancies: Sequence[Vacancy]
+) -> float | None:
     """All but the distance, less the cost of leaving the card unexplained. None if the pairing cannot be."""
     card = each.card
     if not could_come_from(card, vacancy):

@@ -3,11 +3,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tablekit.decks.ito.specs import NUMBER_OF
-from tablekit.engine.alarm import Fault
 from tablekit.engine.event import Cue, Event, remark
 from tablekit.engine.match import Match
 from tablekit.engine.move import Move
 from tablekit.engine.referee import Context, Plan, Referee
+from tablekit.engine.warnings import Fault
 from tablekit.games.ito.referee import clearing, faults, hourglass, order, overlapping, reveals
 from tablekit.games.ito.referee.declarations import Declarations
 from tablekit.games.ito.referee.glimpses import Glimpses

@@ -12,7 +12,15 @@ from itertools import pairwise
 
 from tablekit.decks.ito.specs import NUMBER_OF
 from tablekit.games.ito.referee import overlapping
-from tablekit.games.ito.referee.matching import Loose, Pairing, Vacancy, along_mm, could_come_from, lies_under, match
+from tablekit.games.ito.referee.matching import (
+    Pairing,
+    UnmatchedCard,
+    Vacancy,
+    along_mm,
+    could_come_from,
+    lies_under,
+    match,
+)
 from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.rules.state import State
 from tablekit.table.card import Role
@@ -126,7 +134,7 @@ class Slots:
 
     def _match(self, scene: Scene, loose: list[Card], vacant: list[Slot], due: Slot | None) -> None:
         vacancies = [_vacancy(slot, slot is due) for slot in vacant]
-        offers = [Loose(card, NUMBER_OF.get(card.spec.id) in self._spares) for card in loose]
+        offers = [UnmatchedCard(card, NUMBER_OF.get(card.spec.id) in self._spares) for card in loose]
         pairings = match(offers, vacancies, self._habit_mm)
         filled = {pairing.vacancy for pairing in pairings.values()}
         unfilled = [vacancy for index, vacancy in enumerate(vacancies) if index not in filled]

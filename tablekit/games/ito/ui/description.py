@@ -1,8 +1,10 @@
 """A game of ito in words, for someone who cannot see the screen."""
 
 from tablekit.decks.ito.art import OATH_LINES
+from tablekit.engine.holding import Holder, Holding
 from tablekit.games.ito.rules import words
-from tablekit.games.ito.rules.state import Mode
+from tablekit.games.ito.rules.state import Mode, Phase
+from tablekit.games.ito.rules.words import extra_drawers
 from tablekit.games.ito.ui import view
 from tablekit.games.ito.ui.board import Place
 from tablekit.games.ito.ui.facts import Facts, TeamFacts
@@ -79,3 +81,23 @@ def _score(facts: Facts) -> Words:
 def _tally(facts: Facts) -> Words | None:
     won, played = facts.tally.won, facts.tally.played
     return msg("Together you have won {won} of {played}.", won=won, played=played) if played else None
+
+
+def holding(facts: Facts, holder: Holder) -> Holding:
+    own = [team for team in facts.teams if holder.player in facts.state.players_in(team.team)]
+    return Holding(min(_fewest(facts, team, holder) for team in own or facts.teams))
+
+
+def round_of(facts: Facts) -> int | None:
+    return None if facts.state.phase is Phase.OVER else facts.state.round
+
+
+def _fewest(facts: Facts, team: TeamFacts, holder: Holder) -> int:
+    """Their share of the deal, less each card in the row that may be theirs."""
+    state = facts.state
+    if facts.is_blind or facts.must_clear or state.row_of(team.team):
+        return 0
+    each = (state.cards_due or 0) // len(state.players_in(team.team))
+    dealt = each + (holder.colour in (extra_drawers(state, facts.colours) or ()))
+    others = sum(crystal in HUE_BY_ID and crystal != holder.colour for crystal in team.crystals) if holder.colour else 0
+    return max(0, dealt - (team.laid - others))

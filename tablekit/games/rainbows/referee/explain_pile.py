@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from tablekit.decks.rainbows.specs import ACTIONS, KIND, STORM, name_of
-from tablekit.engine.alarm import Fault
+from tablekit.engine.warnings import Fault
 from tablekit.errors import IllegalMoveError, MistakeError
-from tablekit.games.rainbows.referee import costs, loose_cards
+from tablekit.games.rainbows.referee import costs, unmatched_cards
 from tablekit.games.rainbows.referee.clues import PileChanged
 from tablekit.games.rainbows.referee.explain_turns import with_actor, with_pile_ready
 from tablekit.games.rainbows.referee.explanation import Explanation
@@ -26,8 +26,8 @@ def explain_pile(so_far: Explanation, clue: PileChanged) -> Iterator[Explanation
     if so_far.pile_fault:
         # A card that was lifted and put back broke no rule.
         is_put_back = top.is_put_down and state.pile[-1:] == (card,)
-        so_far = so_far._replace(pile_fault=None).costing(0.3 - costs.BROKEN_RULE if is_put_back else 0)
-    so_far = loose_cards.without(so_far, card) if card else so_far
+        so_far = so_far._replace(pile_fault=None).with_penalty(0.3 - costs.BROKEN_RULE if is_put_back else 0)
+    so_far = unmatched_cards.without(so_far, card) if card else so_far
     if not state.player:
         yield from _started(so_far, card) if card and top.is_put_down else [so_far]
     elif card in state.played:
@@ -39,7 +39,7 @@ def explain_pile(so_far: Explanation, clue: PileChanged) -> Iterator[Explanation
         late = _taken_before_play(so_far, top.arm) if clue.is_late and state.pile and card == beneath else []
         yield from late
         if state.is_pile_in_hand or (state.pending and state.pending.kind == STORM):
-            yield from _while_in_hand(so_far.costing(costs.CHANGE_OF_MIND * bool(late)), clue, card)
+            yield from _while_in_hand(so_far.with_penalty(costs.CHANGE_OF_MIND * bool(late)), clue, card)
         else:
             yield from _in_play(so_far, clue, card)
 
@@ -56,9 +56,9 @@ def explain_maybe_taken(so_far: Explanation) -> Iterator[Explanation]:
         return
     # Where draws are not seen, the other arm may have been making one.
     is_telling = so_far.draws_seen > 0
-    yield so_far.costing(costs.NOT_TAKEN_AFTER_ALL * is_telling)
+    yield so_far.with_penalty(costs.NOT_TAKEN_AFTER_ALL * is_telling)
     for each in so_far.inserting(place, [moves.Take(before.pile[-1])]):
-        yield each.costing(0 if is_telling else costs.CLOSE + 0.1)
+        yield each.with_penalty(0 if is_telling else costs.CLOSE + 0.1)
 
 
 def taken(so_far: Explanation, under: int, arm: Reach | None, at_s: float) -> Iterator[Explanation]:
@@ -71,13 +71,13 @@ def taken(so_far: Explanation, under: int, arm: Reach | None, at_s: float) -> It
         # A player who has been to the draw pile, or has played, has had their card.
         has_played = each.state.has_drawn and not (each.state.has_taken or each.state.has_discarded)
         has_drawn = each.drew_turn == each.state.turn and not each.state.has_drawn
-        each = each.costing(costs.BROKEN_RULE * has_played + costs.STRAY_REACH * has_drawn)
+        each = each.with_penalty(costs.BROKEN_RULE * has_played + costs.STRAY_REACH * has_drawn)
         try:
-            yield each.then(moves.Take(card))._replace(before_take=before.costing(-each.cost))
+            yield each.then(moves.Take(card))._replace(before_take=before.with_penalty(-each.cost))
         except MistakeError as mistake:
             if each.state.turn == so_far.state.turn:
                 fault = Fault(mistake.reason, mistake.words, SLIP_S, card, waits_for_arms=True)
-                yield so_far._replace(pile_fault=fault).costing(costs.BROKEN_RULE)
+                yield so_far._replace(pile_fault=fault).with_penalty(costs.BROKEN_RULE)
         except IllegalMoveError:
             continue
 
@@ -86,10 +86,10 @@ def discarded(so_far: Explanation, card: str, arm: Reach | None, at_s: float) ->
     """An action that is put straight on the pile may have been played instead."""
     is_action = KIND[card] in ACTIONS and so_far.state.variant.has_actions
     is_playable = is_action and not actions.objection(so_far.state, card)
-    blocks = loose_cards.blocked(so_far.costing(costs.BLOCK_ON_THE_PILE), card, arm) if is_playable else []
+    blocks = unmatched_cards.blocked(so_far.with_penalty(costs.BLOCK_ON_THE_PILE), card, arm) if is_playable else []
     yield from (after for blocked in blocks for after in _played_on_pile(blocked, card))
     for each in with_actor(so_far, arm, at_s):
-        player = each.costing(costs.PLAYED_ON_THE_PILE[each.habit.plays_on_the_pile])
+        player = each.with_penalty(costs.PLAYED_ON_THE_PILE[each.habit.plays_on_the_pile])
         player = player.with_habit(each.habit._replace(plays_on_the_pile=True))
         plays = player.trying(moves.PlayAction(card)) if is_action else []
         yield from (after for played in plays for after in _played_on_pile(played, card))
@@ -98,7 +98,7 @@ def discarded(so_far: Explanation, card: str, arm: Reach | None, at_s: float) ->
             yield each.then(moves.Discard(card))._replace(habit_s=at_s if ends_turn else each.habit_s)
         except MistakeError as mistake:
             fault = Fault(mistake.reason, mistake.words, about=card)
-            yield each._replace(pile_fault=fault).costing(costs.BROKEN_RULE)
+            yield each._replace(pile_fault=fault).with_penalty(costs.BROKEN_RULE)
         except IllegalMoveError:
             continue
 
@@ -109,7 +109,7 @@ def _taken_before_play(so_far: Explanation, arm: Reach | None) -> list[Explanati
     if not state.has_drawn or state.has_taken or so_far.drew_turn == state.turn:
         return []
     revised, taker = so_far.with_hidden_take(state.pile[-1])
-    return [revised.by(taker, arm).costing(-costs.HIDDEN_TAKE)] * (taker == state.player)
+    return [revised.by(taker, arm).with_penalty(-costs.HIDDEN_TAKE)] * (taker == state.player)
 
 
 def _started(so_far: Explanation, card: str) -> Iterator[Explanation]:
@@ -127,7 +127,7 @@ def _spent(so_far: Explanation, card: str) -> Explanation:
 def _played_on_pile(so_far: Explanation, card: str) -> Iterator[Explanation]:
     for each in so_far.trying(moves.Spend(card)):
         yield each.then(moves.Resolve())
-        yield each.costing(costs.STILL_PENDING)
+        yield each.with_penalty(costs.STILL_PENDING)
 
 
 def _while_in_hand(so_far: Explanation, clue: PileChanged, card: str | None) -> Iterator[Explanation]:
@@ -139,16 +139,16 @@ def _while_in_hand(so_far: Explanation, clue: PileChanged, card: str | None) -> 
     else:
         is_play = card not in state.pile
     if card and top.is_put_down:
-        yield so_far.costing(costs.BROKEN_RULE if is_play else 0)
+        yield so_far.with_penalty(costs.BROKEN_RULE if is_play else 0)
         if not is_play and before is None and not state.is_pending:
             # It has been put back, and is ready unless it is handled again.
-            yield from (each.costing(-costs.PUT_BACK) for each in with_pile_ready(so_far, card))
-        so_far = so_far.costing(0 if is_play else costs.CHANGE_OF_MIND)
+            yield from (each.with_penalty(-costs.PUT_BACK) for each in with_pile_ready(so_far, card))
+        so_far = so_far.with_penalty(0 if is_play else costs.CHANGE_OF_MIND)
     else:
         yield so_far if card else so_far._replace(shuffled_turn=state.turn)
         if not (card and before and KIND[before] not in ACTIONS):
             return
-        so_far = so_far.costing(costs.TAKEN_FROM_A_SEARCH)
+        so_far = so_far.with_penalty(costs.TAKEN_FROM_A_SEARCH)
     for each in [so_far] if state.is_pending else with_pile_ready(so_far, before):
         yield from _in_play(each, clue, card) if each.state.pile[-1:] != (card,) else ()
 
@@ -173,26 +173,26 @@ def _in_play(so_far: Explanation, clue: PileChanged, card: str | None) -> Iterat
         # A card that left in a reshuffle may come back to lie just as it did. One that was undone has never left.
         is_uncovered = not top.is_put_down and not any(card in each.pile for each in so_far.states)
         yield from discarded(
-            so_far.costing(costs.CHANGE_OF_MIND * (is_just_taken or is_uncovered)), card, top.arm, top.at_s
+            so_far.with_penalty(costs.CHANGE_OF_MIND * (is_just_taken or is_uncovered)), card, top.arm, top.at_s
         )
         if pile[-2:-1] == (KIND[card],):
-            yield from taken(so_far.then(moves.Identify(card)).costing(-costs.CLOSE), 0, top.arm, top.at_s)
+            yield from taken(so_far.then(moves.Identify(card)).with_penalty(-costs.CLOSE), 0, top.arm, top.at_s)
         elif top.card and (pairs := _discarded_as_one(so_far, top.card, top.before)):
             yield from taken(pairs[0], 0, top.arm, top.at_s)
         elif pile and (is_uncovered or pile[-1] in so_far.unseen_under):
-            yield from taken(so_far.then(moves.Bury(card)).costing(costs.CLOSE + 0.1), 0, top.arm, top.at_s)
-    lost = so_far.noting(mistakes.pile_unexplained(card), top.at_s).costing(costs.UNEXPLAINED)
+            yield from taken(so_far.then(moves.Bury(card)).with_penalty(costs.CLOSE + 0.1), 0, top.arm, top.at_s)
+    lost = so_far.noting(mistakes.pile_unexplained(card), top.at_s).with_penalty(costs.UNEXPLAINED)
     yield from _put_on_top(lost, card)
 
 
 def _picked_up(so_far: Explanation) -> Iterator[Explanation]:
     state = so_far.state
-    yield so_far.costing(costs.PILE_PICKED_UP)
+    yield so_far.with_penalty(costs.PILE_PICKED_UP)
     if not state.is_closing:
         yield (
             so_far.then(moves.Reshuffle())
             ._replace(shuffled_turn=state.turn)
-            .costing(costs.SHUFFLING + _too_early(state))
+            .with_penalty(costs.SHUFFLING + _too_early(state))
         )
 
 
@@ -201,7 +201,7 @@ def _discarded_as_one(so_far: Explanation, card: Card, before: Card | None) -> l
     state = so_far.state
     is_owed = state.has_discarded and state.holding(state.player) > HAND_LIMIT
     if before and card.lies_like(before) and (is_owed or (state.pile[-1:] and state.pile[-1] in so_far.unseen_under)):
-        return so_far.costing(costs.HIDDEN_DISCARD * is_owed).with_hidden_discard(name_of(card.spec.id))
+        return so_far.with_penalty(costs.HIDDEN_DISCARD * is_owed).with_hidden_discard(name_of(card.spec.id))
     return []
 
 
@@ -209,11 +209,15 @@ def _taken_back(so_far: Explanation, top: NewTop, card: str | None) -> Iterator[
     """A take that is put back is nothing. Nor is a discard that its player picks up again."""
     last, before = so_far.moves[-1], so_far.states[-2]
     if card and last == moves.Take(card):
-        yield so_far.before_take.costing(so_far.cost) if so_far.before_take else so_far.up_to(len(so_far.moves) - 1)
+        yield (
+            so_far.before_take.with_penalty(so_far.cost) if so_far.before_take else so_far.up_to(len(so_far.moves) - 1)
+        )
     elif isinstance(last, moves.Discard) and top.before and (before.pile[-1:] or (None,)) == (card,):
         was_let_go = top.before.grip is Grip.LET_GO
         yield (
-            so_far.up_to(len(so_far.moves) - 1).by(before.player, top.arm).costing(costs.CHANGE_OF_MIND * was_let_go)
+            so_far.up_to(len(so_far.moves) - 1)
+            .by(before.player, top.arm)
+            .with_penalty(costs.CHANGE_OF_MIND * was_let_go)
         )
     elif isinstance(last, moves.Spend) and before.pile[-1:] == (card,) and top.arm and top.before and top.before.arm:
         # An action that went on to the pile under its Block shows while an arm lifts the Block to look.
@@ -226,15 +230,15 @@ def _buried_card_shows(so_far: Explanation, top: NewTop, card: str) -> Iterator[
     under = len(state.pile) - state.pile.index(card) - 2
     has_moved = top.is_put_down and not top.was_disturbed
     if under <= _DEEPEST:
-        yield from taken(so_far.costing(2 * has_moved), under, top.arm, top.at_s)
+        yield from taken(so_far.with_penalty(2 * has_moved), under, top.arm, top.at_s)
     # An action and its Blocks go to the pile together, and may be read there in any order.
     is_swept = so_far.moves[-2:] == (moves.Spend(card), moves.Spend(state.pile[-1]))
     is_likely = is_swept or (KIND[card] in ACTIONS and top.is_put_down)
-    yield from _put_on_top(so_far.costing(costs.CHANGE_OF_MIND if is_likely else costs.PILE_REARRANGED + 1), card)
+    yield from _put_on_top(so_far.with_penalty(costs.CHANGE_OF_MIND if is_likely else costs.PILE_REARRANGED + 1), card)
     if top.is_put_down:
-        for each, taker in out_of_the_pile(so_far.costing(0 if has_moved else 1), card):
+        for each, taker in out_of_the_pile(so_far.with_penalty(0 if has_moved else 1), card):
             for after in discarded(each, card, top.arm, top.at_s):
-                yield after.costing(costs.CHANGE_OF_MIND * (taker not in (0, after.states[-2].player)))
+                yield after.with_penalty(costs.CHANGE_OF_MIND * (taker not in (0, after.states[-2].player)))
 
 
 def out_of_the_pile(so_far: Explanation, card: str) -> Iterator[tuple[Explanation, int]]:
@@ -242,7 +246,10 @@ def out_of_the_pile(so_far: Explanation, card: str) -> Iterator[tuple[Explanatio
     yield so_far.with_hidden_take(card)
     state = so_far.state
     if not state.waits:
-        yield so_far.then(moves.Reshuffle(), moves.PileReady()).costing(costs.SHUFFLE_NOT_SEEN + _too_early(state)), 0
+        yield (
+            so_far.then(moves.Reshuffle(), moves.PileReady()).with_penalty(costs.SHUFFLE_NOT_SEEN + _too_early(state)),
+            0,
+        )
 
 
 def _too_early(state: State) -> float:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from tablekit.decks.rainbows.specs import ACTIONS, BLOCK, KIND, STORM, name_of
-from tablekit.games.rainbows.referee import costs, explain_pile, loose_cards
+from tablekit.games.rainbows.referee import costs, explain_pile, unmatched_cards
 from tablekit.games.rainbows.referee.clues import Bunched, Laid, Removed
 from tablekit.games.rainbows.referee.explain_turns import with_actor
-from tablekit.games.rainbows.referee.explanation import Explanation, Loose
+from tablekit.games.rainbows.referee.explanation import Explanation, UnmatchedCard
 from tablekit.games.rainbows.rules import actions, moves
 from tablekit.games.rainbows.rules.state import Wait
 
@@ -16,33 +16,33 @@ _BESIDE_THE_PILE_MM = 170
 def explain_laid(so_far: Explanation, laid: Laid) -> Iterator[Explanation]:
     state = so_far.state
     places = {name_of(card.spec.id): card.at for card in laid.cards}
-    known = {each.card for each in so_far.loose if not each.is_gone}
+    known = {each.card for each in so_far.unmatched if not each.is_gone}
     moved = (
         each._replace(at=places[each.card], is_by_tile=laid.is_by_tile) if each.card in places else each
-        for each in so_far.loose
+        for each in so_far.unmatched
     )
-    so_far = so_far._replace(loose=tuple(each for each in moved if each.card in known or each.card not in places))
+    so_far = so_far._replace(unmatched=tuple(each for each in moved if each.card in known or each.card not in places))
     cards = [card for card in places if card not in {*known, *state.laid, *state.played}]
     is_storm_pending = state.pending is not None and state.pending.kind == STORM
     if state.action and state.action.card in places and so_far.moves[-1] == moves.Resolve():
         # It was only picked up and put down again.
         yield so_far.up_to(len(so_far.moves) - 1)
     elif not cards:
-        yield loose_cards.with_whole_combos(so_far)
+        yield unmatched_cards.with_whole_combos(so_far)
     elif (state.is_pile_in_hand or is_storm_pending) and all(card in state.pile for card in cards):
         yield so_far  # the discards are being searched
     else:
         # What a Storm takes is all of one kind.
         is_searched = Wait.STORM in state.waits and len({KIND[card] for card in cards if card not in state.pile}) <= 1
         if not laid.is_by_tile:
-            yield so_far.costing(costs.GIVEN_UP if is_searched else costs.CARD_SET_ASIDE * min(len(cards), 3))
+            yield so_far.with_penalty(costs.GIVEN_UP if is_searched else costs.CARD_SET_ASIDE * min(len(cards), 3))
         if (
             len(cards) == 1
             and not laid.is_by_tile
             and laid.pile_mm < _BESIDE_THE_PILE_MM
             and cards[0] not in state.pile
         ):
-            yield from explain_pile.discarded(so_far.costing(costs.WIDE_DISCARD), cards[0], laid.arm, laid.at_s)
+            yield from explain_pile.discarded(so_far.with_penalty(costs.WIDE_DISCARD), cards[0], laid.arm, laid.at_s)
         for each in _from_a_hand(so_far, cards):
             yield from _action(each, cards[0], laid) if KIND[cards[0]] in ACTIONS else _combo_cards(each, cards, laid)
 
@@ -55,20 +55,22 @@ def explain_removed(so_far: Explanation, removed: Removed) -> Iterator[Explanati
         # It lay too wide of the pile to be followed as its top.
         yield from explain_pile.taken(so_far, 0, removed.arm, removed.at_s)
     else:
-        yield loose_cards.without(so_far, removed.card)
+        yield unmatched_cards.without(so_far, removed.card)
 
 
 def explain_bunched(so_far: Explanation, bunched: Bunched) -> Iterator[Explanation]:
     if so_far.moves[-1] == moves.PlayAction(bunched.card):
         # An action is played by itself, so this may be a whole hand that has been put down.
-        yield so_far.costing(costs.CHANGE_OF_MIND)
-        yield so_far.up_to(len(so_far.moves) - 1).costing(costs.CARD_SET_ASIDE)
-    elif not any(each.card == bunched.card for each in so_far.loose):
+        yield so_far.with_penalty(costs.CHANGE_OF_MIND)
+        yield so_far.up_to(len(so_far.moves) - 1).with_penalty(costs.CARD_SET_ASIDE)
+    elif not any(each.card == bunched.card for each in so_far.unmatched):
         is_known = bunched.card in {*so_far.state.pile, *so_far.state.played, *so_far.state.laid}
-        yield so_far.costing(0 if is_known else costs.CARD_SET_ASIDE)
+        yield so_far.with_penalty(0 if is_known else costs.CARD_SET_ASIDE)
     else:
         yield so_far._replace(
-            loose=tuple(each._replace(is_bunched=each.is_bunched or each.card == bunched.card) for each in so_far.loose)
+            unmatched=tuple(
+                each._replace(is_bunched=each.is_bunched or each.card == bunched.card) for each in so_far.unmatched
+            )
         )
 
 
@@ -85,48 +87,50 @@ def _from_a_hand(so_far: Explanation, cards: list[str]) -> list[Explanation]:
 
 def _action(so_far: Explanation, card: str, laid: Laid) -> Iterator[Explanation]:
     if mistake := actions.objection(so_far.state, card):
-        loose = _loose(so_far, card, laid)._replace(mistake=mistake)
-        yield so_far._replace(loose=(*so_far.loose, loose)).costing(costs.BROKEN_RULE)
+        unmatched = _unmatched(so_far, card, laid)._replace(mistake=mistake)
+        yield so_far._replace(unmatched=(*so_far.unmatched, unmatched)).with_penalty(costs.BROKEN_RULE)
     else:
-        yield from loose_cards.blocked(so_far, card, laid.arm)
+        yield from unmatched_cards.blocked(so_far, card, laid.arm)
     for each in with_actor(so_far, laid.arm, laid.at_s) if KIND[card] != BLOCK else ():
         for played in each.with_habit(each.habit._replace(plays_on_the_pile=False)).trying(moves.PlayAction(card)):
             # One arm may let go of a Block just before another lets go of the action.
             early = next(
-                (it for it in played.loose if KIND[it.card] == BLOCK and it.moves_before == len(so_far.moves)), None
+                (it for it in played.unmatched if KIND[it.card] == BLOCK and it.moves_before == len(so_far.moves)), None
             )
             if early is None:
                 yield played
             else:
-                played = played._replace(loose=tuple(it for it in played.loose if it != early))
-                yield from loose_cards.blocked(played.costing(-costs.BROKEN_RULE), early.card, None)
+                played = played._replace(unmatched=tuple(it for it in played.unmatched if it != early))
+                yield from unmatched_cards.blocked(played.with_penalty(-costs.BROKEN_RULE), early.card, None)
 
 
 def _combo_cards(so_far: Explanation, cards: list[str], laid: Laid) -> Iterator[Explanation]:
     for each in with_actor(so_far, laid.arm, laid.at_s):
         each = each.then(moves.Resolve()) if each.state.is_pending else each
-        yield _with_cards(each, [_loose(each, card, laid) for card in cards])
+        yield _with_cards(each, [_unmatched(each, card, laid) for card in cards])
     # They may finish a combo that was left unread when its turn ended.
-    new = [_loose(so_far, card, laid) for card in cards]
-    for old in (each for each in so_far.loose if not each.mistake and each.turn != so_far.state.turn):
-        if loose_cards.are_together(old, new[0]):
+    new = [_unmatched(so_far, card, laid) for card in cards]
+    for old in (each for each in so_far.unmatched if not each.mistake and each.turn != so_far.state.turn):
+        if unmatched_cards.are_together(old, new[0]):
             late = so_far.by(so_far.states[min(old.moves_before, len(so_far.moves))].player, laid.arm)
-            is_spread_out = any(each.is_bunched for each in so_far.loose)
+            is_spread_out = any(each.is_bunched for each in so_far.unmatched)
             late = _with_cards(late, [each._replace(turn=old.turn, moves_before=old.moves_before) for each in new])
             is_whole = len(late.moves) > len(so_far.moves)
-            yield late.costing(-costs.CARD_SET_ASIDE * is_whole if is_spread_out else costs.CHANGE_OF_MIND)
+            yield late.with_penalty(-costs.CARD_SET_ASIDE * is_whole if is_spread_out else costs.CHANGE_OF_MIND)
             break
 
 
-def _with_cards(so_far: Explanation, new: list[Loose]) -> Explanation:
-    so_far = so_far._replace(loose=(*so_far.loose, *new))
+def _with_cards(so_far: Explanation, new: list[UnmatchedCard]) -> Explanation:
+    so_far = so_far._replace(unmatched=(*so_far.unmatched, *new))
     flawed = (
-        group for group in loose_cards.groups(so_far.loose) if new[-1] in group and loose_cards.flaw(so_far, group)
+        group
+        for group in unmatched_cards.groups(so_far.unmatched)
+        if new[-1] in group and unmatched_cards.flaw(so_far, group)
     )
     is_new_flaw = any(not any(each.is_told for each in group) for group in flawed)
-    return loose_cards.with_whole_combos(so_far.costing(costs.BROKEN_RULE * is_new_flaw))
+    return unmatched_cards.with_whole_combos(so_far.with_penalty(costs.BROKEN_RULE * is_new_flaw))
 
 
-def _loose(so_far: Explanation, card: str, laid: Laid) -> Loose:
+def _unmatched(so_far: Explanation, card: str, laid: Laid) -> UnmatchedCard:
     at = next(each.at for each in laid.cards if name_of(each.spec.id) == card)
-    return Loose(card, at, so_far.state.turn, len(so_far.moves), laid.is_by_tile)
+    return UnmatchedCard(card, at, so_far.state.turn, len(so_far.moves), laid.is_by_tile)

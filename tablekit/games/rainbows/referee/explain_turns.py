@@ -48,9 +48,9 @@ def with_pile_ready(so_far: Explanation, top: str | None = None) -> Iterator[Exp
         yield so_far
         return
     is_unseen = so_far.draws_seen and so_far.shuffled_turn != state.turn
-    found = [so_far.then(pile_ready(state, top)).costing(costs.SHUFFLE_NOT_SEEN if is_unseen else 0)]
+    found = [so_far.then(pile_ready(state, top)).with_penalty(costs.SHUFFLE_NOT_SEEN if is_unseen else 0)]
     if state.waits[0] is Wait.RESHUFFLE:
-        found.append(so_far.then(moves.Unshuffled()).costing(costs.NOT_RESHUFFLED))
+        found.append(so_far.then(moves.Unshuffled()).with_penalty(costs.NOT_RESHUFFLED))
     for each in found:
         yield from with_pile_ready(each, top) if each.state.turn == state.turn else [each]
 
@@ -62,14 +62,14 @@ def pile_ready(state: State, top: str | None) -> moves.PileReady:
 
 def explain_press(so_far: Explanation, press: EndPressed) -> Iterator[Explanation]:
     state, is_habit = so_far.state, press.at_s - so_far.habit_s < HABIT_S
-    yield so_far.costing(0 if is_habit or so_far.pile_fault or state.is_closing else costs.STRAY_PRESS)
+    yield so_far.with_penalty(0 if is_habit or so_far.pile_fault or state.is_closing else costs.STRAY_PRESS)
     if state.is_closing:
         # It says at least that the pile is ready.
-        yield from (each.costing(-costs.CLOSE) for each in with_pile_ready(so_far) if state.waits and not is_habit)
+        yield from (each.with_penalty(-costs.CLOSE) for each in with_pile_ready(so_far) if state.waits and not is_habit)
     elif not so_far.pile_fault:
         # The action stays carried out even if the cards that it brings keep the turn from ending.
         so_far = so_far.then(moves.Resolve()) if state.is_pending else so_far
-        for each in with_pile_ready(so_far.costing(costs.QUICK_PRESS * is_habit)):
+        for each in with_pile_ready(so_far.with_penalty(costs.QUICK_PRESS * is_habit)):
             yield each if each.state.is_over else _ended_by_press(each, press)
 
 
@@ -77,28 +77,30 @@ def explain_draw(so_far: Explanation, drew: Drew) -> Iterator[Explanation]:
     state = so_far.state
     if state.is_pile_in_hand:
         shuffling = costs.SHUFFLING + so_far.seats.cost(state.player, drew.arm)
-        yield so_far._replace(shuffled_turn=state.turn).costing(shuffling)
-        yield so_far.costing(costs.RETURNING)
+        yield so_far._replace(shuffled_turn=state.turn).with_penalty(shuffling)
+        yield so_far.with_penalty(costs.RETURNING)
     else:
-        yield so_far.costing(costs.STRAY_REACH if so_far.draws_seen else costs.IDLE_REACH)
+        yield so_far.with_penalty(costs.STRAY_REACH if so_far.draws_seen else costs.IDLE_REACH)
     yield from _drawn(so_far, drew.arm)
     # In a race, whoever a card was taken from draws to replace it.
     for each in with_actor(so_far, None, drew.arm.since_s, is_a_draw=True) if state.variant.is_race else ():
         if _is_undrawn(each):
-            yield each._replace(drew_turn=each.state.turn).costing(costs.ROBBED)
+            yield each._replace(drew_turn=each.state.turn).with_penalty(costs.ROBBED)
 
 
 def explain_reach(so_far: Explanation, reached: Reached) -> Iterator[Explanation]:
     """A card that is handed over shows a Wind Trade, and arms go everywhere while the discards are searched."""
     state, idle = so_far.state, costs.HANDS_MEET if reached.has_met else costs.ELSEWHERE
     if reached.may_be_a_draw and state.player and not state.is_over:
-        yield from _drawn(so_far.costing(idle + costs.DRAWN_ELSEWHERE), reached.arm)
+        yield from _drawn(so_far.with_penalty(idle + costs.DRAWN_ELSEWHERE), reached.arm)
     if state.variant.is_race and not state.has_drawn:
         yield so_far
     elif _is_carrying_out(state, WIND):
-        yield so_far.costing(0 if reached.has_met else min(idle, max(0, so_far.seats.cost(state.player, reached.arm))))
+        yield so_far.with_penalty(
+            0 if reached.has_met else min(idle, max(0, so_far.seats.cost(state.player, reached.arm)))
+        )
     else:
-        yield so_far.costing(min(idle, costs.RETURNING) if state.is_pile_in_hand else idle)
+        yield so_far.with_penalty(min(idle, costs.RETURNING) if state.is_pile_in_hand else idle)
 
 
 def _drawn(so_far: Explanation, arm: Reach) -> Iterator[Explanation]:
@@ -122,7 +124,7 @@ def _next_turn(so_far: Explanation) -> Iterator[Explanation]:
         return
     player = turns.next_player(so_far.state)
     yield from _next_turn(so_far.then(moves.Spare(player)))
-    yield from _next_turn(so_far.then(moves.Target(player)).costing(costs.FOGGED))
+    yield from _next_turn(so_far.then(moves.Target(player)).with_penalty(costs.FOGGED))
 
 
 def _ended_by_press(so_far: Explanation, press: EndPressed) -> Explanation:
@@ -135,18 +137,18 @@ def _ended_by_press(so_far: Explanation, press: EndPressed) -> Explanation:
         # A player who insists may be right, since the kit never sees a hand.
         is_insisting = any(note.about == f"{turn} {mistake.words}" for note in so_far.notes)
         told = (mistakes.count_disputed(), press.at_s) if is_insisting else (mistake, f"{turn} {mistake.words}")
-        return so_far.noting(*told).costing(costs.EARLY_PRESS)
+        return so_far.noting(*told).with_penalty(costs.EARLY_PRESS)
 
 
 def _ended_aloud(so_far: Explanation, may_pass: bool) -> Iterator[Explanation]:
     state, habit = so_far.state, so_far.habit
-    is_unfinished = any(each.turn == state.turn and each.is_by_tile and not each.is_gone for each in so_far.loose)
-    is_unfinished = is_unfinished and not any(each.is_bunched or each.is_told for each in so_far.loose)
-    so_far = _with_draw(so_far).costing(costs.UNFINISHED_COMBO * is_unfinished)
+    is_unfinished = any(each.turn == state.turn and each.is_by_tile and not each.is_gone for each in so_far.unmatched)
+    is_unfinished = is_unfinished and not any(each.is_bunched or each.is_told for each in so_far.unmatched)
+    so_far = _with_draw(so_far).with_penalty(costs.UNFINISHED_COMBO * is_unfinished)
     # After a Storm, a discard may have ended the turn though the kit could not be sure.
     if not (state.has_discarded and state.seat(state.player).fewest <= HAND_LIMIT):
         aloud = costs.WHERE_DRAWS_ARE_SEEN if so_far.draws_seen else costs.TURN_ENDED_ALOUD
-        so_far = so_far.costing(aloud + costs.FOR_EACH_PRESS * habit.presses)
+        so_far = so_far.with_penalty(aloud + costs.FOR_EACH_PRESS * habit.presses)
         so_far = so_far.with_habit(habit._replace(presses=max(0, habit.presses - 2)))
     so_far = so_far.then(moves.Resolve()) if state.is_pending else so_far
     for each in with_pile_ready(so_far):
@@ -162,13 +164,15 @@ def _ended(so_far: Explanation, may_pass: bool) -> list[Explanation]:
     state = so_far.state
     if ended := so_far.trying(moves.EndTurn()):
         lost = 0 if state.has_discarded else max(0, state.holding(state.player) - HAND_LIMIT)
-        return [each.costing(costs.FOR_EACH_CARD_LOST * lost) for each in ended]
+        return [each.with_penalty(costs.FOR_EACH_CARD_LOST * lost) for each in ended]
     if state.has_discarded:
         # Two cards were discarded as one, and only the upper was seen.
-        so_far = so_far._replace(unseen_under=so_far.unseen_under.union(state.pile[-1:])).costing(costs.HIDDEN_DISCARD)
+        so_far = so_far._replace(unseen_under=so_far.unseen_under.union(state.pile[-1:])).with_penalty(
+            costs.HIDDEN_DISCARD
+        )
         return so_far.trying(moves.SetHand(state.player, HAND_LIMIT), moves.EndTurn())
     missed = so_far.noting(mistakes.turn_missed(state.player), state.turn)
-    return missed.costing(costs.WRONG_PLAYER - costs.TURN_ENDED_ALOUD).trying(moves.Pass()) if may_pass else []
+    return missed.with_penalty(costs.WRONG_PLAYER - costs.TURN_ENDED_ALOUD).trying(moves.Pass()) if may_pass else []
 
 
 def _is_undrawn(so_far: Explanation) -> bool:
@@ -180,5 +184,5 @@ def _with_draw(so_far: Explanation) -> Explanation:
     turn, seen = so_far.state.turn, so_far.draws_seen
     if not (seen and _is_undrawn(so_far)) or so_far.undrawn_turn == turn:
         return so_far
-    so_far = so_far.costing(costs.DRAW_NOT_SEEN + costs.FOR_EACH_DRAW * seen)
+    so_far = so_far.with_penalty(costs.DRAW_NOT_SEEN + costs.FOR_EACH_DRAW * seen)
     return so_far._replace(undrawn_turn=turn, draws_seen=seen - 1)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tablekit.engine.alarm import Fault
 from tablekit.engine.move import Move
+from tablekit.engine.warnings import Fault
 from tablekit.errors import IllegalMoveError, MistakeError
 from tablekit.games.rainbows.referee import costs
 from tablekit.games.rainbows.rules.moves import Discard, Gone, NightNight, SetHand, Take
@@ -16,7 +16,7 @@ from tablekit.table.arms import Reach
 from tablekit.table.seats import Seats
 
 
-class Loose(NamedTuple):
+class UnmatchedCard(NamedTuple):
     """A card that was laid outside the pile, and has not become a move."""
 
     card: str
@@ -48,7 +48,7 @@ class Explanation(NamedTuple):
     seats: Seats
     habits: tuple[Habit, ...]
     cost: float = 0
-    loose: tuple[Loose, ...] = ()
+    unmatched: tuple[UnmatchedCard, ...] = ()
     pile_fault: Fault | None = None  # the pile does not show what the rules say, through a player's mistake
     notes: tuple[Fault, ...] = ()  # warnings to be given once
     drew_turn: int = 0  # the last in which an arm went to the draw pile
@@ -72,7 +72,7 @@ class Explanation(NamedTuple):
         place = self.state.player - 1
         return self._replace(habits=(*self.habits[:place], habit, *self.habits[place + 1 :]))
 
-    def costing(self, cost: float) -> "Explanation":
+    def with_penalty(self, cost: float) -> "Explanation":
         return self._replace(cost=self.cost + cost) if cost else self
 
     def then(self, *moves: Move) -> "Explanation":
@@ -119,9 +119,9 @@ class Explanation(NamedTuple):
             before = self.states[place]
             if not before.has_drawn and not before.waits:
                 if revised := self.inserting(place, [Take(card)]):
-                    return revised[0].costing(costs.HIDDEN_TAKE), before.player
+                    return revised[0].with_penalty(costs.HIDDEN_TAKE), before.player
                 break
-        return self.then(Gone(card)).costing(costs.PILE_REARRANGED), 0
+        return self.then(Gone(card)).with_penalty(costs.PILE_REARRANGED), 0
 
     def with_hidden_discard(self, card: str) -> list["Explanation"]:
         """The top of the pile went down together with this card, which lay under it."""

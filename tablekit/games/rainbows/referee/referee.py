@@ -35,7 +35,7 @@ class RainbowsReferee(TableReferee):
     def facts(self) -> Facts:
         state, steps, explanation = self.state, self.match.steps, self.decision.explanation
         begun = (
-            each for each in explanation.loose if each.turn == state.turn and not each.is_gone and not each.mistake
+            each for each in explanation.unmatched if each.turn == state.turn and not each.is_gone and not each.mistake
         )
         lying = {name_of(card.spec.id) for card in self.scene.cards}
         return Facts(

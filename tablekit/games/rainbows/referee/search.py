@@ -202,7 +202,7 @@ def _explain(explanation: Explanation, clue: Clue) -> Iterator[Explanation]:
         state = explanation.state
         is_play = not set(_cards_shown(clue)) <= {*state.laid, *state.played, *state.pile[-1:]}
         cost = costs.DRAW_AFTER_A_WIN if isinstance(clue, Drew) else costs.PLAY_AFTER_A_WIN * is_play
-        return iter([explanation.costing(cost)])
+        return iter([explanation.with_penalty(cost)])
     if isinstance(clue, PileChanged):
         return explain_pile.explain_pile(explanation, clue)
     match clue if explanation.state.player else None:
@@ -229,7 +229,7 @@ def _cards_shown(clue: Clue) -> list[str]:
 def _other_way(explanation: Explanation, cost: float) -> Explanation:
     """The same, with the opposite view of whether arms tell whose move it is."""
     seats = explanation.seats._replace(is_telling=not explanation.seats.is_telling)
-    return explanation._replace(seats=seats).costing(cost)
+    return explanation._replace(seats=seats).with_penalty(cost)
 
 
 def _next_choice(explanation: Explanation, place: int) -> list[Move]:
@@ -239,7 +239,9 @@ def _next_choice(explanation: Explanation, place: int) -> list[Move]:
 
 def _has_same_future(dearer: Explanation, cheaper: Explanation) -> bool:
     """Whether no later clue can favour the dearer."""
-    first, second = ((it.drew_turn, _is_shuffled(it), it.loose, it.pile_fault, it.state) for it in (dearer, cheaper))
+    first, second = (
+        (it.drew_turn, _is_shuffled(it), it.unmatched, it.pile_fault, it.state) for it in (dearer, cheaper)
+    )
     return first == second and dearer.seats.is_like(cheaper.seats)
 
 

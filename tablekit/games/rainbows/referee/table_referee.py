@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from tablekit.decks.rainbows.names import card_name
 from tablekit.decks.rainbows.specs import is_copy, name_of
-from tablekit.engine.alarm import Fault
 from tablekit.engine.event import Cue, Event, remark
 from tablekit.engine.match import Match
 from tablekit.engine.move import Move
 from tablekit.engine.referee import Context, Plan, Referee
-from tablekit.games.rainbows.referee import loose_cards
+from tablekit.engine.warnings import Fault
+from tablekit.games.rainbows.referee import unmatched_cards
 from tablekit.games.rainbows.referee.clues import Clue, ClueReader, EndPressed, Laid, PileChanged, Removed
 from tablekit.games.rainbows.referee.search import Doubt, Search, common_prefix_length
 from tablekit.games.rainbows.rules import mistakes, moves, turns
@@ -158,7 +158,7 @@ class TableReferee(Referee[State]):
             *state.pile[-1:],
             *state.played,
             *state.laid,
-            *(each.card for each in self.decision.explanation.loose),
+            *(each.card for each in self.decision.explanation.unmatched),
         }
         return Plan(counted=frozenset(card.key for card in self.scene.cards if name_of(card.spec.id) in counted))
 
@@ -189,15 +189,15 @@ class TableReferee(Referee[State]):
             self.show(said := msg("The kit could not see whose that was, and has guessed. Undo if it is wrong."))
             self.match.tell(remark(said))
         if sure == len(explanation.moves):
-            self._faults = [*filter(None, [explanation.pile_fault]), *loose_cards.faults(explanation)]
+            self._faults = [*filter(None, [explanation.pile_fault]), *unmatched_cards.faults(explanation)]
             for note in (note for note in explanation.notes if note not in self._told):
                 self.warn(note.reason, note.words)
             self._told.update(explanation.notes)
         elif decision.doubt:
             # A warning does not wait for an answer, if it is due whatever the answer is.
-            due = [{fault.reason for fault in loose_cards.faults(each)} for each in self.search.close]
+            due = [{fault.reason for fault in unmatched_cards.faults(each)} for each in self.search.close]
             self._faults = [
-                fault for fault in loose_cards.faults(explanation) if fault.reason in set.intersection(*due)
+                fault for fault in unmatched_cards.faults(explanation) if fault.reason in set.intersection(*due)
             ]
         if self.state.is_over:
             self.search.restart()

@@ -5,8 +5,8 @@ import numpy as np
 from tablekit.table.frame import Array
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.background import Background
+from tablekit.vision.tracking.foreground import FOOTPRINT_MARGIN_MM, SETTLE_S, Found
 from tablekit.vision.tracking.motion import Motion
-from tablekit.vision.tracking.things import FOOTPRINT_MARGIN_MM, SETTLE_S, Found
 from tablekit.vision.tracking.tracker import IN_PLACE_MM, Fate, Track, apart_mm
 
 _LIKENESS = 0.6

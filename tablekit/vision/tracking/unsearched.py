@@ -8,8 +8,8 @@ import numpy as np
 from tablekit.table.frame import Array
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.sighting import Sighting
+from tablekit.vision.tracking.foreground import Found
 from tablekit.vision.tracking.motion import Motion
-from tablekit.vision.tracking.things import Found
 
 LEAST_NEW_MM2 = 180  # less than one numeral makes
 _ONE_CARD_MM = 9  # print within twice this of other print may be on the same card

@@ -11,7 +11,7 @@ from tablekit.vision.sighting import Sighting
 _UNCHANGED = 0.93
 
 
-class Glance:
+class QuickCheck:
     """The look of a code in the frame in which it was read."""
 
     def __init__(self, grey: Array, sighting: Sighting, to_picture: Array | None = None) -> None:

@@ -4,23 +4,23 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from tablekit.decks.rainbows.specs import BLOCK, KIND, WILD
-from tablekit.engine.alarm import Fault
+from tablekit.engine.warnings import Fault
 from tablekit.errors import MistakeError
 from tablekit.games.rainbows.referee import costs
-from tablekit.games.rainbows.referee.explanation import Explanation, Loose
+from tablekit.games.rainbows.referee.explanation import Explanation, UnmatchedCard
 from tablekit.games.rainbows.rules import actions, combos, mistakes, moves
 from tablekit.games.rainbows.rules.state import COMBO_OF, PARTS, Combo, State
 from tablekit.table.arms import Reach
 from tablekit.table.timings import MISTAKE_S, SLIP_S
 
 _TOGETHER_MM, _OVERLAP_MM = 260, 50
-Group = list[Loose]
+Group = list[UnmatchedCard]
 
 
-def groups(loose: Sequence[Loose]) -> list[Group]:
+def groups(unmatched: Sequence[UnmatchedCard]) -> list[Group]:
     """Cards of one combo that were put down together, in one turn."""
     found: list[Group] = []
-    for each in (each for each in loose if not each.mistake):
+    for each in (each for each in unmatched if not each.mistake):
         joined = [
             group for group in found if any(are_together(each, other) and each.turn == other.turn for other in group)
         ]
@@ -31,7 +31,7 @@ def groups(loose: Sequence[Loose]) -> list[Group]:
     return found
 
 
-def are_together(first: Loose, second: Loose, any_combo: bool = False) -> bool:
+def are_together(first: UnmatchedCard, second: UnmatchedCard, any_combo: bool = False) -> bool:
     is_near = (first.is_by_tile and second.is_by_tile) or first.at.distance(second.at) < _TOGETHER_MM
     return is_near and (any_combo or combo_of([first]) is combo_of([second]))
 
@@ -59,37 +59,39 @@ def flaw(so_far: Explanation, group: Group) -> MistakeError | None:
 
 def with_whole_combos(so_far: Explanation) -> Explanation:
     """Lays each combo that is whole. One that was spread out after its turn had ended goes back into that turn."""
-    for group in groups(so_far.loose):
+    for group in groups(so_far.unmatched):
         if len(cards := lying(group)) == len(PARTS[combo_of(group)]) and not flaw(so_far, group):
             move = moves.LayCombo(combo_of(group), tuple(cards))
             is_late = group[0].turn != so_far.state.turn or so_far.state.is_closing
             for laid in so_far.inserting(group[0].moves_before, [move]) if is_late else so_far.trying(move):
-                so_far = laid._replace(loose=tuple(each for each in so_far.loose if each not in group))
-                so_far = so_far.costing(costs.WHOLE_COMBO)
+                so_far = laid._replace(unmatched=tuple(each for each in so_far.unmatched if each not in group))
+                so_far = so_far.with_penalty(costs.WHOLE_COMBO)
         elif flaw(so_far, group):
             so_far = so_far._replace(
-                loose=tuple(each._replace(is_told=each.is_told or each in group) for each in so_far.loose)
+                unmatched=tuple(each._replace(is_told=each.is_told or each in group) for each in so_far.unmatched)
             )
     return so_far
 
 
 def without(so_far: Explanation, card: str) -> Explanation:
     """A card has left its place. Part of a combo that is cleared away gets its warning now."""
-    if not any(each.card == card for each in so_far.loose):
+    if not any(each.card == card for each in so_far.unmatched):
         return so_far
-    loose = tuple(each._replace(is_gone=True) if each.card == card else each for each in so_far.loose)
-    so_far = so_far._replace(loose=tuple(each for each in loose if not (each.is_gone and each.mistake)))
-    for group in (group for group in groups(so_far.loose) if not lying(group)):
+    unmatched = tuple(each._replace(is_gone=True) if each.card == card else each for each in so_far.unmatched)
+    so_far = so_far._replace(unmatched=tuple(each for each in unmatched if not (each.is_gone and each.mistake)))
+    for group in (group for group in groups(so_far.unmatched) if not lying(group)):
         partners = [
-            other for other in groups(so_far.loose) if _pair_with_wild(so_far, other) and _pair_with_wild(so_far, group)
+            other
+            for other in groups(so_far.unmatched)
+            if _pair_with_wild(so_far, other) and _pair_with_wild(so_far, group)
         ]
-        if group[0] not in so_far.loose or any(map(lying, partners)):
+        if group[0] not in so_far.unmatched or any(map(lying, partners)):
             continue
         if group[0].turn == so_far.state.turn and not any(each.is_told or each.is_bunched for each in group):
             mistake = _unfinished(so_far, group)
             so_far = so_far.noting(mistake, (group[0].turn, mistake.words)) if mistake else so_far
         so_far = so_far._replace(
-            loose=tuple(each for each in so_far.loose if not any(each in g for g in (group, *partners)))
+            unmatched=tuple(each for each in so_far.unmatched if not any(each in g for g in (group, *partners)))
         )
     return with_whole_combos(so_far)
 
@@ -101,11 +103,11 @@ def blocked(so_far: Explanation, card: str, arm: Reach | None) -> list[Explanati
 
 
 def faults(so_far: Explanation) -> Iterator[Fault]:
-    for each in so_far.loose:
+    for each in so_far.unmatched:
         if mistake := each.mistake:
             may_follow = mistake.reason == "nothing-to-block"
             yield Fault(mistake.reason, mistake.words, MISTAKE_S / 7 * may_follow, each.card, waits_for_arms=may_follow)
-    for group in (group for group in groups(so_far.loose) if lying(group)):
+    for group in (group for group in groups(so_far.unmatched) if lying(group)):
         about = (group[0].turn, _pair_with_wild(so_far, group) or combo_of(group))
         if mistake := flaw(so_far, group):
             yield Fault(mistake.reason, mistake.words, about=about)
@@ -139,7 +141,7 @@ def _pair_with_wild(so_far: Explanation, group: Group) -> Combo | None:
     """The pair whose missing half a lone Wild seems meant to be, if this group is that Wild or that half."""
     beside = [
         each
-        for each in so_far.loose
+        for each in so_far.unmatched
         if not each.mistake and each.turn == group[0].turn and are_together(each, group[0], True)
     ]
     beside = [each for each in beside if not each.is_gone or not each.is_told]

@@ -15,7 +15,7 @@ from tablekit.storage.notes import read_note, write_note
 _SAME_EVENING_S = 6 * 3600  # after this long switched off, other people are at the table
 
 
-class Memory:
+class EveningStore:
     """Each is written as soon as it changes. `interrupted` is the match that waits to be resumed, if any."""
 
     def __init__(self, home: Home, kiosk: Kiosk, played_s: float, interrupted: SavedMatch | None) -> None:
