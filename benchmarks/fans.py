@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.ledger import table
 from tablekit.games import GAMES
 from tablekit.web.kit.hand_photo import HandPhotoReader
-from tests.fans import random_fan
+from testbed.fans import random_fan
 
 # Each changes one thing about the fans of the first row.
 CONDITIONS = {

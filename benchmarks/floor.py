@@ -33,9 +33,9 @@ from tablekit.runtime.session import Session
 from tablekit.sim.film import film, some_room
 from tablekit.storage.files import Home
 from tablekit.table.frame import FRAMES_PER_S
-from tests.floor.mosquitto import Mosquitto
-from tests.floor.room import FloorCommand, FloorPhone, settings_for
-from tests.web.cafe import PIN, until
+from testbed.cafe import PIN, until
+from testbed.floor import FloorCommand, FloorPhone, settings_for
+from testbed.mosquitto import Mosquitto
 
 TABLES, OTHER_PHONES, PAST_RESULTS = 200, 3, 100_000
 PLAY_S, EVENT_EVERY_S, EVENTS_A_ROUND = 60, 2, 15

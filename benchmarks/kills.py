@@ -30,7 +30,7 @@ from tablekit.storage.decks import add_pictures, load_or_start
 from tablekit.storage.files import Home
 from tablekit.table.learned_deck import PICTURE_PX
 from tablekit.topics.packs import add_pack
-from tests.runtime.test_session import StoredTable, games
+from testbed.stored_table import StoredTable, games
 
 _FILE_OPERATIONS = {"open", "os.rename", "os.remove", "os.rmdir", "os.mkdir", "sqlite3.connect"}
 

@@ -19,7 +19,6 @@ import cv2
 import numpy as np
 from gpiozero.pins.mock import MockPWMPin
 
-from benchmarks import scenes
 from benchmarks.bench_kit import bench_kit, usage
 from benchmarks.ledger import table
 from tablekit.devices.frame_timer import FrameTimer
@@ -31,6 +30,7 @@ from tablekit.games import GAMES
 from tablekit.storage.database import connect
 from tablekit.storage.files import Home
 from tablekit.table.frame import FASTEST_FRAMES_PER_S, thumbnail_of
+from testbed import stills
 
 
 class Camera:
@@ -84,7 +84,7 @@ def starting():
 
 def resting():
     with ProcessPoolExecutor(1) as pool:  # so that the simulator's memory is not counted
-        grey = pool.submit(scenes.scene, scenes.CONDITIONS[18], "figures", 0).result().grey
+        grey = pool.submit(stills.scene, stills.CONDITIONS[18], "figures", 0).result().grey
     noisy = [cv2.add(grey, np.random.default_rng(seed).integers(0, 6, grey.shape, np.uint8)) for seed in range(3)]
     with bench_kit(lambda: Camera(noisy)) as kit:
         yield "the title, over a still table of 24 cards", _at_rest(kit)
@@ -110,7 +110,7 @@ class TimedPin(MockPWMPin):
 
 def answering():
     """While every frame is a new scene, which is the most that the camera can cost."""
-    greys = [scenes.scene(scenes.CONDITIONS[22], "figures", index).grey for index in range(3)]
+    greys = [stills.scene(stills.CONDITIONS[22], "figures", index).grey for index in range(3)]
     with bench_kit(lambda: Camera(greys), TimedPin) as kit:
         delays_s, times_s = [], []
 

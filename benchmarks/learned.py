@@ -3,86 +3,26 @@
 import argparse
 import json
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from benchmarks import foreign, scenes
-from benchmarks.cameras import FilmCamera
-from benchmarks.designs import DESIGNS, art_of, learned_deck
 from benchmarks.ledger import table
-from benchmarks.untidy import score_ito, untidy_sitting
-from tablekit.decks.ito.deck import DECK
-from tablekit.decks.ito.specs import BACK, NUMBERS
-from tablekit.engine.script import Piece
-from tablekit.geometry import Point
-from tablekit.sim.renderer import Renderer, crystal
 from tablekit.table.learned_deck import LearnedDeck
-from tablekit.ui.palette import HUES
 from tablekit.vision.learned.deck_looks import DeckLooks
 from tablekit.vision.learned.learn import batch_in, pictures_of
 from tablekit.vision.learned.patch import Picture
 from tablekit.vision.learned.search import Finder
 from tablekit.vision.photo.reading import open_colour_photo
+from testbed import foreign, stills
+from testbed.cameras import FilmCamera
+from testbed.designs import DESIGNS
+from testbed.learned_scenes import CONDITIONS, SPECS, finder_of, only, scene, tally
+from testbed.sittings import score_ito, untidy_sitting
 
-SPECS = (*NUMBERS.values(), BACK)
-# Those of the codes' benchmark that are at 2.2 px/mm and have nothing to do with a code or a home printer.
-CONDITIONS = [
-    *(
-        each
-        for each in scenes.CONDITIONS
-        if each.optics.get("px_per_mm", 2.2) == 2.2 and each.layout == "apart" and not each.cover
-        if "ink_spread_mm" not in each.optics
-    ),
-    scenes.Condition("cards touch", {}, layout="touching"),
-    scenes.Condition("sleeves", {"sleeves": (0.35, 0.85)}),
-    scenes.Condition("sleeves in hard shadows", {"sleeves": (0.35, 0.85), "shadow": 0.7}),
-    scenes.Condition("tilt 50°", {"tilt_deg": 50}),
-]
 _LEARNED_FROM = ("105216", "105254", "105419")
-
-
-def scene(design, condition, purpose, index, numbers=range(1, 101)):
-    """A picture of up to 56 cards, of which one in six is a back with a crystal, and the id and middle of each."""
-    rng = scenes.seeded(purpose, design, condition.name, index)
-    optics = scenes.optics_for(condition.optics, rng)
-    if condition.layout == "touching":
-        places = [Point(44.5 * (n % 14 - 7), 100 * (n // 14 - 1.5) + rng.uniform(-9, 9)) for n in range(56)]
-        turns = [rng.choice((0, 180)) + rng.uniform(-2, 2) for _ in places]
-    else:
-        places = scenes.spots(optics, rng, 56, 84)
-        turns = [rng.uniform(0, 360) for _ in places]
-    chosen = rng.choices(numbers, k=len(places))
-    pieces = [
-        Piece(f"ito/{n}", at, turn, rng.random() > 1 / 6) for n, at, turn in zip(chosen, places, turns, strict=True)
-    ]
-    spots = (Point(rng.uniform(-12, 12), rng.uniform(-20, 20)).turned(each.angle_deg).plus(each.at) for each in pieces)
-    things = [crystal(rng.choice(HUES).id, at) for at, piece in zip(spots, pieces, strict=True) if not piece.face_up]
-    colour = Renderer([DECK], optics, rng.getrandbits(32), art_of(design)).shoot(pieces, things=things)
-    truth = [(each.id if each.face_up else BACK.id, *optics.project(np.array([each.at]))[0]) for each in pieces]
-    return Picture(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), colour), truth
-
-
-def tally(matches, truth):
-    """How many cards there are, how many are read, and how many readings are wrong."""
-    right = sum(
-        any(match.spec.id == key and cv2.pointPolygonTest(match.corners, (x, y), False) > 0 for key, x, y in truth)
-        for match in matches
-    )
-    return np.array([len(truth), right, len(matches) - right])
-
-
-def only(deck, numbers):
-    return replace(deck, pictures={key: deck.pictures[key] for key in (f"ito/{n}" for n in numbers)})
-
-
-@cache
-def finder_of(design, numbers=None):
-    deck = learned_deck(design)
-    return Finder(DeckLooks(SPECS, (only(deck, numbers) if numbers else deck).pictures))
 
 
 def _read(purpose, job):
@@ -117,7 +57,7 @@ def _stranger(purpose, job):
     other, other_truth = scene(others[index % len(others)], condition, purpose, index)
     unlearned, unlearned_truth = scene(design, condition, purpose, index, range(2, 101, 2))
     things, count = foreign.scene(purpose, index)
-    printed = scenes.scene(scenes.CONDITIONS[index % len(scenes.CONDITIONS)], purpose, index)
+    printed = stills.scene(stills.CONDITIONS[index % len(stills.CONDITIONS)], purpose, index)
     plain = (Picture(each.grey, cv2.cvtColor(each.grey, cv2.COLOR_GRAY2BGR)) for each in (things, printed))
     return [
         (len(other_truth), len(finder_of(design).in_photo(other).matches)),

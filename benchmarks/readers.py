@@ -5,9 +5,9 @@ import numpy as np
 import zxingcpp
 from pyzbar import pyzbar
 
-from benchmarks.scenes import SPECS
 from tablekit.geometry import Point
 from tablekit.vision.codes.reader import CardReader
+from testbed.stills import SPECS
 
 _ID_OF = {spec.code_text: key for key, spec in SPECS.items()}
 _READER = CardReader(list(SPECS.values()))

@@ -19,9 +19,7 @@ import av
 import cv2
 import numpy as np
 
-from benchmarks.designs import DESIGNS, art_of, learned_deck
 from benchmarks.ledger import table
-from benchmarks.scenes import ART, seeded
 from tablekit.decks.ito.deck import DECK
 from tablekit.devices.video import frames_of
 from tablekit.engine.script import Piece
@@ -32,6 +30,8 @@ from tablekit.sim.surfaces import SURFACES
 from tablekit.storage.decks import add_pictures
 from tablekit.storage.files import Home
 from tablekit.vision.watcher import Watcher
+from testbed.designs import DESIGNS, art_of, learned_deck
+from testbed.stills import ART, seeded
 
 _SIZE, _PX_PER_MM, _FRAMES_PER_S = (1120, 640), 2.1, 30  # a hand in the clips, at half size, is 2.1 px/mm
 _GREEN_CARD = np.s_[10:790, 30:520]

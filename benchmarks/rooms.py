@@ -8,12 +8,12 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.cameras import FilmCamera, RoomFilmCamera
-from benchmarks.designs import DESIGNS
 from benchmarks.ledger import table
-from benchmarks.scenes import seeded
-from benchmarks.untidy import ROUNDS_A_SITTING, score_ito, score_rainbows, untidy_sitting
 from tablekit.sim.room import Room, some_changes, with_trouble
+from testbed.cameras import FilmCamera, RoomFilmCamera
+from testbed.designs import DESIGNS
+from testbed.sittings import ROUNDS_A_SITTING, score_ito, score_rainbows, untidy_sitting
+from testbed.stills import seeded
 
 _ARMS_LINGER_S = 0.3  # they are looked for five times a second
 

@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
-from benchmarks import scenes
 from benchmarks.ledger import table
 from benchmarks.readers import READERS
 from tablekit.games import GAMES
@@ -23,6 +22,7 @@ from tablekit.sim.film import film
 from tablekit.sim.surfaces import SURFACES
 from tablekit.table.frame import FASTEST_FRAMES_PER_S, FRAMES_PER_S
 from tablekit.vision.watcher import Watcher
+from testbed import stills
 
 TABLES = (*SURFACES, "gravel")
 FILMS = (("kumo", "wood"), ("niji", "white"), ("rainbows", "felt"))
@@ -47,12 +47,12 @@ def filmed(options, game_id, surface):
         return folder
     for left_over in folder.glob("*/*"):
         left_over.unlink()
-    rng, game = scenes.seeded(options.purpose, "film", game_id), GAMES[game_id]
+    rng, game = stills.seeded(options.purpose, "film", game_id), GAMES[game_id]
     values, script = game.script(rng.getrandbits(24))
     recordings = {rate: Recording(folder / str(rate), game, values, 0) for rate in RATES}
     # The players answer the referee's questions, so one must watch them.
     watcher, referee = Watcher(game.deck.specs), Replay(game, values)
-    optics = scenes.optics_for({"surface": surface}, rng)
+    optics = stills.optics_for({"surface": surface}, rng)
     for count, (frame, press) in enumerate(film(game.deck, script, optics, 0, referee.question, RATES[-1])):
         referee.expect([(frame.at_s - 0.01, press)] if press else [])
         list(referee.see(watcher.watch(frame), frame.at_s))
@@ -103,8 +103,8 @@ def replay(options):
 
 
 def _scenes(options, surface):
-    condition = scenes.Condition(f"{surface} table", {"surface": surface})
-    return [scenes.scene(condition, options.purpose, index) for index in range(options.scenes)]
+    condition = stills.Condition(f"{surface} table", {"surface": surface})
+    return [stills.scene(condition, options.purpose, index) for index in range(options.scenes)]
 
 
 def _seconds(read, grey):
@@ -126,7 +126,7 @@ def cold(options):
     for surface in TABLES:
         shown = _scenes(options, surface)
         times = [np.min([[_seconds(read, each.grey) for read in readers] for _ in range(7)], axis=0) for each in shown]
-        read, wrong = np.sum([scenes.tally(each, readers[0](each.grey)) for each in shown], axis=0)
+        read, wrong = np.sum([stills.tally(each, readers[0](each.grey)) for each in shown], axis=0)
         assert not wrong
         rows.append([surface, read, *np.mean(times, axis=0)])
     _ratios("cold frame", rows)

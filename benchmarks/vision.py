@@ -3,27 +3,26 @@
 import argparse
 import time
 import tracemalloc
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks import clumsy, foreign, scenes
 from benchmarks.ledger import measured, table
 from benchmarks.plot import plot
 from benchmarks.readers import READERS
+from testbed import foreign, stills
 
 SLOW_PEERS = ("pyzbar", "OpenCV")
-CONDITIONS = {condition.name: condition for condition in scenes.CONDITIONS}
+CONDITIONS = {condition.name: condition for condition in stills.CONDITIONS}
 
 
 def reading(options):
     def measure(name, index):
-        shown = scenes.scene(CONDITIONS[name], options.purpose, index, edition=options.edition)
+        shown = stills.scene(CONDITIONS[name], options.purpose, index, edition=options.edition)
         readers = {key: read for key, read in READERS.items() if index < options.sample or key not in SLOW_PEERS}
         return {
             "cards": len(shown.wanted),
-            **{key: scenes.tally(shown, read(shown.grey)) for key, read in readers.items()},
+            **{key: stills.tally(shown, read(shown.grey)) for key, read in readers.items()},
         }
 
     jobs = [(name, index) for index in range(options.scenes) for name in CONDITIONS]
@@ -75,44 +74,17 @@ def scaling(options):
         ("30 megapixels, 24 cards", [7286, 4098], 2.2, 24),
         ("30 megapixels, 240 cards", [7286, 4098], 2.2, 240),
     ):
-        condition = scenes.Condition(name, {"size": size, "px_per_mm": px_per_mm, "surface": "wood", "tilt_deg": 0})
-        shown = scenes.scene(condition, options.purpose, 0, cards)
+        condition = stills.Condition(name, {"size": size, "px_per_mm": px_per_mm, "surface": "wood", "tilt_deg": 0})
+        shown = stills.scene(condition, options.purpose, 0, cards)
         tracemalloc.start()
-        read, _ = scenes.tally(shown, READERS["tablekit"](shown.grey))
+        read, _ = stills.tally(shown, READERS["tablekit"](shown.grey))
         peak_mb = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         rows.append([name, read, f"{_least_ms(READERS['tablekit'], shown.grey, 5):.0f}", f"{peak_mb:.1f}"])
     print(table(["scaling", "read", "ms", "peak MB"], rows))
 
 
-def games(options):
-    clumsy.RenderedCamera.peer = staticmethod(READERS["zxing-cpp"])
-
-    def measure(camera, seed):
-        outcome = clumsy.play(options.purpose, seed, camera)
-        times = {"kit_s": outcome.kit_s, "peer_s": outcome.peer_s, "delays_s": outcome.delays_s}
-        return {"right": outcome.is_right, "warnings": outcome.warnings, **times}
-
-    for name, camera, count in (
-        ("sightings", clumsy.FaultyCamera, options.sighted),
-        ("rendered", clumsy.RenderedCamera, options.rendered),
-    ):
-        jobs = [(seed,) for seed in range(count)]
-        results = measured(options.folder / f"{name}.jsonl", f"Games, {name}", jobs, partial(measure, camera))
-        wrong = [seed for (seed,), result in results if not result["right"]]
-        warned = [seed for (seed,), result in results if result["warnings"]]
-        print(f"{count} games, {name}. Wrong or unfinished: {wrong or 'none'}. With a warning: {warned or 'none'}.")
-    kit_s, peer_s, delays_s = (
-        np.concatenate([result[key] for _, result in results]) for key in ("kit_s", "peer_s", "delays_s")
-    )
-    print(
-        "Hand gone to `revealed`: median {:.2f} s, 95th percentile {:.2f} s.".format(*np.percentile(delays_s, (50, 95)))
-    )
-    kit_ms, peer_ms = 1000 * kit_s.mean(), 1000 * peer_s.mean()
-    print(f"Mean a frame: {kit_ms:.2f} ms, beside zxing-cpp's {peer_ms:.2f} ms ({kit_ms / peer_ms:.2f} of it).")
-
-
-PARTS = {part.__name__: part for part in (reading, phantoms, scaling, games)}
+PARTS = {part.__name__: part for part in (reading, phantoms, scaling)}
 
 
 def main():
@@ -122,8 +94,6 @@ def main():
     parser.add_argument("--edition", type=int, choices=(1, 2), default=2, help="of the cards, for reading")
     parser.add_argument("--scenes", type=int, default=165, help="for each condition")
     parser.add_argument("--sample", type=int, default=4, help="how many of those the slow peers read")
-    parser.add_argument("--sighted", type=int, default=500, help="games fed to the tracker as faulty sightings")
-    parser.add_argument("--rendered", type=int, default=40, help="games through the whole camera path")
     parser.add_argument("--out", type=Path, default=Path("benchmarks/runs"), help="delete it to start afresh")
     options = parser.parse_args()
     options.folder = options.out / options.purpose

@@ -23,11 +23,11 @@ from tablekit.ui import page
 from tablekit.ui.catalogues import language
 from tablekit.ui.drawing import Group, Rect
 from tablekit.ui.palette import WHITE
-from tests import gallery
-from tests.floor.mosquitto import Mosquitto
-from tests.floor.room import FloorThread, Kit, settings_for
-from tests.games.ito.table import ItoTable
-from tests.web.cafe import PIN, Cafe
+from testbed import gallery
+from testbed.cafe import PIN, Cafe
+from testbed.floor import FloorThread, Kit, settings_for
+from testbed.ito_table import ItoTable
+from testbed.mosquitto import Mosquitto
 
 FOLDER = Path(__file__).parents[1] / "docs/pictures"
 RIG = "Simulated table"

@@ -4,13 +4,13 @@ import os
 import random
 from dataclasses import replace
 
-from benchmarks.cameras import FilmCamera, SightingsCamera
-from benchmarks.untidy import sit
 from tablekit.engine.people import Person, jittered
 from tablekit.engine.script import Piece, Push, Script, Wait
 from tablekit.games import GAMES
 from tablekit.geometry import Point
 from tablekit.ui.buttons import Button
+from testbed.cameras import FilmCamera, SightingsCamera
+from testbed.sittings import sit
 
 
 class Scene:

@@ -5,7 +5,6 @@ from itertools import count
 import cv2
 import pytest
 
-from benchmarks.designs import art_of, laid_out, learned_deck, photo_of
 from tablekit.devices.camera import frame_of
 from tablekit.engine.script import Piece, Wait
 from tablekit.games import GAMES
@@ -18,6 +17,7 @@ from tablekit.sim.renderer import Renderer
 from tablekit.sim.tabletop import TableTop
 from tablekit.storage.decks import add_pictures, load_deck, read_deck
 from tablekit.table.timings import HELD_UP_S
+from testbed.designs import art_of, laid_out, learned_deck, photo_of
 
 
 @pytest.fixture

@@ -2,13 +2,13 @@
 
 import pytest
 
-from benchmarks.rainbows import play_game, setup_for
 from tablekit.engine.match import Setup
 from tablekit.engine.option import defaults
 from tablekit.errors import IllegalMoveError, MalformedMoveError
 from tablekit.games import GAMES
 from tablekit.games.ito.rules.moves import Reveal
 from tablekit.ui.catalogues import language
+from testbed.dealt_games import play_game, setup_for
 
 
 def match_of(game_id, moves=""):

@@ -3,8 +3,8 @@ from contextlib import ExitStack, closing
 import pytest
 
 from tablekit.storage.files import Home
-from tests.floor.mosquitto import Mosquitto
-from tests.floor.room import FloorPhone, FloorThread, Kit, settings_for
+from testbed.floor import FloorPhone, FloorThread, Kit, settings_for
+from testbed.mosquitto import Mosquitto
 
 
 @pytest.fixture

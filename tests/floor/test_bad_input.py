@@ -15,9 +15,9 @@ from tablekit.games import GAMES
 from tablekit.runtime.broker_url import Broker, broker_at, without_password
 from tablekit.runtime.settings_sections import settings_file
 from tablekit.ui.language import ENGLISH
-from tests.floor.mosquitto import Client, Mosquitto, free_port
-from tests.floor.room import FloorPhone, FloorThread, settings_for
-from tests.web.cafe import PIN, until
+from testbed.cafe import PIN, until
+from testbed.floor import FloorPhone, FloorThread, settings_for
+from testbed.mosquitto import Client, Mosquitto, free_port
 
 pytestmark = pytest.mark.once
 

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from testbed.cafe import PIN, until
 from tests.web import test_browser
-from tests.web.cafe import PIN, until
 from tests.web.test_browser import assert_accessible
 
 pytestmark = pytest.mark.once

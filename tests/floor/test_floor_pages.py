@@ -12,8 +12,8 @@ from tablekit.floor.server.table_cards import card_of
 from tablekit.floor.server.tables import MOST_TABLES, SILENT_S, Tables
 from tablekit.topics.lists import parse_list
 from tablekit.topics.packs import add_pack
-from tests.floor.room import FloorPhone, FloorThread
-from tests.web.cafe import Phone, until
+from testbed.cafe import Phone, until
+from testbed.floor import FloorPhone, FloorThread
 
 pytestmark = pytest.mark.once
 

@@ -10,9 +10,9 @@ import pytest
 
 from tablekit.engine.event import REMARK, event_json
 from tablekit.floor.protocol.discovery import discovery_messages
-from tests.floor.mosquitto import Client, Mosquitto
-from tests.floor.room import settings_for
-from tests.web.cafe import until
+from testbed.cafe import until
+from testbed.floor import settings_for
+from testbed.mosquitto import Client, Mosquitto
 
 pytestmark = pytest.mark.once
 

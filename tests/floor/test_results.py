@@ -11,8 +11,8 @@ from tablekit.engine.match import Setup
 from tablekit.floor.table_side import result_sender
 from tablekit.floor.table_side.outbox import MatchResults, Outbox
 from tablekit.storage.history import open_history
-from tests.floor.room import FloorCommand, FloorPhone
-from tests.web.cafe import until
+from testbed.cafe import until
+from testbed.floor import FloorCommand, FloorPhone
 
 pytestmark = pytest.mark.once
 

@@ -18,8 +18,8 @@ from tablekit.ui.buttons import Button, Press
 from tablekit.ui.catalogues import language
 from tablekit.ui.drawing import texts_in
 from tablekit.vision.watcher import Watcher
+from testbed.story import SPECS, Story
 from tests.games.toy_game import GAME
-from tests.story import SPECS, Story
 
 SCRIPT = Script((), (*(Lay(Piece(f"higher/{n}", Point(-290 + 60 * n, 0))) for n in (1, 3, 4)), Wait(1)))
 

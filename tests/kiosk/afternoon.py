@@ -24,7 +24,7 @@ from tablekit.geometry import Point
 from tablekit.table.card import Role
 from tablekit.ui.catalogues import language
 from tablekit.ui.drawing import texts_in
-from tests.story import Story
+from testbed.story import Story
 
 # Numbers that no count or clock on screen can be, as the hourglass is kept short.
 SECRETS = (73, 87, 96)

@@ -4,8 +4,8 @@ import pytest
 
 from tablekit.games import GAMES
 from tablekit.ui.catalogues import language
-from tests.scripted import acted
-from tests.story import Story
+from testbed.scripted import acted
+from testbed.story import Story
 
 
 def press_until_heard(table, button, words):

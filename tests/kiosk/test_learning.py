@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.designs import art_of, laid_out, learned_deck
 from tablekit.decks.ito.deck import DECK
 from tablekit.devices.camera import frame_of
 from tablekit.engine.script import Piece
@@ -17,6 +16,7 @@ from tablekit.sim.renderer import DrawnArm, Renderer
 from tablekit.storage.decks import add_pictures, deck_files, load_deck
 from tablekit.storage.pin import Pin
 from tablekit.ui.buttons import Button, Press
+from testbed.designs import art_of, laid_out, learned_deck
 from tests.runtime.test_laptop_rig import Laptop
 
 TILE = Piece("ito/zero-a", Point(-330, -35))

@@ -2,8 +2,8 @@ import pytest
 
 from tablekit.engine.event import event_json
 from tablekit.games.ito.referee.referee import ItoReferee
-from tests.games.ito.table import ItoTable
-from tests.story import new_kiosk
+from testbed.ito_table import ItoTable
+from testbed.story import new_kiosk
 
 
 def broken(*_):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.ito.table import ItoTable
+from testbed.ito_table import ItoTable
 
 pytestmark = pytest.mark.once
 

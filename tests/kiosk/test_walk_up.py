@@ -8,9 +8,9 @@ from tablekit.storage.pin import Pin
 from tablekit.table.table import Placed, Table
 from tablekit.ui.buttons import Button
 from tablekit.ui.catalogues import language
+from testbed.ito_table import ItoTable
+from testbed.story import new_kiosk
 from tests.games import toy_game
-from tests.games.ito.table import ItoTable
-from tests.story import new_kiosk
 
 
 def test_from_the_title_to_play_in_three_presses():

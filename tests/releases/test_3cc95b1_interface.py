@@ -7,7 +7,7 @@ import pytest
 import typer
 
 from tablekit.cli.commands import app
-from tests.web.cafe import Cafe
+from testbed.cafe import Cafe
 
 OPTIONS = {
     "run": "--rig --record --kiosk",

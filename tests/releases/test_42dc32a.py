@@ -14,7 +14,6 @@ from pathlib import Path
 import cv2
 import pytest
 
-from benchmarks.designs import laid_out, photo_of
 from tablekit.floor.protocol.messages import Results, SharedPacks, SharedSettings
 from tablekit.floor.server.cafe_actions import CafeActions
 from tablekit.floor.server.record import FloorRecord
@@ -29,8 +28,9 @@ from tablekit.storage.pin import Pin
 from tablekit.topics.packs import PackFolder
 from tablekit.ui.language import ENGLISH
 from tablekit.ui.message import Message
+from testbed.cafe import until
+from testbed.designs import laid_out, photo_of
 from tests.releases.stored import copy_folder, events_of, json_lines, reopen, restore_backup, resumed, started
-from tests.web.cafe import until
 
 RELEASE = Path(__file__).parent / "42dc32a"
 READ = json.loads((RELEASE / "read.json").read_bytes())

@@ -14,7 +14,7 @@ from tablekit.runtime.backup import make_backup
 from tablekit.runtime.settings_sections import settings_file
 from tablekit.sim.mouse_table import MouseTable
 from tablekit.storage import daily_copy, files
-from tests.runtime.test_session import StoredTable, games
+from testbed.stored_table import StoredTable, games
 from tests.web.test_backup import members
 
 GAMES_KEPT, PAGE = 2000, 4096

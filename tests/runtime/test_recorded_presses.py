@@ -6,7 +6,7 @@ from tablekit.runtime.recorded_presses import as_recorded, replay
 from tablekit.storage.presses import HEADER, press_line, read_presses
 from tablekit.ui.buttons import Button, Chosen, Press
 from tablekit.ui.menu import Choice, Menu
-from tests.games.ito.table import ItoTable
+from testbed.ito_table import ItoTable
 
 
 def moves_of(table):

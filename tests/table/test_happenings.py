@@ -3,8 +3,8 @@
 from tablekit.geometry import Point
 from tablekit.table.happenings import TableLog
 from tablekit.table.table import Cause, Table, Unread
-from tests.games.rainbows.table import CORE, RainbowsTable
-from tests.story import FAR, FRAME_S, SPECS, VIEW, Story
+from testbed.rainbows_table import CORE, RainbowsTable
+from testbed.story import FAR, FRAME_S, SPECS, VIEW, Story
 
 
 class Logged(Story):

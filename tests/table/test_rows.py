@@ -7,7 +7,7 @@ import pytest
 from tablekit.geometry import Point
 from tablekit.table.rows import find_row
 from tablekit.table.scene import Card
-from tests.story import SPECS
+from testbed.story import SPECS
 
 TIDY = [(70, 0), (130, 4), (190, -3)]
 

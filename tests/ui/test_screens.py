@@ -12,7 +12,7 @@ from tablekit.ui.drawing import Group, Text
 from tablekit.ui.fonts import font_with
 from tablekit.ui.palette import rgb
 from tablekit.ui.text_layout import lay_out
-from tests import gallery
+from testbed import gallery
 
 WCAG_AA = 4.5
 

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from benchmarks.designs import art_of, learned_deck
-from benchmarks.scenes import ART
 from tablekit.devices.camera import frame_of
 from tablekit.engine.script import Flip, Lay, Piece, Push, Wait
 from tablekit.games import GAMES
@@ -16,6 +14,8 @@ from tablekit.table.frame import FRAMES_PER_S
 from tablekit.ui.buttons import Button
 from tablekit.vision.learned.search import Finder
 from tablekit.vision.watcher import Watcher
+from testbed.designs import art_of, learned_deck
+from testbed.stills import ART
 
 GAME, ROW, VIEW_MM = GAMES["kumo"], [12, 17, 3], (600, 320)
 TILE = Piece("ito/zero-a", Point(-170, 0))

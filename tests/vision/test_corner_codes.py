@@ -7,8 +7,8 @@ import pytest
 from tablekit.geometry import Point
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.photo.reading import open_photo, read_photo
-from tests.fans import RAINBOWS, Shot, fan, photo, pixels_of, rows
-from tests.story import SPECS
+from testbed.fans import RAINBOWS, Shot, fan, photo, pixels_of, rows
+from testbed.story import SPECS
 
 READER = CardReader(list(SPECS.values()))
 SHOT = Shot(size=(1000, 750), view_mm=260, roll_deg=30)

@@ -4,9 +4,6 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks import foreign
-from benchmarks.designs import DESIGNS, laid_out, learned_deck, photo_of
-from benchmarks.learned import CONDITIONS, SPECS, finder_of, only, scene
 from tablekit.decks.ito.specs import SPECS as ALL_SPECS
 from tablekit.devices.camera import frame_of
 from tablekit.engine.script import Piece
@@ -18,6 +15,9 @@ from tablekit.vision.learned.learn import batch_in, pictures_of
 from tablekit.vision.learned.patch import Picture
 from tablekit.vision.learned.search import Finder
 from tablekit.vision.watcher import Watcher
+from testbed import foreign
+from testbed.designs import DESIGNS, laid_out, learned_deck, photo_of
+from testbed.learned_scenes import CONDITIONS, SPECS, finder_of, only, scene
 
 TILE = Piece("ito/zero-a", Point(-150, 0))
 

@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.designs import laid_out
-from benchmarks.learned import SPECS
 from tablekit.sim.surfaces import surface
 from tablekit.table.learned_deck import LearnedDeck
 from tablekit.vision.learned.learn import batch_in, pictures_of
 from tablekit.vision.learned.patch import Picture
 from tablekit.vision.learned.search import Finder
+from testbed.designs import laid_out
+from testbed.learned_scenes import SPECS
 
 CARD_PX = np.array((110, 158))
 

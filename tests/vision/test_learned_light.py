@@ -4,8 +4,6 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.designs import DESIGNS, learned_deck, photo_of
-from benchmarks.learned import SPECS, tally
 from tablekit.engine.script import Piece
 from tablekit.geometry import Point
 from tablekit.sim.optics import Optics
@@ -13,6 +11,8 @@ from tablekit.vision.learned.fitting import fitted
 from tablekit.vision.learned.patch import Picture
 from tablekit.vision.learned.ranking import Candidate
 from tablekit.vision.learned.search import Finder
+from testbed.designs import DESIGNS, learned_deck, photo_of
+from testbed.learned_scenes import SPECS, tally
 
 PIECES = [
     Piece(f"ito/{n}", Point(90 * (i % 3) - 90, 90 * (i // 3) - 45), 47 * i, i < 5)

@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.designs import learned_deck, photo_of
-from benchmarks.learned import SPECS, only
 from tablekit.engine.script import Piece
 from tablekit.geometry import Point
 from tablekit.vision.learned.patch import Picture, decoded
 from tablekit.vision.learned.search import Finder
+from testbed.designs import learned_deck, photo_of
+from testbed.learned_scenes import SPECS, only
 
 CLUBS, SPADES, HEARTS, DIAMONDS = QUEENS = (9, 10, 11, 12)
 PLACES = [Point(80 * n - 120, 0) for n in range(4)]

@@ -3,14 +3,14 @@ import random
 import numpy as np
 import pytest
 
-from benchmarks import foreign, scenes
 from tablekit.table.table import Cause
 from tablekit.vision.codes import zbar_check
 from tablekit.vision.codes.reader import CardReader, Reading
 from tablekit.vision.codes.unread_cause import cause_of
 from tablekit.vision.photo.reading import read_photo
 from tablekit.vision.sighting import Sighting
-from tests.story import SPECS
+from testbed import foreign, stills
+from testbed.story import SPECS
 from tests.vision.paste import pasted
 
 READER = CardReader(list(SPECS.values()))
@@ -20,11 +20,11 @@ def grey(picture):
     return np.asarray(picture.convert("L"))
 
 
-@pytest.mark.parametrize("condition", scenes.CONDITIONS, ids=lambda condition: condition.name)
+@pytest.mark.parametrize("condition", stills.CONDITIONS, ids=lambda condition: condition.name)
 def test_every_card_of_a_scene_in_each_condition(condition):
-    shown = scenes.scene(condition, "tests", 0, cards=8)
+    shown = stills.scene(condition, "tests", 0, cards=8)
     found = [(seen.spec.id, seen.code_centre) for seen in READER.read(shown.grey).sightings]
-    assert scenes.tally(shown, found) == (len(shown.wanted), 0)
+    assert stills.tally(shown, found) == (len(shown.wanted), 0)
 
 
 @pytest.mark.parametrize("index", [4, 25])
@@ -100,8 +100,8 @@ def test_an_unreadable_card_has_a_likely_cause(spoilt, cause):
 
 @pytest.mark.parametrize("index", range(3))
 def test_a_mirrored_picture_is_read_as_well_and_with_no_wrong_card(index):
-    reader = CardReader(list(scenes.SPECS.values()))
-    grey = scenes.scene(scenes.CONDITIONS[6], "tests", index).grey
+    reader = CardReader(list(stills.SPECS.values()))
+    grey = stills.scene(stills.CONDITIONS[6], "tests", index).grey
     plain, mirrored = (reader.read(picture).sightings for picture in (grey, grey[:, ::-1].copy()))
     places = {(seen.spec.id, round(seen.centre.y / 20)): seen.centre.x for seen in plain}
     assert sorted(seen.spec.id for seen in mirrored) == sorted(seen.spec.id for seen in plain)

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks import scenes
 from tablekit.geometry import Point
 from tablekit.vision.codes.ink import CELL_PX
 from tablekit.vision.codes.locate import reduced
@@ -14,12 +13,12 @@ from tablekit.vision.codes.quick_check import QuickCheck
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.codes.right_angles import near_right_angles
 from tablekit.vision.photo.reading import open_photo, read_cards, read_photo
-from tests import fans
+from testbed import fans, stills
 from tests.vision.paste import pasted
 
-READER = CardReader(list(scenes.SPECS.values()))
-CONDITIONS = {condition.name: condition for condition in scenes.CONDITIONS}
-IDS = [spec.id for spec in scenes.SPECS.values() if spec.corner_codes][::17]
+READER = CardReader(list(stills.SPECS.values()))
+CONDITIONS = {condition.name: condition for condition in stills.CONDITIONS}
+IDS = [spec.id for spec in stills.SPECS.values() if spec.corner_codes][::17]
 
 
 def grey(picture):
@@ -28,7 +27,7 @@ def grey(picture):
 
 def on_gravel(name):
     condition = CONDITIONS[name]
-    return scenes.scene(replace(condition, optics=condition.optics | {"surface": "gravel"}), "tests", 0)
+    return stills.scene(replace(condition, optics=condition.optics | {"surface": "gravel"}), "tests", 0)
 
 
 def ids_in(reading):
@@ -40,12 +39,12 @@ def test_hard_cards_are_read_on_gravel(name):
     shown = on_gravel(name)
     for reading in (READER.read(shown.grey), read_cards(READER, shown.grey)):
         found = [(seen.spec.id, seen.code_centre) for seen in reading.sightings]
-        assert scenes.tally(shown, found) == (len(shown.wanted), 0)
+        assert stills.tally(shown, found) == (len(shown.wanted), 0)
 
 
 def test_right_angles_are_at_every_code_and_nowhere_on_bare_gravel():
-    gravel = scenes.Condition("gravel", {"surface": "gravel"})
-    shown, bare = (scenes.scene(gravel, "tests", 0, cards) for cards in (24, 0))
+    gravel = stills.Condition("gravel", {"surface": "gravel"})
+    shown, bare = (stills.scene(gravel, "tests", 0, cards) for cards in (24, 0))
     with_cards, without = (
         near_right_angles(reduced(each.grey, 2), CELL_PX, np.ones((81, 144), bool)) for each in (shown, bare)
     )

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.web.cafe import Cafe
+from testbed.cafe import Cafe
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.designs import learned_deck
 from tablekit.errors import BadInputError, KitError
 from tablekit.games import GAMES
 from tablekit.runtime import backup
@@ -15,6 +14,7 @@ from tablekit.storage.decks import add_pictures, load_deck, read_deck
 from tablekit.storage.history import open_history
 from tablekit.topics.lists import parse_list
 from tablekit.topics.packs import PackFolder, add_pack, pack_files
+from testbed.designs import learned_deck
 from tests.web.test_staff import PACK
 
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from tablekit.geometry import Point
-from tests.fans import Shot, fan, photo, rows
-from tests.games.rainbows.table import RainbowsTable
+from testbed.fans import Shot, fan, photo, rows
+from testbed.rainbows_table import RainbowsTable
 
 pytestmark = pytest.mark.once
 

@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tablekit.devices.camera import frame_of
-from tests.web.cafe import PIN
+from testbed.cafe import PIN
 from tests.web.photos import photo_of
 from tests.web.test_staff import PACK
 

@@ -10,7 +10,7 @@ from tablekit.geometry import Point
 from tablekit.sim.renderer import SKINS, Blob
 from tablekit.ui.catalogues import language
 from tablekit.web import limits
-from tests.story import SPECS
+from testbed.story import SPECS
 from tests.web.photos import photo_of
 
 say = language().say

@@ -1,8 +1,8 @@
 import re
 
-from benchmarks.designs import learned_deck
 from tablekit.kiosk.learning.screen import Learning
 from tablekit.storage.decks import add_pictures, deck_files
+from testbed.designs import learned_deck
 
 
 def ticked(page):

@@ -8,10 +8,10 @@ import pytest
 from tablekit.ui.catalogues import language
 from tablekit.ui.drawing import texts_in
 from tablekit.web.kit.description import description
-from tests import gallery
-from tests.games.ito.table import ItoTable
-from tests.games.rainbows.table import RainbowsTable
-from tests.story import Story
+from testbed import gallery
+from testbed.ito_table import ItoTable
+from testbed.rainbows_table import RainbowsTable
+from testbed.story import Story
 
 say = language().say
 # The same on every screen, or a picture's label that the description gives in other words.

@@ -12,10 +12,10 @@ from tablekit.ui.catalogues import language
 from tablekit.web.backend import GameInPlay
 from tablekit.web.hand import told
 from tablekit.web.kit.hand_photo import HandPhotoReader
-from tests.fans import Held, Shot, fan, photo, random_fan, rows
-from tests.games.ito.table import ItoTable
-from tests.games.rainbows.table import CORE, RAINBOW, RainbowsTable
-from tests.story import SPECS
+from testbed.fans import Held, Shot, fan, photo, random_fan, rows
+from testbed.ito_table import ItoTable
+from testbed.rainbows_table import CORE, RAINBOW, RainbowsTable
+from testbed.story import SPECS
 
 READER = HandPhotoReader(list(GAMES.values()))
 SEVEN = [f"rainbows/{name}" for name in "red-1 wild-2 fog-skip-1 sun-3 blue-1 green-2 night-1".split()]  # noqa: SIM905

@@ -16,7 +16,7 @@ from tablekit.storage.pin import Pin
 from tablekit.web import limits
 from tablekit.web.app import make_app
 from tablekit.web.kit.address import own_address
-from tests.web.cafe import PIN, Cafe, until
+from testbed.cafe import PIN, Cafe, until
 
 
 def test_the_pages_are_on_only_while_a_pin_is_set(home):

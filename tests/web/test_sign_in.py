@@ -12,7 +12,7 @@ from tablekit.devices.camera import frame_of
 from tablekit.storage.pin import Pin
 from tablekit.web.app import make_app
 from tablekit.web.staff import sign_in
-from tests.web.cafe import PIN
+from testbed.cafe import PIN
 
 
 def staff_routes(cafe):

@@ -5,7 +5,7 @@ from tablekit.ui.catalogues import language
 from tablekit.ui.drawing import Rect, Text
 from tablekit.web import spectator
 from tablekit.web.svg import svg_of
-from tests.web.cafe import until
+from testbed.cafe import until
 
 
 def words_on(answer):

@@ -112,10 +112,10 @@ class CardWatch:
         moving = {track for track in tracks if self._motion.moves_over(track.sighting)}
         # A lost card is not looked for again until nothing moves above it.
         sought = self.disturbed - moving
-        stirred = [track for track in tracks if track in sought or (track in moving and not track.is_lost)]
+        disturbed = [track for track in tracks if track in sought or (track in moving and not track.is_lost)]
         self._crystals_due.update(filter(self._spot_moves, tracks))
         found = Reading()
-        self._read_at(frame, [track.sighting for track in stirred], found, closely=False)
+        self._read_at(frame, [track.sighting for track in disturbed], found, closely=False)
         for seen in found.sightings:
             self._plan.changes.mark_searched(self._motion.window(seen.quad))
 
@@ -149,15 +149,15 @@ class CardWatch:
         """A change may be too faint to count as movement, and yet be another card."""
         if card.is_learned:
             return bool(self._learned and self._learned.read_at(self._frame, card, closely=False))
-        return self._printed.glance_at(self._frame, card) is not None
+        return self._printed.check_quickly(self._frame, card) is not None
 
     def _check_cards_in(self, box: Box, sought: set[Track], found: Reading) -> None:
         inside = [track for track in self._tracker.tracks if box_holds(box, track.sighting.quad)]
         sought.update(inside)
-        self._glance_at(self._frame, [track.sighting for track in inside], found)
+        self._check_quickly(self._frame, [track.sighting for track in inside], found)
 
     def _read_at(self, frame: SteadyFrame, expected: list[Sighting], found: Reading, closely: bool) -> None:
-        if printed := self._glance_at(frame, expected, found):
+        if printed := self._check_quickly(frame, expected, found):
             quads = np.array([sighting.quad for sighting in printed])
             found.sightings += self._printed.read_at(frame, quads[found.is_free(quads)], closely)
         for sighting in (each for each in expected if each.is_learned and each not in found.sightings):
@@ -165,13 +165,13 @@ class CardWatch:
             if seen and found.is_free(seen.quad[None])[0]:
                 found.sightings.append(seen)
 
-    def _glance_at(self, frame: SteadyFrame, expected: list[Sighting], found: Reading) -> list[Sighting]:
+    def _check_quickly(self, frame: SteadyFrame, expected: list[Sighting], found: Reading) -> list[Sighting]:
         """Finds the printed cards that look just as they did, and returns the other printed cards."""
         others = []
         for sighting in (each for each in expected if not each.is_learned):
             if found.has_a_code_at(sighting.code_centre):
                 continue
-            if seen := self._printed.glance_at(frame, sighting):
+            if seen := self._printed.check_quickly(frame, sighting):
                 found.sightings.append(seen)
             else:
                 others.append(sighting)

@@ -55,14 +55,14 @@ class LearnedReader:
 
     def __init__(self, finder: Finder, motion: Motion, table_map: TableMap) -> None:
         self.finder, self._motion, self._map = finder, motion, table_map
-        self._glances: WeakKeyDictionary[Sighting, Array] = WeakKeyDictionary()
+        self._quick_checks: WeakKeyDictionary[Sighting, Array] = WeakKeyDictionary()
         self._crystals: WeakKeyDictionary[Sighting, tuple[Array, str | None]] = WeakKeyDictionary()
         self._new_print = NewPrint(motion)
         self._retries: list[_Retry] = []
 
     def read_at(self, steady: SteadyFrame, expected: Sighting, closely: bool) -> Sighting | None:
         """Unless `closely`, only an unchanged view counts."""
-        before, glance = self._glances.get(expected), _glance(steady, expected)
+        before, glance = self._quick_checks.get(expected), _glance(steady, expected)
         if before is not None and _is_unchanged(glance, before):
             return expected
         # A back has no number that a small change could alter.
@@ -80,13 +80,13 @@ class LearnedReader:
             return None
         seen = self._sighting(steady, above, match)
         if seen.spec is expected.spec and np.abs(seen.quad - expected.quad).max() < 0.7 * seen.px_per_mm:
-            self._glances[expected] = glance
+            self._quick_checks[expected] = glance
             return expected
         return seen
 
     def trust(self, steady: SteadyFrame, seen: Sighting) -> None:
         """Has a card that was found in another way read again for as long as it looks the same."""
-        self._glances[seen] = _glance(steady, seen)
+        self._quick_checks[seen] = _glance(steady, seen)
 
     def forget(self, outline_px: Array) -> None:
         self._new_print.forget(outline_px)
@@ -153,7 +153,7 @@ class LearnedReader:
 
     def _sighting(self, steady: SteadyFrame, above: FromAbove, match: Match) -> Sighting:
         seen = Sighting.by_look(match.spec, above.steady_px(match.corners))
-        self._glances[seen] = _glance(steady, seen)
+        self._quick_checks[seen] = _glance(steady, seen)
         return seen
 
 

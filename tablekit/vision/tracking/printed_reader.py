@@ -20,7 +20,7 @@ class PrintedReader:
 
     def __init__(self, reader: CardReader) -> None:
         self._reader = reader
-        self._glances: dict[Sighting, QuickCheck] = {}  # by where each card is believed to lie
+        self._quick_checks: dict[Sighting, QuickCheck] = {}  # by where each card is believed to lie
 
     def search(self, steady: SteadyFrame, box: Box, shrink: int, known: Sequence[Sighting]) -> Reading:
         frame, known = steady.frame, [steady.in_picture(seen) for seen in known]
@@ -32,20 +32,20 @@ class PrintedReader:
         reading = self._reader.read_at(steady.frame.luma, steady.pixels(np.asarray(quads)), closely)
         return [steady.steadied(seen) for seen in reading.sightings]
 
-    def glance_at(self, steady: SteadyFrame, expected: Sighting) -> Sighting | None:
-        glance = self._glances.get(expected)
+    def check_quickly(self, steady: SteadyFrame, expected: Sighting) -> Sighting | None:
+        glance = self._quick_checks.get(expected)
         return glance.sighting if glance and glance.is_unchanged(steady.frame.luma, steady.to_picture) else None
 
     def keep_glance(self, steady: SteadyFrame, track: Track, tracks: Sequence[Track]) -> None:
-        glance = self._glances.get(track.sighting)
+        glance = self._quick_checks.get(track.sighting)
         if not glance or glance.sighting is not track.latest:
             lying = {each.sighting for each in tracks}
-            self._glances = {seen: each for seen, each in self._glances.items() if seen in lying}
-            self._glances[track.sighting] = QuickCheck(steady.frame.luma, track.latest, steady.to_picture)
+            self._quick_checks = {seen: each for seen, each in self._quick_checks.items() if seen in lying}
+            self._quick_checks[track.sighting] = QuickCheck(steady.frame.luma, track.latest, steady.to_picture)
 
     def trust(self, steady: SteadyFrame, seen: Sighting) -> None:
         """Has a card that was found in another way read again for as long as it looks the same."""
-        self._glances[seen] = QuickCheck(steady.frame.luma, seen, steady.to_picture)
+        self._quick_checks[seen] = QuickCheck(steady.frame.luma, seen, steady.to_picture)
 
     def is_undisputed(self, steady: SteadyFrame, seen: Sighting) -> bool:
         return zbar_check.decoded(steady.frame.luma, steady.pixels(seen.quad)) in (None, seen.spec.code_text)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tablekit.errors import IllegalMoveError
 from tablekit.ui.catalogues import language
-from tests.games.ito.table import ItoTable
+from testbed.ito_table import ItoTable
 
 
 def test_after_an_undo_the_kit_waits_for_the_table_to_match():

@@ -10,7 +10,7 @@ from tablekit.games.ito.packs import ALL_TOPICS, PACKS
 from tablekit.games.ito.rules.moves import ChooseTopic
 from tablekit.ui.catalogues import language
 from tablekit.ui.drawing import Group, texts_in
-from tests.games.ito.table import ItoTable, with_no_camera
+from testbed.ito_table import ItoTable, with_no_camera
 
 COLOURS = ("red", "blue", "green", "yellow", "violet", "orange")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tablekit.geometry import Point
-from tests.games.ito.table import ItoTable
+from testbed.ito_table import ItoTable
 
 
 def laid(*numbers, **values):

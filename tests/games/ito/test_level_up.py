@@ -1,7 +1,7 @@
 import pytest
 
 from tablekit.games import GAMES
-from tests.games.ito.table import ItoTable
+from testbed.ito_table import ItoTable
 
 
 def test_each_success_adds_a_card_and_a_failure_ends_the_streak():

@@ -1,7 +1,7 @@
 import pytest
 
 from tablekit.engine.event import Cue
-from tests.games.ito.table import ItoTable
+from testbed.ito_table import ItoTable
 
 
 def niji(a, b, cards=None, **values):

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.cameras import FilmCamera
-from tests.games.ito.table import ItoTable
+from testbed.cameras import FilmCamera
+from testbed.ito_table import ItoTable
 from tests.games.ito.test_untidy import RIGHT, ROW, Kumo, card, locked
 
 PEEKS = {"tipped": {"height_mm": 10, "width_share": 0.65}, "flat": {"height_mm": 4}, "held up": {"height_mm": 50}}

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.cameras import FilmCamera
 from tablekit.geometry import Point
+from testbed.cameras import FilmCamera
 from tests.games.ito.test_untidy import RIGHT, ROW, Kumo, card, locked
 
 TEN = (3, 11, 25, 21, 40, 52, 66, 70, 84, 97)

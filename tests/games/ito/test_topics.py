@@ -5,7 +5,7 @@ from tablekit.decks.ito.deck import DECK
 from tablekit.decks.ito.topics import TOPICS, on_card
 from tablekit.engine.topic import Topic, TopicPack
 from tablekit.ui.catalogues import language
-from tests.games.ito.table import ItoTable
+from testbed.ito_table import ItoTable
 
 say = language().say
 

@@ -7,7 +7,7 @@ from tablekit.geometry import Point
 from tablekit.runtime.replay import Replay
 from tablekit.storage.presses import HEADER, press_line, read_presses
 from tablekit.ui.buttons import Digit
-from tests.games.ito.table import ItoTable, with_no_camera
+from testbed.ito_table import ItoTable, with_no_camera
 
 pytestmark = pytest.mark.once
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks import untidy
-from benchmarks.cameras import FilmCamera, SightingsCamera
 from tablekit.engine.script import MUG, Piece
 from tablekit.geometry import Point
+from testbed import sittings
+from testbed.cameras import FilmCamera, SightingsCamera
 from tests.scenes import Scene
 
 ROW = (12, 47, 33, 80)
@@ -213,7 +213,7 @@ def test_a_mirrored_camera():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_an_untidy_sitting(seed):
-    score = untidy.score_ito(untidy.untidy_sitting("ito", "tests", seed, SightingsCamera))
+    score = sittings.score_ito(sittings.untidy_sitting("ito", "tests", seed, SightingsCamera))
     assert (score["wrong"], score["clean"]) == (0, score["rounds"])
 
 
@@ -229,7 +229,7 @@ def test_an_untidy_sitting(seed):
     ],
 )
 def test_a_sitting_that_once_went_wrong(purpose, seed):
-    score = untidy.score_ito(untidy.untidy_sitting("ito", purpose, seed, SightingsCamera))
+    score = sittings.score_ito(sittings.untidy_sitting("ito", purpose, seed, SightingsCamera))
     assert (score["wrong"], score["silent"]) == (0, False)
 
 
@@ -242,4 +242,4 @@ def test_a_sitting_that_once_went_wrong(purpose, seed):
     ],
 )
 def test_a_sitting_with_a_rare_turn_of_the_cards(seed):
-    assert untidy.score_ito(untidy.untidy_sitting("ito", "t5", seed, SightingsCamera))["clean"] == 2
+    assert sittings.score_ito(sittings.untidy_sitting("ito", "t5", seed, SightingsCamera))["clean"] == 2

@@ -1,6 +1,6 @@
 """A script's table as a faultless camera would follow it, with no pixels."""
 
-from tests.story import FRAME_S, SPECS, arm_to
+from testbed.story import FRAME_S, SPECS, arm_to
 
 _COVERS_MM = 45
 

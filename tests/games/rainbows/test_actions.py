@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games.rainbows.table import CORE, RainbowsTable
+from testbed.rainbows_table import CORE, RainbowsTable
 
 
 def test_an_action_is_announced_as_it_is_laid_and_waits():

@@ -7,7 +7,7 @@ import pytest
 from tablekit.decks.rainbows.specs import in_set, name_of
 from tablekit.games.rainbows.rules import rules
 from tablekit.ui.catalogues import language
-from tests.games.rainbows.table import PILE_AT, RainbowsTable
+from testbed.rainbows_table import PILE_AT, RainbowsTable
 
 CARDS = [name_of(card) for card in in_set(1)]
 

@@ -7,7 +7,7 @@ from tablekit.errors import IllegalMoveError
 from tablekit.games.rainbows.rules import moves, rules
 from tablekit.games.rainbows.rules.rules import RULES
 from tablekit.games.rainbows.rules.state import Combo
-from tests.games.rainbows.table import CORE, RAINBOW, RainbowsTable
+from testbed.rainbows_table import CORE, RAINBOW, RainbowsTable
 
 
 def test_an_undone_discard_stays_undone_while_it_lies_there_and_after_it_is_taken_back():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games.rainbows.table import CORE, RAINBOW, RainbowsTable
+from testbed.rainbows_table import CORE, RAINBOW, RainbowsTable
 
 WILDS = tuple(f"wild-{copy}" for copy in range(1, 8))
 

@@ -2,7 +2,7 @@
 
 from tablekit.geometry import Point
 from tablekit.table.table import Arm
-from tests.games.rainbows.table import CORE, PILE_AT, RainbowsTable
+from testbed.rainbows_table import CORE, PILE_AT, RainbowsTable
 
 
 def hold_over_pile(table, card, seconds):

@@ -12,8 +12,8 @@ from tablekit.games.rainbows.sim.host import HAND_PLACES, PERSON
 from tablekit.games.rainbows.sim.tidy import PILE_AT, STOCK_AT, TILES
 from tablekit.geometry import Point
 from tablekit.sim.tabletop import TableTop
+from testbed.story import Story
 from tests.games.rainbows.plain_camera import perform, watch
-from tests.story import Story
 
 
 class MouseTable:

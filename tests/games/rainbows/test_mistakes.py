@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games.rainbows.table import CORE, RAINBOW, RainbowsTable
+from testbed.rainbows_table import CORE, RAINBOW, RainbowsTable
 
 
 def test_part_of_a_combo_gets_a_warning_when_it_is_cleared_away():

@@ -3,7 +3,7 @@
 import pytest
 
 from tablekit.decks.rainbows.specs import COLOURS
-from tests.games.rainbows.table import CORE, RAINBOW, RainbowsTable
+from testbed.rainbows_table import CORE, RAINBOW, RainbowsTable
 
 
 def test_the_first_discard_is_set_up_and_starts_player_1():

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks import untidy
-from benchmarks.cameras import FilmCamera, SightingsCamera
 from tablekit.decks.rainbows.specs import id_of
 from tablekit.engine.people import raised
 from tablekit.engine.script import Piece
 from tablekit.games.rainbows.sim.habits import Buttons
 from tablekit.geometry import Point
-from tests.games.rainbows.table import CORE, RAINBOW
+from testbed import sittings
+from testbed.cameras import FilmCamera, SightingsCamera
+from testbed.rainbows_table import CORE, RAINBOW
 from tests.scenes import Scene
 
 PILE, DRAW_PILE = Point(-20, -100), Point(-250, -100)
@@ -246,13 +246,15 @@ def test_a_hand_kept_face_up_on_the_table_is_not_played():
 @pytest.mark.parametrize("buttons", [Buttons.NEVER, Buttons.RIGHTLY])
 @pytest.mark.parametrize("seed", range(5))
 def test_an_untidy_game_ends_on_its_winner(seed, buttons):
-    score = untidy.score_rainbows(untidy.untidy_sitting("rainbows", "tests", seed, SightingsCamera, buttons=buttons))
+    score = sittings.score_rainbows(
+        sittings.untidy_sitting("rainbows", "tests", seed, SightingsCamera, buttons=buttons)
+    )
     assert [score[key] for key in ("wrong_winner", "no_result_or_storm", "stranded", "faults")] == [0, 0, 0, 0]
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_wrong_answers_break_nothing(seed):
-    sitting = untidy.untidy_sitting("rainbows", "tests", seed, SightingsCamera, buttons=Buttons.ANYHOW)
+    sitting = sittings.untidy_sitting("rainbows", "tests", seed, SightingsCamera, buttons=Buttons.ANYHOW)
     assert sitting.fields("turn") and "referee-fault" not in sitting.warnings
 
 
@@ -267,5 +269,5 @@ def test_wrong_answers_break_nothing(seed):
     ],
 )
 def test_a_game_with_a_rare_moment(seed):
-    score = untidy.score_rainbows(untidy.untidy_sitting("rainbows", "t1", seed, SightingsCamera))
+    score = sittings.score_rainbows(sittings.untidy_sitting("rainbows", "t1", seed, SightingsCamera))
     assert [score[key] for key in ("wrong_winner", "stranded", "wrong_turns", "false_warnings")] == [0, 0, 0, 0]

@@ -5,7 +5,7 @@ import pytest
 from tablekit.ui.catalogues import language
 from tablekit.ui.drawing import Group, Text
 from tablekit.ui.text_layout import lay_out
-from tests.games.rainbows.table import CORE, RAINBOW, RainbowsTable
+from testbed.rainbows_table import CORE, RAINBOW, RainbowsTable
 
 
 def boxes(drawing):

@@ -2,11 +2,11 @@
 
 import pytest
 
-from benchmarks.rainbows import SETUPS, check_game, dealer_for, film_game, play_game, setup_for, told
 from tablekit.games.rainbows.sim import tidy
 from tablekit.sim.tabletop import TableTop
+from testbed.dealt_games import SETUPS, check_game, dealer_for, film_game, play_game, setup_for, told
+from testbed.story import Story
 from tests.games.rainbows.plain_camera import perform
-from tests.story import Story
 
 
 def test_the_rules_agree_with_a_dealer_that_sees_every_hand():

@@ -24,7 +24,7 @@ class Slot:
     number: int | None = None  # the face that has come up for it, once that is clear
     called: int | None = None  # what the referee announced, for as long as that might be revised
     left_s: float | None = None  # since when it has not been seen as it last surely lay
-    stirred_s: float | None = None  # when it was first out of sight since the row was last still
+    disturbed_s: float | None = None  # when it was first out of sight since the row was last still
     arm: Reach | None = None  # that lifted it
     typed: int | None = None  # its number, if that was told with no face on the table
     is_covered: bool = False  # its face lies under another

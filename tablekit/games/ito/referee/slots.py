@@ -110,7 +110,7 @@ class Slots:
         vacant = [
             slot
             for slot in followed
-            if slot.left_s is not None or (is_sliding and slot.stirred_s is not None and not slot.card.is_face)
+            if slot.left_s is not None or (is_sliding and slot.disturbed_s is not None and not slot.card.is_face)
         ]
         loose += (slot.lying for slot in vacant if slot.lying and slot.left_s is None)
         self._match(scene, loose, vacant, due)
@@ -170,7 +170,7 @@ class Slots:
         if scene.is_still:
             self._spares |= {NUMBER_OF[card.spec.id] for card in unexplained if card.is_face}
             for slot in self.all:
-                slot.stirred_s = slot.left_s
+                slot.disturbed_s = slot.left_s
 
     def _order_as_they_lie(self, due: Slot | None) -> None:
         """Of faces that came down together, one may have been matched before the others showed."""
@@ -228,14 +228,14 @@ def _look_for(slot: Slot, cards: Sequence[Card], scene: Scene, before_s: float) 
         slot.crystal = slot.crystal or card.crystal
     elif slot.left_s is None:
         slot.left_s = before_s + 1e-6
-        slot.stirred_s = slot.stirred_s or slot.left_s
+        slot.disturbed_s = slot.disturbed_s or slot.left_s
     for happening in scene.happenings:
         if happening.change is Change.LIFTED and happening.card.key == old.key:
             slot.arm = happening.arm
 
 
 def _vacancy(slot: Slot, is_due: bool) -> Vacancy:
-    left_s = slot.left_s if slot.left_s is not None else slot.stirred_s or 0
+    left_s = slot.left_s if slot.left_s is not None else slot.disturbed_s or 0
     takes_a_face = slot.left_s is not None and not slot.card.is_face
     is_gone, is_accounted_for = slot.lying is None, slot.is_unread or slot.typed is not None
     facts = is_gone, is_due, takes_a_face, is_accounted_for, slot.typed, slot.in_hand, slot.beside_mm

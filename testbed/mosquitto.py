@@ -12,7 +12,7 @@ from tablekit.floor.protocol.access import is_table_login
 from tablekit.floor.protocol.connection import Connection
 from tablekit.floor.server.broker_setup import set_up_broker
 from tablekit.runtime.broker_url import broker_at
-from tests.web.cafe import until
+from testbed.cafe import until
 
 
 def free_port():

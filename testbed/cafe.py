@@ -18,7 +18,7 @@ from tablekit.games import GAMES
 from tablekit.runtime.session import Session
 from tablekit.storage.pin import Pin
 from tablekit.web.kit.backend import WebBackend
-from tests.games.ito.table import ItoTable
+from testbed.ito_table import ItoTable
 
 PIN = "2468"
 LOOPBACK_ONLY = '[web]\naddress = "127.0.0.1"\nport = 0\n'

@@ -3,7 +3,7 @@
 from tablekit.engine.script import Answer, Hover, Push, Wait
 from tablekit.games import DECKS
 from tablekit.sim.tabletop import TableTop
-from tests.story import SPECS
+from testbed.story import SPECS
 
 BACKS = {key: item.back_id for deck in DECKS for key, item in deck.prints.items()}
 

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 import segno
 
-from benchmarks import scenes
 from tablekit.engine.game import Deck, Print
 from tablekit.engine.script import Piece
 from tablekit.geometry import Point
@@ -14,8 +13,9 @@ from tablekit.sim.renderer import Renderer
 from tablekit.table.card import CardSpec, Role
 from tablekit.ui.drawing import Circle, Grid, Rect, Text
 from tablekit.ui.message import msg
+from testbed import stills
 
-_OURS = {spec.code_text for spec in scenes.SPECS.values()}
+_OURS = {spec.code_text for spec in stills.SPECS.values()}
 _BLACK = "#000000"
 
 
@@ -55,16 +55,16 @@ def _notice(rng):
 
 def scene(purpose, index):
     """In the light, and with the covers, of each condition in turn."""
-    rng = scenes.seeded(purpose, "foreign", index)
-    condition = scenes.CONDITIONS[index % len(scenes.CONDITIONS)]
-    optics = scenes.optics_for(condition.optics, rng)
-    places = scenes.spots(optics, rng, 60, pitch_mm=84)
+    rng = stills.seeded(purpose, "foreign", index)
+    condition = stills.CONDITIONS[index % len(stills.CONDITIONS)]
+    optics = stills.optics_for(condition.optics, rng)
+    places = stills.spots(optics, rng, 60, pitch_mm=84)
     arts = [rng.choice((_code, _code, _code, _code, _playing_card, _notice))(rng) for _ in places]
     prints = {f"foreign/{n}": Print(f"foreign/{n}", 44, 63, lambda art=art: art) for n, art in enumerate(arts)}
     pieces = [Piece(key, place, rng.uniform(0, 360)) for key, place in zip(prints, places, strict=True)]
     like_ours = CardSpec("", Role.FACE, "", 44, 63, Point(0, 9.5), 1.25)
-    things = [scenes.cover(condition.cover, piece, like_ours, rng) for piece in pieces] if condition.cover else []
+    things = [stills.cover(condition.cover, piece, like_ours, rng) for piece in pieces] if condition.cover else []
     renderer = Renderer([Deck("foreign", msg("-"), (), prints, ())], optics, rng.getrandbits(32))
-    return scenes.Scene(
+    return stills.Scene(
         cv2.cvtColor(np.asarray(renderer.shoot(pieces, things=things)), cv2.COLOR_BGR2GRAY), [], []
     ), len(pieces)

@@ -6,8 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from benchmarks.designs import art_of, learned_deck
-from benchmarks.scenes import ART
 from tablekit.devices.camera import frame_of
 from tablekit.devices.frame_timer import FrameTimer
 from tablekit.engine.script import MUG
@@ -23,6 +21,8 @@ from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.table_map import TableMap
 from tablekit.vision.tracking.tracker import Fate, Tracker
 from tablekit.vision.watcher import Watcher
+from testbed.designs import art_of, learned_deck
+from testbed.stills import ART
 
 
 class FilmCamera:
@@ -109,7 +109,7 @@ class SightingsCamera:
         self._to_table = np.linalg.inv(optics.table_to_picture)
         self._pieces, self._readable, self._bunched = None, {}, []
         self._sightings, self._piece_of, self._ever_read = {}, {}, set()
-        self._arms, self._arms_s, self._stirred_s, self._changed_s = (), -1, 0, 0
+        self._arms, self._arms_s, self._disturbed_s, self._changed_s = (), -1, 0, 0
         self._table = Table()
 
     def knock(self, shift_mm, turn_deg):
@@ -125,8 +125,8 @@ class SightingsCamera:
             or self._tracker.newcomers
             or any(track.is_hidden for track in self._tracker.tracks)
         ):
-            self._stirred_s = at_s
-        if at_s - self._stirred_s < 1.1:
+            self._disturbed_s = at_s
+        if at_s - self._disturbed_s < 1.1:
             self._track(top.arms, at_s)
             if at_s - self._arms_s > 0.19 or any(track.since_s == at_s for track in self._tracker.tracks):
                 self._find_arms(top.arms, at_s)
@@ -176,12 +176,12 @@ class SightingsCamera:
         }
         sightings = []
         for piece, (spec, code) in self._readable.items():
-            is_stirred = piece.id not in followed or is_under(arms, code, 40)
-            if is_under(arms, code, 10) or (is_stirred and rng.random() < self.MISSED):
+            is_disturbed = piece.id not in followed or is_under(arms, code, 40)
+            if is_under(arms, code, 10) or (is_disturbed and rng.random() < self.MISSED):
                 continue
             if piece.speed == ORIGIN or piece.id in followed or rng.random() < 0.2:
                 sighting = self._sighting(piece, spec)
-                is_misread = is_stirred and rng.random() < self.MISREAD
+                is_misread = is_disturbed and rng.random() < self.MISREAD
                 sightings.append(
                     Sighting(rng.choice(list(self._specs.values())), sighting.quad) if is_misread else sighting
                 )

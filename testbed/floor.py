@@ -16,7 +16,7 @@ from tablekit.games import GAMES
 from tablekit.runtime.broker_url import broker_at
 from tablekit.storage.pin import Pin
 from tablekit.web.server import serve
-from tests.web.cafe import LOOPBACK_ONLY, PIN, Cafe, Phone, until
+from testbed.cafe import LOOPBACK_ONLY, PIN, Cafe, Phone, until
 
 
 def settings_for(url, name=""):

@@ -1,4 +1,4 @@
-"""Every screen of the kiosk. To look at them: python -m tests.gallery DIR"""
+"""Every screen of the kiosk. To look at them: python -m testbed.gallery DIR"""
 
 import argparse
 from pathlib import Path
@@ -14,10 +14,10 @@ from tablekit.table.learned_deck import learnable
 from tablekit.ui import page
 from tablekit.ui.catalogues import language
 from tablekit.ui.message import msg
-from tests.games.ito.table import ItoTable, with_no_camera
-from tests.games.rainbows.table import CORE, RainbowsTable
-from tests.scripted import acted
-from tests.story import Story, new_kiosk
+from testbed.ito_table import ItoTable, with_no_camera
+from testbed.rainbows_table import CORE, RainbowsTable
+from testbed.scripted import acted
+from testbed.story import Story, new_kiosk
 
 
 def _menus(styled):

@@ -2,7 +2,7 @@
 
 from tablekit.geometry import Point
 from tablekit.table.table import Cause, Unread
-from tests.story import Story
+from testbed.story import Story
 
 TILE_X = -400
 ROW_Y = {"a": -80, "b": 80}

@@ -4,7 +4,7 @@ from tablekit.decks.rainbows.specs import COLOURS, KIND
 from tablekit.geometry import Point
 from tablekit.table.timings import STOPPED_S
 from tablekit.ui.catalogues import language
-from tests.story import FRAME_S, RIGHT, Story, arm_to
+from testbed.story import FRAME_S, RIGHT, Story, arm_to
 
 TILE_X, ROW_Y, PILE_Y = -400, -100, 80
 PILE_AT = Point(TILE_X + 95, PILE_Y)
