@@ -61,6 +61,7 @@ def play(table, held, rng, _):
     row = tuple(rng.sample(range(1, 101), 2))
     yield replace(held, rows=(row, *held.rows))
     table.start("kumo", cards=2).play_round(*row).clear().kiosk.leave_game()
+    table.kiosk.end_evening()  # or each start would replay every round so far
 
 
 def upload(table, held, rng, _):
@@ -143,7 +144,7 @@ def kill_at_random(folder, kills, seed=0):
         for doing, held, took_s in in_a_child(work, rng.uniform(0, life_s)):
             if doing == "starting":
                 assert held in allowed, f"kill {kill} lost something: {held.faults}"
-                life_s = 5 * took_s  # so that about one kill in five falls in the start, on any machine
+                life_s = 3 * took_s  # so that about one kill in three falls in the start, on any machine
             allowed = [*allowed, held] if doing not in ("starting", "done") else [held]
         life_s *= 1.05  # or a machine that has become slow might never start
         counts[doing if doing != "done" else "starting"] += 1

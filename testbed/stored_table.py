@@ -1,5 +1,3 @@
-
-
 from tablekit.devices.camera import CameraLost
 from tablekit.games import GAMES
 from tablekit.runtime.session import Session

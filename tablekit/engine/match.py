@@ -88,6 +88,10 @@ class Match(Generic[State]):
     def state(self) -> State:
         return self.steps[-1].state if self.steps else self.start
 
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(step.move for step in self.steps)
+
     def play(self, move: Move, at_s: float) -> None:
         """Raises IllegalMoveError, and changes nothing, if the rules refuse it."""
         self.steps.append(self.rules.step(self.state, move, at_s))

@@ -10,6 +10,7 @@ from tablekit.engine.event import Cue, Event, warning
 from tablekit.engine.match import Match, State
 from tablekit.engine.move import Move
 from tablekit.engine.option import Values
+from tablekit.engine.search import common_prefix_length
 from tablekit.engine.topic import Topic
 from tablekit.engine.warnings import Alarm, Fault
 from tablekit.errors import IllegalMoveError, MistakeError
@@ -103,6 +104,15 @@ class Referee(Generic[State]):
     def play(self, move: Move) -> None:
         self.match.play(move, self.now_s)
         self._notice = None
+
+    def play_up_to(self, wanted: Sequence[Move]) -> None:
+        """Makes these the match's moves. Any that were played and are not among them are withdrawn aloud."""
+        kept = common_prefix_length(self.match.moves, wanted)
+        if kept == len(self.match.steps):
+            for move in wanted[kept:]:
+                self.play(move)
+        else:
+            self.show(self.match.revise(kept, [(move, self.now_s) for move in wanted[kept:]], self.now_s))
 
     def enter(self, move: Move) -> None:
         """Plays a move. If it is a mistake that the rules can name, they warn of it instead."""

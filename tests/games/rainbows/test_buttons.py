@@ -182,7 +182,7 @@ def test_passing_a_player_over_says_what_their_hand_is_counted_as(held):
 def test_no_play_on_is_taken_though_every_explanation_ends_in_a_win():
     search = RainbowsTable().kiosk.play.referee.search
     combos = (moves.ToggleCombo(1, combo) for combo in (Combo.RAINBOW, Combo.CORE))
-    search._explanations = [search.best.then(*combos, moves.SetHand(1, 0))]
+    search.explanations = [search.best.then(*combos, moves.SetHand(1, 0))]
     assert search.best.state.winner == 1
     search.answer_win(1, has_won=False)
     assert not search.best.state.is_over

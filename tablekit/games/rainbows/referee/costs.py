@@ -3,8 +3,6 @@
 An arm from the wrong seat costs up to 7: see table.seats.
 """
 
-# Explanations this near to the best are too close to call, and those this far behind are dropped.
-CLOSE, HOPELESS = 1.0, 8.5
 # A result is never withdrawn, so a win waits for play to stop if one this near denies it.
 WIN_WAITS = 2.8
 WIN_IS_POSSIBLE = 4.0  # one that the best explanation lacks is asked about, if one this near has it

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tablekit.decks.rainbows.specs import ACTIONS, KIND, STORM, name_of
+from tablekit.engine.search import CLOSE
 from tablekit.engine.warnings import Fault
 from tablekit.errors import IllegalMoveError, MistakeError
 from tablekit.games.rainbows.referee import costs, unmatched_cards
@@ -26,7 +27,7 @@ def explain_pile(so_far: Explanation, clue: PileChanged) -> Iterator[Explanation
     if so_far.pile_fault:
         # A card that was lifted and put back broke no rule.
         is_put_back = top.is_put_down and state.pile[-1:] == (card,)
-        so_far = so_far._replace(pile_fault=None).with_penalty(0.3 - costs.BROKEN_RULE if is_put_back else 0)
+        so_far = so_far.with_changes(pile_fault=None).with_penalty(0.3 - costs.BROKEN_RULE if is_put_back else 0)
     so_far = unmatched_cards.without(so_far, card) if card else so_far
     if not state.player:
         yield from _started(so_far, card) if card and top.is_put_down else [so_far]
@@ -58,12 +59,12 @@ def explain_maybe_taken(so_far: Explanation) -> Iterator[Explanation]:
     is_telling = so_far.draws_seen > 0
     yield so_far.with_penalty(costs.NOT_TAKEN_AFTER_ALL * is_telling)
     for each in so_far.inserting(place, [moves.Take(before.pile[-1])]):
-        yield each.with_penalty(0 if is_telling else costs.CLOSE + 0.1)
+        yield each.with_penalty(0 if is_telling else CLOSE + 0.1)
 
 
 def taken(so_far: Explanation, under: int, arm: Reach | None, at_s: float) -> Iterator[Explanation]:
     """The top has gone, and so have `under` cards that were believed to lie beneath it."""
-    before = so_far._replace(before_take=None)
+    before = so_far.with_changes(before_take=None)
     for card in so_far.state.pile[-1 - under : -1]:
         so_far, _ = so_far.with_hidden_take(card)
     card = so_far.state.pile[-1]
@@ -73,11 +74,11 @@ def taken(so_far: Explanation, under: int, arm: Reach | None, at_s: float) -> It
         has_drawn = each.drew_turn == each.state.turn and not each.state.has_drawn
         each = each.with_penalty(costs.BROKEN_RULE * has_played + costs.STRAY_REACH * has_drawn)
         try:
-            yield each.then(moves.Take(card))._replace(before_take=before.with_penalty(-each.cost))
+            yield each.then(moves.Take(card)).with_changes(before_take=before.with_penalty(-each.cost))
         except MistakeError as mistake:
             if each.state.turn == so_far.state.turn:
                 fault = Fault(mistake.reason, mistake.words, SLIP_S, card, waits_for_arms=True)
-                yield so_far._replace(pile_fault=fault).with_penalty(costs.BROKEN_RULE)
+                yield so_far.with_changes(pile_fault=fault).with_penalty(costs.BROKEN_RULE)
         except IllegalMoveError:
             continue
 
@@ -95,10 +96,10 @@ def discarded(so_far: Explanation, card: str, arm: Reach | None, at_s: float) ->
         yield from (after for played in plays for after in _played_on_pile(played, card))
         try:
             ends_turn = each.state.holding(each.state.player) - 1 <= HAND_LIMIT
-            yield each.then(moves.Discard(card))._replace(habit_s=at_s if ends_turn else each.habit_s)
+            yield each.then(moves.Discard(card)).with_changes(habit_s=at_s if ends_turn else each.habit_s)
         except MistakeError as mistake:
             fault = Fault(mistake.reason, mistake.words, about=card)
-            yield each._replace(pile_fault=fault).with_penalty(costs.BROKEN_RULE)
+            yield each.with_changes(pile_fault=fault).with_penalty(costs.BROKEN_RULE)
         except IllegalMoveError:
             continue
 
@@ -116,7 +117,7 @@ def _started(so_far: Explanation, card: str) -> Iterator[Explanation]:
     try:
         yield so_far.then(moves.Start(card))
     except MistakeError as mistake:
-        yield so_far._replace(pile_fault=Fault(mistake.reason, mistake.words, about=card))
+        yield so_far.with_changes(pile_fault=Fault(mistake.reason, mistake.words, about=card))
 
 
 def _spent(so_far: Explanation, card: str) -> Explanation:
@@ -145,7 +146,7 @@ def _while_in_hand(so_far: Explanation, clue: PileChanged, card: str | None) -> 
             yield from (each.with_penalty(-costs.PUT_BACK) for each in with_pile_ready(so_far, card))
         so_far = so_far.with_penalty(0 if is_play else costs.CHANGE_OF_MIND)
     else:
-        yield so_far if card else so_far._replace(shuffled_turn=state.turn)
+        yield so_far if card else so_far.with_changes(shuffled_turn=state.turn)
         if not (card and before and KIND[before] not in ACTIONS):
             return
         so_far = so_far.with_penalty(costs.TAKEN_FROM_A_SEARCH)
@@ -176,11 +177,11 @@ def _in_play(so_far: Explanation, clue: PileChanged, card: str | None) -> Iterat
             so_far.with_penalty(costs.CHANGE_OF_MIND * (is_just_taken or is_uncovered)), card, top.arm, top.at_s
         )
         if pile[-2:-1] == (KIND[card],):
-            yield from taken(so_far.then(moves.Identify(card)).with_penalty(-costs.CLOSE), 0, top.arm, top.at_s)
+            yield from taken(so_far.then(moves.Identify(card)).with_penalty(-CLOSE), 0, top.arm, top.at_s)
         elif top.card and (pairs := _discarded_as_one(so_far, top.card, top.before)):
             yield from taken(pairs[0], 0, top.arm, top.at_s)
         elif pile and (is_uncovered or pile[-1] in so_far.unseen_under):
-            yield from taken(so_far.then(moves.Bury(card)).with_penalty(costs.CLOSE + 0.1), 0, top.arm, top.at_s)
+            yield from taken(so_far.then(moves.Bury(card)).with_penalty(CLOSE + 0.1), 0, top.arm, top.at_s)
     lost = so_far.noting(mistakes.pile_unexplained(card), top.at_s).with_penalty(costs.UNEXPLAINED)
     yield from _put_on_top(lost, card)
 
@@ -191,7 +192,7 @@ def _picked_up(so_far: Explanation) -> Iterator[Explanation]:
     if not state.is_closing:
         yield (
             so_far.then(moves.Reshuffle())
-            ._replace(shuffled_turn=state.turn)
+            .with_changes(shuffled_turn=state.turn)
             .with_penalty(costs.SHUFFLING + _too_early(state))
         )
 

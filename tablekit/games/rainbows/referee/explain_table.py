@@ -21,7 +21,9 @@ def explain_laid(so_far: Explanation, laid: Laid) -> Iterator[Explanation]:
         each._replace(at=places[each.card], is_by_tile=laid.is_by_tile) if each.card in places else each
         for each in so_far.unmatched
     )
-    so_far = so_far._replace(unmatched=tuple(each for each in moved if each.card in known or each.card not in places))
+    so_far = so_far.with_changes(
+        unmatched=tuple(each for each in moved if each.card in known or each.card not in places)
+    )
     cards = [card for card in places if card not in {*known, *state.laid, *state.played}]
     is_storm_pending = state.pending is not None and state.pending.kind == STORM
     if state.action and state.action.card in places and so_far.moves[-1] == moves.Resolve():
@@ -67,7 +69,7 @@ def explain_bunched(so_far: Explanation, bunched: Bunched) -> Iterator[Explanati
         is_known = bunched.card in {*so_far.state.pile, *so_far.state.played, *so_far.state.laid}
         yield so_far.with_penalty(0 if is_known else costs.CARD_SET_ASIDE)
     else:
-        yield so_far._replace(
+        yield so_far.with_changes(
             unmatched=tuple(
                 each._replace(is_bunched=each.is_bunched or each.card == bunched.card) for each in so_far.unmatched
             )
@@ -88,7 +90,7 @@ def _from_a_hand(so_far: Explanation, cards: list[str]) -> list[Explanation]:
 def _action(so_far: Explanation, card: str, laid: Laid) -> Iterator[Explanation]:
     if mistake := actions.objection(so_far.state, card):
         unmatched = _unmatched(so_far, card, laid)._replace(mistake=mistake)
-        yield so_far._replace(unmatched=(*so_far.unmatched, unmatched)).with_penalty(costs.BROKEN_RULE)
+        yield so_far.with_changes(unmatched=(*so_far.unmatched, unmatched)).with_penalty(costs.BROKEN_RULE)
     else:
         yield from unmatched_cards.blocked(so_far, card, laid.arm)
     for each in with_actor(so_far, laid.arm, laid.at_s) if KIND[card] != BLOCK else ():
@@ -100,7 +102,7 @@ def _action(so_far: Explanation, card: str, laid: Laid) -> Iterator[Explanation]
             if early is None:
                 yield played
             else:
-                played = played._replace(unmatched=tuple(it for it in played.unmatched if it != early))
+                played = played.with_changes(unmatched=tuple(it for it in played.unmatched if it != early))
                 yield from unmatched_cards.blocked(played.with_penalty(-costs.BROKEN_RULE), early.card, None)
 
 
@@ -121,7 +123,7 @@ def _combo_cards(so_far: Explanation, cards: list[str], laid: Laid) -> Iterator[
 
 
 def _with_cards(so_far: Explanation, new: list[UnmatchedCard]) -> Explanation:
-    so_far = so_far._replace(unmatched=(*so_far.unmatched, *new))
+    so_far = so_far.with_changes(unmatched=(*so_far.unmatched, *new))
     flawed = (
         group
         for group in unmatched_cards.groups(so_far.unmatched)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tablekit.decks.rainbows.specs import DOUBLE, WIND
+from tablekit.engine.search import CLOSE, HOPELESS
 from tablekit.errors import MistakeError
 from tablekit.games.rainbows.referee import costs
 from tablekit.games.rainbows.referee.clues import Drew, EndPressed, Reached
@@ -25,7 +26,7 @@ def with_actor(so_far: Explanation, arm: Reach | None, at_s: float, is_a_draw: b
         for each in found:
             yield (each if is_a_draw else _with_draw(each)).by(each.state.player, arm)
         ended = (after for each in found for after in _ended_aloud(each, misfit > _FITS))
-        found = [each._replace(habit_s=at_s) for each in ended if each.cost < so_far.cost + costs.HOPELESS + 1]
+        found = [each.with_changes(habit_s=at_s) for each in ended if each.cost < so_far.cost + HOPELESS + 1]
 
 
 def played_on(so_far: Explanation, top: str | None = None) -> Iterator[Explanation]:
@@ -65,7 +66,7 @@ def explain_press(so_far: Explanation, press: EndPressed) -> Iterator[Explanatio
     yield so_far.with_penalty(0 if is_habit or so_far.pile_fault or state.is_closing else costs.STRAY_PRESS)
     if state.is_closing:
         # It says at least that the pile is ready.
-        yield from (each.with_penalty(-costs.CLOSE) for each in with_pile_ready(so_far) if state.waits and not is_habit)
+        yield from (each.with_penalty(-CLOSE) for each in with_pile_ready(so_far) if state.waits and not is_habit)
     elif not so_far.pile_fault:
         # The action stays carried out even if the cards that it brings keep the turn from ending.
         so_far = so_far.then(moves.Resolve()) if state.is_pending else so_far
@@ -77,7 +78,7 @@ def explain_draw(so_far: Explanation, drew: Drew) -> Iterator[Explanation]:
     state = so_far.state
     if state.is_pile_in_hand:
         shuffling = costs.SHUFFLING + so_far.seats.cost(state.player, drew.arm)
-        yield so_far._replace(shuffled_turn=state.turn).with_penalty(shuffling)
+        yield so_far.with_changes(shuffled_turn=state.turn).with_penalty(shuffling)
         yield so_far.with_penalty(costs.RETURNING)
     else:
         yield so_far.with_penalty(costs.STRAY_REACH if so_far.draws_seen else costs.IDLE_REACH)
@@ -85,7 +86,7 @@ def explain_draw(so_far: Explanation, drew: Drew) -> Iterator[Explanation]:
     # In a race, whoever a card was taken from draws to replace it.
     for each in with_actor(so_far, None, drew.arm.since_s, is_a_draw=True) if state.variant.is_race else ():
         if _is_undrawn(each):
-            yield each._replace(drew_turn=each.state.turn).with_penalty(costs.ROBBED)
+            yield each.with_changes(drew_turn=each.state.turn).with_penalty(costs.ROBBED)
 
 
 def explain_reach(so_far: Explanation, reached: Reached) -> Iterator[Explanation]:
@@ -108,7 +109,7 @@ def _drawn(so_far: Explanation, arm: Reach) -> Iterator[Explanation]:
     has_more_to_draw = _is_carrying_out(state, DOUBLE) or Wait.RESHUFFLE in state.waits
     for each in with_actor(so_far, arm, arm.since_s, is_a_draw=True):
         if _is_undrawn(each):
-            yield each._replace(drew_turn=each.state.turn, draws_seen=min(costs.MOST_DRAWS, each.draws_seen + 1))
+            yield each.with_changes(drew_turn=each.state.turn, draws_seen=min(costs.MOST_DRAWS, each.draws_seen + 1))
         elif has_more_to_draw and each.state.turn == state.turn:
             yield each
 
@@ -167,7 +168,7 @@ def _ended(so_far: Explanation, may_pass: bool) -> list[Explanation]:
         return [each.with_penalty(costs.FOR_EACH_CARD_LOST * lost) for each in ended]
     if state.has_discarded:
         # Two cards were discarded as one, and only the upper was seen.
-        so_far = so_far._replace(unseen_under=so_far.unseen_under.union(state.pile[-1:])).with_penalty(
+        so_far = so_far.with_changes(unseen_under=so_far.unseen_under.union(state.pile[-1:])).with_penalty(
             costs.HIDDEN_DISCARD
         )
         return so_far.trying(moves.SetHand(state.player, HAND_LIMIT), moves.EndTurn())
@@ -185,4 +186,4 @@ def _with_draw(so_far: Explanation) -> Explanation:
     if not (seen and _is_undrawn(so_far)) or so_far.undrawn_turn == turn:
         return so_far
     so_far = so_far.with_penalty(costs.DRAW_NOT_SEEN + costs.FOR_EACH_DRAW * seen)
-    return so_far._replace(undrawn_turn=turn, draws_seen=seen - 1)
+    return so_far.with_changes(undrawn_turn=turn, draws_seen=seen - 1)

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
+from tablekit.engine import search
 from tablekit.engine.move import Move
 from tablekit.engine.warnings import Fault
-from tablekit.errors import IllegalMoveError, MistakeError
+from tablekit.errors import MistakeError
 from tablekit.games.rainbows.referee import costs
 from tablekit.games.rainbows.rules.moves import Discard, Gone, NightNight, SetHand, Take
-from tablekit.games.rainbows.rules.rules import RULES
 from tablekit.games.rainbows.rules.state import State, Wait
 from tablekit.geometry import Point
 from tablekit.table.arms import Reach
@@ -37,17 +38,12 @@ class Habit(NamedTuple):
     plays_on_the_pile: bool | None = None  # where their latest action went down
 
 
-class Explanation(NamedTuple):
-    """Legal moves that could have led to all that has been seen, and a cost for how unlikely they are.
+@dataclass(frozen=True, kw_only=True)
+class Explanation(search.Explanation[State]):
+    """With what it believes of the players, and of the cards that are no move yet."""
 
-    `states` holds the state before each move, and the one after the last.
-    """
-
-    moves: tuple[Move, ...]
-    states: tuple[State, ...]
     seats: Seats
     habits: tuple[Habit, ...]
-    cost: float = 0
     unmatched: tuple[UnmatchedCard, ...] = ()
     pile_fault: Fault | None = None  # the pile does not show what the rules say, through a player's mistake
     notes: tuple[Fault, ...] = ()  # warnings to be given once
@@ -60,50 +56,32 @@ class Explanation(NamedTuple):
     unseen_under: frozenset[str] = frozenset()  # discards that hide one that was never seen
 
     @property
-    def state(self) -> State:
-        return self.states[-1]
-
-    @property
     def habit(self) -> Habit:
         """Of the player on turn."""
         return self.habits[self.state.player - 1]
 
     def with_habit(self, habit: Habit) -> "Explanation":
         place = self.state.player - 1
-        return self._replace(habits=(*self.habits[:place], habit, *self.habits[place + 1 :]))
+        return self.with_changes(habits=(*self.habits[:place], habit, *self.habits[place + 1 :]))
 
-    def with_penalty(self, cost: float) -> "Explanation":
-        return self._replace(cost=self.cost + cost) if cost else self
+    def then(self, *moves: Move) -> Self:
+        after = super().then(*moves)
+        # The kit says the words itself, so that a win needs no press.
+        return after.then(NightNight()) if Wait.NIGHT in after.state.waits else after
 
-    def then(self, *moves: Move) -> "Explanation":
-        """Raises IllegalMoveError."""
-        states = list(self.states[-1:])
-        for move in moves:
-            states.append(RULES.apply(states[-1], move, 0)[0])
-        if Wait.NIGHT in states[-1].waits:
-            # The kit says the words itself, so that a win needs no press.
-            moves = (*moves, NightNight())
-            states.append(RULES.apply(states[-1], moves[-1], 0)[0])
-        return self._replace(moves=self.moves + moves, states=self.states + tuple(states[1:]))
+    def has_same_future(self, other: Self) -> bool:
+        first, second = ((it.drew_turn, it.is_shuffled, it.unmatched, it.pile_fault, it.state) for it in (self, other))
+        return first == second and self.seats.is_like(other.seats)
 
-    def trying(self, *moves: Move) -> list["Explanation"]:
-        """The explanation with these moves, or none if they are illegal."""
-        try:
-            return [self.then(*moves)]
-        except IllegalMoveError:
-            return []
+    @property
+    def is_shuffled(self) -> bool:
+        return self.state.is_pile_in_hand and self.shuffled_turn == self.state.turn
 
     def by(self, player: int, arm: Reach | None) -> "Explanation":
         """Takes it that this was the player's arm."""
         if arm is None:
             return self
-        return self._replace(cost=self.cost + self.seats.cost(player, arm), seats=self.seats.after(player, arm))
-
-    def extends(self, played: tuple[Move, ...]) -> bool:
-        return self.moves[: len(played)] == played
-
-    def up_to(self, count: int) -> "Explanation":
-        return self._replace(moves=self.moves[:count], states=self.states[: count + 1])
+        return self.with_changes(cost=self.cost + self.seats.cost(player, arm), seats=self.seats.after(player, arm))
 
     def inserting(self, place: int, moves: Sequence[Move]) -> list["Explanation"]:
         """With moves that were missed at the time. What followed must still be legal, and lead to the same turn."""
@@ -136,4 +114,4 @@ class Explanation(NamedTuple):
 
     def noting(self, mistake: MistakeError, about: object) -> "Explanation":
         note = Fault(mistake.reason, mistake.words, about=str(about))
-        return self._replace(notes=(*self.notes[-3:], note))
+        return self.with_changes(notes=(*self.notes[-3:], note))

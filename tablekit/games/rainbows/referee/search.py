@@ -1,4 +1,4 @@
-"""Keeps the cheapest explanations of all the clues so far, and says how much of the best one is safe to play."""
+"""The search, given the clues of Chasing Rainbows, and how much of its best explanation is safe to play."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from enum import Enum, auto
 from tablekit.decks.rainbows.specs import ACTIONS, KIND, name_of
 from tablekit.engine.match import Match
 from tablekit.engine.move import Move
+from tablekit.engine.search import CLOSE, Beam, common_prefix_length
 from tablekit.games.rainbows.referee import costs, explain_pile, explain_table, explain_turns, wins
 from tablekit.games.rainbows.referee.clues import (
     Bunched,
@@ -25,8 +26,6 @@ from tablekit.games.rainbows.rules.state import State
 from tablekit.table.pace import Quiet
 from tablekit.table.seats import Seats
 
-_MOST_KEPT = 40
-_RECENT_MOVES = 6
 _PLAYS = (moves.Take, moves.LayCombo, moves.PlayAction, moves.Discard, moves.EndTurn)
 
 
@@ -50,24 +49,14 @@ class Decision:
     guess: Doubt | None = None  # one that play has passed by, and has not settled
 
 
-class Search:
-    """A beam search. Each clue extends every explanation in every way that the rules allow."""
+class Search(Beam[Explanation]):
+    """Each clue extends every explanation in every way that the rules allow."""
 
     def __init__(self, match: Match[State]) -> None:
-        self._match = match
-        self._explanations: list[Explanation] = []
+        super().__init__(match, [])
         self._fresh_card: str | None = None  # put down by the latest clue
         self._refused: set[int] = set()  # players who have been said not to have won, since the latest clue
         self.restart()
-
-    @property
-    def best(self) -> Explanation:
-        return self._explanations[0]
-
-    @property
-    def close(self) -> list[Explanation]:
-        """The best explanation, and those that are too near it to call."""
-        return [each for each in self._explanations if each.cost < self.best.cost + costs.CLOSE]
 
     @property
     def has_a_win(self) -> bool:
@@ -75,61 +64,57 @@ class Search:
 
     def restart(self) -> None:
         """From the match's own moves, which are sure. What lies on the table then is no move."""
-        match = self._match
-        played, states = tuple(step.move for step in match.steps), (match.start, *(step.state for step in match.steps))
-        players = match.state.variant.players
+        players = self.match.state.variant.players
         seats, habits = Seats.unknown(players), (Habit(),) * players
-        if self._explanations:
+        if self.explanations:
             seats, habits = self.best.seats, self.best.habits
-        explanation = Explanation(played, states, seats, habits).then()
-        self._explanations, self._fresh_card = [explanation, _other_way(explanation, costs.ARMS_SAY_NOTHING)], None
+        explanation = Explanation.of(self.match, seats=seats, habits=habits).then()
+        self.explanations, self._fresh_card = [explanation, _other_way(explanation, costs.ARMS_SAY_NOTHING)], None
 
     def add(self, clue: Clue) -> None:
-        self._keep([after for each in self._explanations for after in _explain(each, clue)] or self._explanations)
+        self.extend(lambda each: _explain(each, clue))
         if not isinstance(clue, Bunched | MaybeTaken | Reached):
             self._fresh_card = next(iter(_cards_shown(clue)), None)
             self._refused.clear()
 
     def answer(self, fits: Callable[[Move], bool]) -> bool:
         """Keeps the explanations whose next move fits what players have said. Returns whether any does."""
-        played = self._played()
+        played = self.match.moves
         fitting = [
             each
-            for each in self._explanations
+            for each in self.explanations
             if each.extends(played) and any(map(fits, _next_choice(each, len(played))))
         ]
         # An answer says nothing of an earlier guess, so those that differ there and agree here are kept too.
-        others = (each for each in self._explanations if not each.extends(played))
+        others = (each for each in self.explanations if not each.extends(played))
         agreeing = [each for each in others if any(map(fits, each.moves[len(played) :]))]
-        self._keep([*fitting, *agreeing] if fitting else self._explanations)
+        self.keep([*fitting, *agreeing] if fitting else [])
         return bool(fitting)
 
     def insist(self, move: Move) -> bool:
         """Gives an answer to every explanation that can take it. Returns whether any can."""
-        found = [after for each in self._explanations for after in each.trying(move)]
-        self._keep(found or self._explanations)
-        return bool(found)
+        return self.extend(lambda each: each.trying(move))
 
     def answer_win(self, player: int, has_won: bool) -> None:
-        self._keep((wins.with_win if has_won else wins.without_win)(self._explanations, player) or self._explanations)
+        self.keep((wins.with_win if has_won else wins.without_win)(self.explanations, player))
         self._refused.add(player)
 
     def likeliest_winner(self) -> int | None:
-        return wins.likeliest_winner(self._explanations, self._refused)
+        return wins.likeliest_winner(self.explanations, self._refused)
 
     def decision(self, quiet: Quiet) -> Decision:
-        played, close = self._played(), self.close
+        played, close = self.match.moves, self.close
         # What has been played is withdrawn only for an explanation that is clearly better.
         # An action on the pile is carried out at once, and that alone gives way to a Block.
         firm = played[:-1] if played[-1:] == (moves.Resolve(),) and isinstance(played[-2], moves.Spend) else played
         best = next((each for each in close if each.extends(firm)), close[0])
         if best.state.is_over:
-            if wins.is_sure(best, self._explanations, firm, quiet is Quiet.STOPPED):
+            if wins.is_sure(best, self.explanations, firm, quiet is Quiet.STOPPED):
                 return Decision(best, len(best.moves))
             best = wins.short_of_the_win(best)
         decision = Decision(best, len(best.moves))
         guess, standing = None, common_prefix_length(played, best.moves)
-        for rival in self._explanations:
+        for rival in self.explanations:
             fork = common_prefix_length(best.moves, rival.moves)
             if not standing <= fork < len(best.moves) or fork > decision.sure:
                 continue
@@ -158,33 +143,14 @@ class Search:
         Whoever has laid a later Block would answer for their own, and a guess at the seats may hide the right choice.
         """
         is_overtaken = any(isinstance(move, moves.Block) for move in best.moves[place + 1 :])
-        close = (each for each in self._explanations if each.cost < best.cost + costs.CLOSE)
+        close = (each for each in self.explanations if each.cost < best.cost + CLOSE)
         others = [each for each in close if not each.extends(best.moves[:place])] + [rival] * is_overtaken
         return any(each.seats.is_telling and not each.seats.is_like(best.seats) for each in others)
 
-    def _played(self) -> tuple[Move, ...]:
-        return tuple(step.move for step in self._match.steps)
-
-    def _keep(self, explanations: Sequence[Explanation]) -> None:
-        ranked, played = sorted(explanations, key=lambda each: each.cost), self._played()
-        kept: list[Explanation] = []
-        for each in ranked:
-            if each.cost > ranked[0].cost + costs.HOPELESS or len(kept) == _MOST_KEPT:
-                break
-            twins = [other for other in kept if _has_same_future(each, other)]
-            if not twins or (each.cost < twins[0].cost + costs.CLOSE and _is_worth_a_place(each, twins, played)):
-                kept.append(each)
-        if all(explanation.seats.is_telling == kept[0].seats.is_telling for explanation in kept):
-            kept.append(_other_way(kept[0], costs.ARMS_CHANGE))
-        self._explanations = kept
-
-
-def common_prefix_length(first: Sequence[Move], second: Sequence[Move]) -> int:
-    """How many moves two games begin with in common."""
-    pairs = enumerate(zip(first, second, strict=False))
-    return next(
-        (place for place, (one, other) in pairs if one is not other and one != other), min(len(first), len(second))
-    )
+    def keep(self, explanations: Sequence[Explanation]) -> None:
+        super().keep(explanations)
+        if all(each.seats.is_telling == self.best.seats.is_telling for each in self.explanations):
+            self.explanations.append(_other_way(self.best, costs.ARMS_CHANGE))
 
 
 def _must_wait(doubt: Doubt | None, quiet: Quiet) -> bool:
@@ -229,30 +195,12 @@ def _cards_shown(clue: Clue) -> list[str]:
 def _other_way(explanation: Explanation, cost: float) -> Explanation:
     """The same, with the opposite view of whether arms tell whose move it is."""
     seats = explanation.seats._replace(is_telling=not explanation.seats.is_telling)
-    return explanation._replace(seats=seats).with_penalty(cost)
+    return explanation.with_changes(seats=seats).with_penalty(cost)
 
 
 def _next_choice(explanation: Explanation, place: int) -> list[Move]:
     """The next move, if any, other than the carrying out that a discard would bring anyway."""
     return [move for move in explanation.moves[place : place + 2] if move != moves.Resolve()][:1]
-
-
-def _has_same_future(dearer: Explanation, cheaper: Explanation) -> bool:
-    """Whether no later clue can favour the dearer."""
-    first, second = (
-        (it.drew_turn, _is_shuffled(it), it.unmatched, it.pile_fault, it.state) for it in (dearer, cheaper)
-    )
-    return first == second and dearer.seats.is_like(cheaper.seats)
-
-
-def _is_shuffled(explanation: Explanation) -> bool:
-    return explanation.state.is_pile_in_hand and explanation.shuffled_turn == explanation.state.turn
-
-
-def _is_worth_a_place(close: Explanation, twins: list[Explanation], played: tuple[Move, ...]) -> bool:
-    """Players may yet be asked about a recent move, and what they have been told is not withdrawn for a near tie."""
-    is_recent = all(close.moves[-_RECENT_MOVES:] != each.moves[-_RECENT_MOVES:] for each in twins)
-    return is_recent or (close.extends(played) and not any(each.extends(played) for each in twins))
 
 
 def _doubt_between(one: Move, other: Move | None = None) -> Doubt | None:

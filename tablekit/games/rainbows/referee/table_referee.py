@@ -1,5 +1,5 @@
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tablekit.decks.rainbows.names import card_name
@@ -11,7 +11,7 @@ from tablekit.engine.referee import Context, Plan, Referee
 from tablekit.engine.warnings import Fault
 from tablekit.games.rainbows.referee import unmatched_cards
 from tablekit.games.rainbows.referee.clues import Clue, ClueReader, EndPressed, Laid, PileChanged, Removed
-from tablekit.games.rainbows.referee.search import Doubt, Search, common_prefix_length
+from tablekit.games.rainbows.referee.search import Doubt, Search
 from tablekit.games.rainbows.rules import mistakes, moves, turns
 from tablekit.games.rainbows.rules.state import State
 from tablekit.table.arms import Reach
@@ -183,7 +183,7 @@ class TableReferee(Referee[State]):
             sure -= 1
         is_holding_back = sure < len(explanation.moves) or self.search.has_a_win
         self._is_undecided = sure < decision.sure or (is_holding_back and not self.has_stopped)
-        self._play_up_to(explanation.moves[:sure])
+        self.play_up_to(explanation.moves[:sure])
         self.is_consulted &= turns.is_next_in_doubt(self.state)
         if decision.guess in (Doubt.BLOCKER, Doubt.TARGET):
             self.show(said := msg("The kit could not see whose that was, and has guessed. Undo if it is wrong."))
@@ -206,20 +206,16 @@ class TableReferee(Referee[State]):
         """A result is never withdrawn, so its card must have been let go of."""
         return not any(card.is_visible and card.is_face and card.grip is not Grip.LET_GO for card in self.scene.cards)
 
-    def _play_up_to(self, wanted: tuple[Move, ...]) -> None:
-        played = [step.move for step in self.match.steps]
-        kept = common_prefix_length(played, wanted)
-        if kept == len(played):
-            for move in wanted[kept:]:
-                self.play(move)
-        elif kept == len(wanted) == len(played) - 1 and isinstance(take := played[-1], moves.Take):
+    def play_up_to(self, wanted: Sequence[Move]) -> None:
+        played = self.match.moves
+        if played and tuple(wanted) == played[:-1] and isinstance(take := played[-1], moves.Take):
             self.match.undo()
             # Its player may have meant it as their discard, and must learn that the turn has not ended.
             turn = msg("It is the turn of Player {player}.", player=self.state.player)
             said = sentences(msg("{card} is put back.", card=card_name(take.card)), turn)
             self.match.tell(Event("put-back", words=said, cue=Cue.LAID))
         else:
-            self.show(self.match.revise(kept, [(move, self.now_s) for move in wanted[kept:]], self.now_s))
+            super().play_up_to(wanted)
 
 
 def _comes_after(clue: Clue, press: _Waiting) -> bool:

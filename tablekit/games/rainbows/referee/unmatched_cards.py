@@ -64,10 +64,10 @@ def with_whole_combos(so_far: Explanation) -> Explanation:
             move = moves.LayCombo(combo_of(group), tuple(cards))
             is_late = group[0].turn != so_far.state.turn or so_far.state.is_closing
             for laid in so_far.inserting(group[0].moves_before, [move]) if is_late else so_far.trying(move):
-                so_far = laid._replace(unmatched=tuple(each for each in so_far.unmatched if each not in group))
+                so_far = laid.with_changes(unmatched=tuple(each for each in so_far.unmatched if each not in group))
                 so_far = so_far.with_penalty(costs.WHOLE_COMBO)
         elif flaw(so_far, group):
-            so_far = so_far._replace(
+            so_far = so_far.with_changes(
                 unmatched=tuple(each._replace(is_told=each.is_told or each in group) for each in so_far.unmatched)
             )
     return so_far
@@ -78,7 +78,7 @@ def without(so_far: Explanation, card: str) -> Explanation:
     if not any(each.card == card for each in so_far.unmatched):
         return so_far
     unmatched = tuple(each._replace(is_gone=True) if each.card == card else each for each in so_far.unmatched)
-    so_far = so_far._replace(unmatched=tuple(each for each in unmatched if not (each.is_gone and each.mistake)))
+    so_far = so_far.with_changes(unmatched=tuple(each for each in unmatched if not (each.is_gone and each.mistake)))
     for group in (group for group in groups(so_far.unmatched) if not lying(group)):
         partners = [
             other
@@ -90,7 +90,7 @@ def without(so_far: Explanation, card: str) -> Explanation:
         if group[0].turn == so_far.state.turn and not any(each.is_told or each.is_bunched for each in group):
             mistake = _unfinished(so_far, group)
             so_far = so_far.noting(mistake, (group[0].turn, mistake.words)) if mistake else so_far
-        so_far = so_far._replace(
+        so_far = so_far.with_changes(
             unmatched=tuple(each for each in so_far.unmatched if not any(each in g for g in (group, *partners)))
         )
     return with_whole_combos(so_far)

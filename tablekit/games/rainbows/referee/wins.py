@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from tablekit.engine.move import Move
+from tablekit.engine.search import CLOSE
 from tablekit.games.rainbows.referee import costs
 from tablekit.games.rainbows.referee.explanation import Explanation
 from tablekit.games.rainbows.rules import moves, turns
@@ -13,12 +14,12 @@ def is_sure(won: Explanation, rivals: Sequence[Explanation], played: tuple[Move,
 
     Doubt about a draw reaches further, and so does a game that is still on as players have been shown it.
     """
-    further = costs.CLOSE if has_stopped else costs.WIN_WAITS
+    further = CLOSE if has_stopped else costs.WIN_WAITS
     for rival in (each for each in rivals if each.cost < won.cost + further and not _has_result_of(each, won)):
         is_same_move = rival.moves[-1] == won.moves[-1] and rival.states[-2].player == won.states[-2].player
         has_a_card_left = is_same_move and rival.drew_turn > won.drew_turn
         is_as_shown = rival.extends(played) and not won.extends(played)
-        if has_a_card_left or is_as_shown or rival.cost < won.cost + costs.CLOSE:
+        if has_a_card_left or is_as_shown or rival.cost < won.cost + CLOSE:
             return False
     return True
 
@@ -31,9 +32,7 @@ def likeliest_winner(explanations: Sequence[Explanation], refused: Collection[in
     """Who has won, if anyone has. A Storm is often played to win, so its player comes first."""
     found = [
         (
-            each.cost
-            + (player != each.state.player) * costs.CLOSE
-            + costs.FOR_EACH_CARD_LOST * each.state.seat(player).hand,
+            each.cost + (player != each.state.player) * CLOSE + costs.FOR_EACH_CARD_LOST * each.state.seat(player).hand,
             player,
         )
         for each in explanations
