@@ -12,7 +12,7 @@ import pygame
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from tablekit.cli.rig_options import loop_of
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.loop import Loop
 from tablekit.runtime.rigs import pi_rig
 from tablekit.runtime.session import Session

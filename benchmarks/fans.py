@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from benchmarks.ledger import table
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.web.kit.hand_photo import HandPhotoReader
 from testbed.fans import random_fan
 

@@ -27,7 +27,7 @@ from tablekit.floor.protocol.messages import Result, Results, State
 from tablekit.floor.protocol.topics import FromTable, table_topics, topic
 from tablekit.floor.server.record import FloorRecord, Round
 from tablekit.floor.table_side.link import REPORT_EVERY_S
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.broker_url import broker_at
 from tablekit.runtime.session import Session
 from tablekit.sim.film import film, some_room
@@ -119,7 +119,7 @@ def many_tables(broker: Mosquitto, floor: FloorCommand, others) -> None:
 
 
 def one_kit(broker: Mosquitto, folder: Path, others) -> None:
-    shots = islice(film(GAME.deck, GAME.script(0)[1], some_room(0)), RUN_S * FRAMES_PER_S)
+    shots = islice(film(GAME.deck, GAME.simulation.script(0)[1], some_room(0)), RUN_S * FRAMES_PER_S)
     frames = [frame.colour for frame, _ in shots]
     urls = {"MQTT off": "", "MQTT on": broker.url(0), "the broker hung": broker.url(0)}
     results = {case: defaultdict(list) for case in urls}

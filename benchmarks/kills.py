@@ -23,7 +23,7 @@ import cv2
 import numpy as np
 
 from tablekit.engine.topic import Topic
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime import backup
 from tablekit.runtime.settings_sections import settings_file
 from tablekit.storage.decks import add_pictures, load_or_start

@@ -26,7 +26,7 @@ from tablekit.devices.piper import Piper, model_in
 from tablekit.devices.speech import Speech, Utterance
 from tablekit.devices.voices import Espeak
 from tablekit.devices.yuv_frame import YuvFrame
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.storage.database import connect
 from tablekit.storage.files import Home
 from tablekit.table.frame import FASTEST_FRAMES_PER_S, thumbnail_of

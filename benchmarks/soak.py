@@ -22,7 +22,7 @@ from benchmarks.ledger import table
 from tablekit.devices.camera import CameraError
 from tablekit.devices.speaker import WavePlayer
 from tablekit.errors import KitError
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.table.frame import Frame
 
 SLOT_S = 1200
@@ -69,7 +69,7 @@ class Day:
         self.show(frame, 0.07)
 
     def play(self, game, seed, fault):
-        values, _ = game.script(seed)
+        values, _ = game.simulation.script(seed)
         self.kit.session.kiosk.start(game, values, self.now_s)
         for count, (small, press) in enumerate(filmed_elsewhere(game.id, seed)):
             # At the size of a Pi's frames, and with its half-size colour.

@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.ledger import table
 from benchmarks.readers import READERS
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.recorder import Recording
 from tablekit.runtime.replay import Replay
 from tablekit.sim.film import film
@@ -48,7 +48,7 @@ def filmed(options, game_id, surface):
     for left_over in folder.glob("*/*"):
         left_over.unlink()
     rng, game = stills.seeded(options.purpose, "film", game_id), GAMES[game_id]
-    values, script = game.script(rng.getrandbits(24))
+    values, script = game.simulation.script(rng.getrandbits(24))
     recordings = {rate: Recording(folder / str(rate), game, values, 0) for rate in RATES}
     # The players answer the referee's questions, so one must watch them.
     watcher, referee = Watcher(game.deck.specs), Replay(game, values)

@@ -24,8 +24,8 @@ from tablekit.cli.rig_options import loop_of
 from tablekit.devices.camera import frame_of
 from tablekit.devices.speaker import Speaker
 from tablekit.engine.script import Piece
-from tablekit.games import DECKS, GAMES
 from tablekit.geometry import Point
+from tablekit.installed import DECKS, GAMES
 from tablekit.runtime.rigs import Rig
 from tablekit.runtime.session import Session
 from tablekit.sim.film import film, some_room
@@ -146,7 +146,7 @@ class Bench:
     def play_during(self, visit: AsyncResult) -> dict[str, list[float]]:
         """The same ten seconds of the same game each time."""
         self.camera.frames = cycle(self.frames)
-        self.session.kiosk.start(GAME, GAME.script(0)[0], time.monotonic(), is_replay=True)
+        self.session.kiosk.start(GAME, GAME.simulation.script(0)[0], time.monotonic(), is_replay=True)
         for times_s in (self.idle_s, self.publish_s, self.frame_s):
             times_s.clear()
         steps_s, began = [], (time.process_time(), time.monotonic())
@@ -165,7 +165,7 @@ class Bench:
 def main() -> None:
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
     photo = photo_of_a_hand()
-    shots = islice(film(GAME.deck, GAME.script(0)[1], some_room(0)), RUN_S * FRAMES_PER_S)
+    shots = islice(film(GAME.deck, GAME.simulation.script(0)[1], some_room(0)), RUN_S * FRAMES_PER_S)
     frames = [frame.colour for frame, _ in shots]
     results = {visitors: defaultdict(list) for visitors in (nobody, crowd, hands)}
     with tempfile.TemporaryDirectory() as folder, multiprocessing.get_context("spawn").Pool(1) as phones:

@@ -9,9 +9,9 @@ from PIL import Image
 from tablekit.decks.ito.topics import TOPICS
 from tablekit.devices.screen.display import Canvas
 from tablekit.engine.script import Flip, Lay, Piece, Push, Script, Wait
-from tablekit.games import GAMES
 from tablekit.games.ito.rules.moves import ChooseTopic
 from tablekit.geometry import Point
+from tablekit.installed import GAMES
 from tablekit.kiosk.pages.compose import page_of
 from tablekit.runtime.replay import Replay
 from tablekit.sim.film import film, some_room

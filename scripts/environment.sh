@@ -40,26 +40,33 @@ install_mosquitto() {
     fi
 }
 
-# make_venv DIR pypi|distribution [EXTRA]: the dependencies, and this checkout in place.
+# make_venv DIR pypi|distribution [EXTRA]: the dependencies at their locked versions, and this checkout in place.
 make_venv() {
     local venv=$1 source=$2 extra=${3:-}
     local stamp="$venv/installed-$source-$extra"
-    cmp -s pyproject.toml "$stamp" && return
-    echo "Setting up $venv" >&2
+    cat pyproject.toml requirements.lock | cmp -s - "$stamp" && return
+    echo "Setting up $venv. The first time, this takes a few minutes." >&2
     if [ "$source" = pypi ]; then
         python3 -m venv "$venv"
-        "$venv/bin/pip" install -q --disable-pip-version-check -e ".${extra:+[$extra]}" >&2
+        pip_install "$venv" -c requirements.lock -e ".${extra:+[$extra]}"
     else
         /usr/bin/python3 -m venv --system-site-packages "$venv"
-        list_requirements "$venv/bin/python" "$extra" >"$venv/requirements.txt"
-        "$venv/bin/pip" install -q --disable-pip-version-check -r "$venv/requirements.txt" >&2
-        "$venv/bin/pip" install -q --disable-pip-version-check --no-deps -e . >&2
+        list_requirements "$venv/bin/python" "$extra" "$venv/constraints.txt" >"$venv/requirements.txt"
+        pip_install "$venv" -c "$venv/constraints.txt" -r "$venv/requirements.txt"
+        pip_install "$venv" --no-deps -e .
     fi
-    cp pyproject.toml "$stamp"
+    cat pyproject.toml requirements.lock >"$stamp"
 }
 
-# list_requirements PYTHON EXTRA. pip cannot see apt's OpenCV, and its own would bring a numpy that breaks picamera2.
+# pip_install VENV ARGUMENT...: with a line for each library as it comes.
+pip_install() {
+    "$1/bin/pip" install --disable-pip-version-check "${@:2}" | sed -nE 's/^Collecting ([A-Za-z0-9_.-]+).*/  \1/p; s/^(Installing) collected.*/  \1 them/p' >&2
+}
+
+# list_requirements PYTHON EXTRA CONSTRAINTS: prints them, and writes their locked versions to CONSTRAINTS.
+# pip cannot see apt's OpenCV, and its own would bring a numpy that breaks picamera2.
 list_requirements() {
+    grep -vE '^(opencv|pygame|numpy)' requirements.lock >"$3"
     "$1" - "$2" <<'PYTHON'
 import sys, tomllib, numpy
 project = tomllib.load(open("pyproject.toml", "rb"))["project"]

@@ -1,8 +1,10 @@
 """Makes the manual's screenshots from the real screens and pages. Run it as: python -m scripts.screenshots"""
 
 import shutil
+import sys
 import tempfile
 from contextlib import ExitStack, closing
+from importlib.metadata import EntryPoint
 from io import BytesIO
 from pathlib import Path
 
@@ -12,11 +14,15 @@ from playwright.sync_api import expect, sync_playwright
 
 from tablekit.decks.ito.topics import TOPICS
 from tablekit.devices.screen.display import Canvas
+from tablekit.engine.option import default_settings
 from tablekit.engine.script import Shift
-from tablekit.games import DECKS
 from tablekit.games.ito.rules.moves import ChooseTopic
 from tablekit.geometry import Point
+from tablekit.installed import DECKS, load
+from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.kiosk.pages.compose import page_of
+from tablekit.kiosk.services import Services
+from tablekit.runtime.settings_sections import sections_for
 from tablekit.sim.mouse_table import MouseTable
 from tablekit.storage.files import Home
 from tablekit.ui import page
@@ -28,6 +34,7 @@ from testbed.cafe import PIN, Cafe
 from testbed.floor import FloorThread, Kit, settings_for
 from testbed.ito_table import ItoTable
 from testbed.mosquitto import Mosquitto
+from testbed.story import Story
 
 FOLDER = Path(__file__).parents[1] / "docs/pictures"
 RIG = "Simulated table"
@@ -69,6 +76,17 @@ def kiosk_screens():
     plain = screens["out"]
     bold = dict(gallery.screens(rig=RIG, large_text=True, high_contrast=True))["out"]
     save("access", [painted(bold.drawing, bold.background), painted(plain.drawing, plain.background, code="ja")])
+
+
+def hush():
+    sys.path.append(str(FOLDER.parents[1] / "examples/hush"))
+    games = [*load([EntryPoint("hush", "hush:GAME", "")])[0].values()]
+    table = Story(Kiosk(games, default_settings(sections_for(games)), Services())).wait()
+    table.rig = RIG
+    table.kiosk.start(games[0], {"players": 3}, table.now_s)
+    for move in ("lay 40", "lay 12", "lay 88", "deal", "lay 8", "lay 31", "lay 57"):
+        table.kiosk.play.referee.enter(table.kiosk.play.match.rules.parse(move))
+    save("hush", [painted(table.wait().page.drawing, table.page.background)])
 
 
 def simulated_table():

@@ -1,6 +1,6 @@
 """A kit that referees card games at a real table.
 
-The public interface is the `tablekit` command and `__version__`. Every module in this package is private.
+The public interface is the `tablekit` command, `__version__` and `tablekit.api`. Every other module is private.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"

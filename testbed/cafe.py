@@ -14,7 +14,7 @@ from urllib.parse import urlencode, urlsplit
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.session import Session
 from tablekit.storage.pin import Pin
 from tablekit.web.kit.backend import WebBackend

@@ -5,11 +5,11 @@ from itertools import product
 
 from tablekit.decks.rainbows import specs
 from tablekit.engine.match import Setup
-from tablekit.games import GAMES
 from tablekit.games.rainbows.rules import rules
 from tablekit.games.rainbows.rules.state import CLASSIC, RACE, Variant
 from tablekit.games.rainbows.sim import tidy
 from tablekit.games.rainbows.sim.dealer import Dealer
+from tablekit.installed import GAMES
 from tablekit.runtime.replay import Replay
 from tablekit.sim.film import film, some_room
 from tablekit.vision.watcher import Watcher

@@ -8,8 +8,8 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from tablekit.games import DECKS
 from tablekit.geometry import ORIGIN, Point
+from tablekit.installed import DECKS
 from tablekit.printing.booklets import Style
 from tablekit.printing.raster import picture_of
 from tablekit.sim.optics import smear_kernel

@@ -12,7 +12,7 @@ import threading
 from tablekit.floor.pages.app import make_floor_app
 from tablekit.floor.server.floor import Floor
 from tablekit.floor.table_side.link import FloorLink
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.broker_url import broker_at
 from tablekit.storage.pin import Pin
 from tablekit.web.server import serve

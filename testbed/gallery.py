@@ -5,8 +5,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from tablekit.decks.ito.specs import SPECS
-from tablekit.games import GAMES
 from tablekit.geometry import Point
+from tablekit.installed import GAMES
 from tablekit.kiosk.camera_list import CameraList, OfferedCamera
 from tablekit.library_output import quiet_libraries
 from tablekit.table.frame import CameraFindings
@@ -170,7 +170,7 @@ def _ito_with_no_camera(styled):
 def _other_games(styled):
     """The first screen with each kind of news or question, in a game by simulated players."""
     for game in (game for game in GAMES.values() if game.deck.id != "ito"):
-        values, script = game.script(1)
+        values, script = game.simulation.script(1)
         seen = set()
         for table in acted(styled(Story()).start(game.id, **values), script):
             headline = table.kiosk.menu.menu.title if table.kiosk.menu else table.kiosk.play.view().headline

@@ -1,7 +1,7 @@
 """Simulated players at a table with no pixels, for any game."""
 
 from tablekit.engine.script import Answer, Hover, Push, Wait
-from tablekit.games import DECKS
+from tablekit.installed import DECKS
 from tablekit.sim.tabletop import TableTop
 from testbed.story import SPECS
 

@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from tablekit.games import GAMES
 from tablekit.games.rainbows.sim.habits import Buttons
 from tablekit.geometry import Point
+from tablekit.installed import GAMES
 from tablekit.runtime.replay import Replay
 from tablekit.sim.film import some_room
 from tablekit.sim.tabletop import TableTop
@@ -92,7 +92,9 @@ def sit(game, values, script, camera_kind, rng, watch=None, frames_per_s=FRAMES_
 def untidy_sitting(deck_id, purpose, seed, camera_kind, watch=None, frames_per_s=FRAMES_PER_S, buttons=Buttons.NEVER):
     rng = seeded(purpose, deck_id, seed)
     game = GAMES[ITO_MODES[seed % len(ITO_MODES)] if deck_id == "ito" else "rainbows" if seed % 7 else "rainbow-race"]
-    scripted = game.untidy_script if deck_id == "ito" else partial(game.untidy_script, buttons=buttons)
+    scripted = (
+        game.simulation.untidy_script if deck_id == "ito" else partial(game.simulation.untidy_script, buttons=buttons)
+    )
     values, script = scripted(rng.getrandbits(24) * 5 + seed % 5)
     return sit(game, values, script, camera_kind, rng, watch, frames_per_s)
 

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from tablekit.engine.script import Piece
-from tablekit.games import DECKS
 from tablekit.geometry import Point
+from tablekit.installed import DECKS
 from tablekit.sim.optics import Optics, transformed
 from tablekit.sim.renderer import SKINS, Blob, Renderer, crystal, printed
 from tablekit.sim.surfaces import SURFACES

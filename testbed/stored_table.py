@@ -1,5 +1,5 @@
 from tablekit.devices.camera import CameraLost
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.session import Session
 from tablekit.storage.history import open_history
 from tablekit.ui.buttons import Button, Press

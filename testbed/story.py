@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from tablekit.engine.event import REMARK
 from tablekit.engine.option import default_settings
-from tablekit.games import DECKS, GAMES
 from tablekit.geometry import Point
+from tablekit.installed import DECKS, GAMES
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.kiosk.pages.compose import page_of
 from tablekit.kiosk.services import Services
 from tablekit.runtime.settings_sections import sections_for
 from tablekit.table.table import Arm, Placed, Table
 from tablekit.ui.buttons import Button, Digit, Press
-from tablekit.ui.catalogues import language
+from tablekit.ui.catalogues import language, languages
 from tablekit.ui.drawing import texts_in
 
 SPECS = {spec.id: spec for deck in DECKS for spec in deck.specs}
@@ -28,7 +28,11 @@ def arm_to(tip, seat_deg=NEAR):
 
 
 def new_kiosk(**services):
-    return Kiosk(list(GAMES.values()), default_settings(sections_for(GAMES.values())), Services(**services))
+    return Kiosk(
+        list(GAMES.values()),
+        default_settings(sections_for(GAMES.values())),
+        Services(languages=languages(), **services),
+    )
 
 
 class Story:

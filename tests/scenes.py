@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from tablekit.engine.people import Person, jittered
 from tablekit.engine.script import Piece, Push, Script, Wait
-from tablekit.games import GAMES
 from tablekit.geometry import Point
+from tablekit.installed import GAMES
 from tablekit.ui.buttons import Button
 from testbed.cameras import FilmCamera, SightingsCamera
 from testbed.sittings import sit

@@ -65,7 +65,9 @@ def _options(
 ) -> None:
     from tablekit.storage import switch
     from tablekit.storage.files import Home, locked
+    from tablekit.ui.catalogues import use_folder
 
+    use_folder(Home.find().languages)
     # A restore that was cut off is finished first. A kit that is running finishes its own.
     if switch.is_unfinished(home := Home.find()):
         with suppress(KitError), locked(home):

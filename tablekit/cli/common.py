@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 DeckName = Annotated[str | None, typer.Option("--deck", metavar="NAME", help="Read this learned deck too.")]
-GAME_HELP = "kumo, level-up, niji, rainbows or rainbow-race."
+GAME_HELP = "kumo, level-up, niji, rainbows, rainbow-race, or a plug-in's id."
 
 
 def print_json(fields: object) -> None:
@@ -31,7 +31,7 @@ def finder_for(deck: str | None) -> "Finder | None":
     if deck is None:
         return None
     from tablekit.engine.game import specs_of
-    from tablekit.games import GAMES
+    from tablekit.installed import GAMES
     from tablekit.storage.decks import load_deck
     from tablekit.storage.files import Home
     from tablekit.vision.learned.search import Finder
@@ -40,10 +40,11 @@ def finder_for(deck: str | None) -> "Finder | None":
 
 
 def game_named(name: str) -> "Game":
-    from tablekit.games import GAMES
+    from tablekit.installed import FAILURES, GAMES
+    from tablekit.ui.message import sentences
 
     if (game := GAMES.get(name.strip().lower())) is None:
-        raise BadInputError(f'There is no game "{name}". The games are {", ".join(GAMES)}.')
+        raise BadInputError(sentences(f'There is no game "{name}". The games are {", ".join(GAMES)}.', *FAILURES))
     return game
 
 

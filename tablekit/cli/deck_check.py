@@ -13,7 +13,7 @@ def deck_check(
 ) -> None:
     """Name the missing and the doubled cards of each set that shows in the photos."""
     from tablekit.engine.game import specs_of
-    from tablekit.games import DECKS, GAMES
+    from tablekit.installed import DECKS, GAMES
     from tablekit.kiosk.activities.deck_check import Tally
     from tablekit.vision.codes.reader import CardReader
     from tablekit.vision.photo.reading import open_photo, read_photo

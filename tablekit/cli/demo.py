@@ -26,7 +26,7 @@ def demo(
     from tablekit.vision.watcher import Watcher
 
     chosen, seed = game_named(game), seed % 2**63
-    values, script = (chosen.untidy_script if untidy and chosen.untidy_script else chosen.script)(seed)
+    values, script = ((untidy and chosen.simulation.untidy_script) or chosen.simulation.script)(seed)
     watcher, referee = Watcher(chosen.deck.specs), Replay(chosen, values)
     recording = Recording(record, chosen, values, 0) if record else None
     try:

@@ -22,7 +22,7 @@ def floor(
     """Serve one page for all of a café's tables."""
     from tablekit.floor.pages.app import make_floor_app
     from tablekit.floor.server.floor import Floor
-    from tablekit.games import GAMES
+    from tablekit.installed import GAMES
     from tablekit.runtime.broker_url import broker_at
     from tablekit.runtime.settings_sections import settings_file
     from tablekit.storage.files import Home, locked, read_bytes

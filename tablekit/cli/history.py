@@ -79,10 +79,10 @@ def _print_topics(topics: list[tuple[str, int]]) -> None:
 def _outcome(game: dict[str, Any]) -> str:
     rows = " / ".join(" ".join(map(str, team.get("row", ()))) for team in game.get("teams", {}).values())
     if "success" in game:
-        return f"{'success' if game['success'] else 'failure'}: {rows}"
+        return f"{'success' if game['success'] else 'failure'}: {rows}".removesuffix(": ")
     match game.get("winner"):
         case None:
-            won = "draw"
+            won = "draw" if "winner" in game else "finished"
         case int(player):
             won = f"player {player} won"
         case team:

@@ -22,7 +22,7 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Learn a batch of a bought ito deck from a photo. A card that was learned before is learned again."""
-    from tablekit.games import DECKS
+    from tablekit.installed import DECKS
     from tablekit.storage.decks import add_pictures, load_or_start
     from tablekit.storage.files import Home
     from tablekit.table.learned_deck import learnable

@@ -50,7 +50,7 @@ def _values(game: "Game", cards: int | None, players: int | None, rules: list[st
     from tablekit.storage.settings import allowed, coerce
     from tablekit.ui.catalogues import language
 
-    options = {option.key: option for option in (*game.table_options, *game.deck.house_rules)}
+    options = {option.key: option for option in (*game.table_options, *game.house_rules.options)}
     values: dict[str, Value] = {} if cards is None else {"cards": cards}
     if options["players"].allows(_RECORDED_PLAYERS):
         values["players"] = _RECORDED_PLAYERS

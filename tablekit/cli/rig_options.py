@@ -78,7 +78,7 @@ def open_session(
 ) -> Iterator["Session"]:
     from concurrent.futures import ThreadPoolExecutor
 
-    from tablekit.games import GAMES
+    from tablekit.installed import FAILURES, GAMES
     from tablekit.runtime.session import Session
     from tablekit.storage.files import Home, locked
 
@@ -89,6 +89,8 @@ def open_session(
         ThreadPoolExecutor(1) as background,
         closing(Session(games, home, seed, record, is_public, may_shut_down, background, is_simulated)) as session,
     ):
+        for place, failure in enumerate(FAILURES):
+            session.health.tell_staff(f"plug-in {place}", failure)
         yield session
 
 
@@ -101,7 +103,7 @@ def loop_of(session: "Session", rig: "Rig", is_unattended: bool = False) -> "Loo
 
 
 def rig_named(name: RigName, settings: Settings, source: CameraSource | None = None) -> "Rig":
-    from tablekit.games import DECKS
+    from tablekit.installed import DECKS
     from tablekit.runtime.rigs import laptop_rig, pi_rig, rig_with_no_camera
     from tablekit.storage.files import Home
 

@@ -19,7 +19,7 @@ def scan(
     """Read the cards in each photo. A bad file is reported, and the rest are still read."""
     import cv2
 
-    from tablekit.games import DECKS
+    from tablekit.installed import DECKS
     from tablekit.storage.files import write_safely
     from tablekit.table.table import Cause
     from tablekit.vision.codes.reader import CardReader

@@ -4,6 +4,7 @@ import io
 import shutil
 import subprocess
 import wave
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -36,11 +37,22 @@ def _run(command: list[str], text: str) -> bytes:
 
 
 class Espeak:
-    """The English voice that every kit has."""
+    """The voice that every kit has."""
+
+    def __init__(self, language: str = "en-gb") -> None:
+        self._language = language
+
+    @classmethod
+    def for_language(cls, code: str) -> "Espeak | None":
+        for name in (code.lower().replace("_", "-"), code.partition("_")[0]):
+            with suppress(KitError):
+                _run(["espeak-ng", "-q", "--stdin", "-v", name], "1")
+                return cls(name)
+        return None
 
     def wav(self, text: str, speed: float) -> bytes:
         # Double brackets would switch it to reading phoneme codes.
-        command = f"espeak-ng --stdout --stdin -b 1 -v en-gb -s {round(_WORDS_PER_MINUTE * speed)}".split()
+        command = f"espeak-ng --stdout --stdin -b 1 -v {self._language} -s {round(_WORDS_PER_MINUTE * speed)}".split()
         return _with_true_length(_run(command, text.replace("[", " ").replace("]", " ")))
 
     def close(self) -> None:

@@ -12,6 +12,7 @@ REMARK = "remark"
 # The last line again. It was asked for, so it is spoken even with speech switched off.
 REPEAT = "repeat"
 QUESTION = "question"
+RESULT = "result"  # it goes into the history
 
 
 class Cue(StrEnum):
@@ -54,6 +55,20 @@ def remark(words: Words | None = None, cue: Cue | None = None) -> Event:
 def question(menu_id: str, title: Words | None = None) -> Event:
     """As a question opens, and with no id as it closes. Players hear it with its choices, so this is quiet."""
     return Event(QUESTION, {"id": menu_id}, title, is_quiet=True)
+
+
+def result(
+    words: Words | None = None,
+    *,
+    success: bool | None = None,
+    winner: int | None = None,
+    level: int | None = None,
+    round: int = 1,
+) -> Event:
+    """The end of a game. Each that is played without leaving for the title needs a `round` of its own."""
+    fields = {"success": success, "winner": winner, "level": level, "round": round}
+    known = {name: value for name, value in fields.items() if value is not None}
+    return Event(RESULT, known, words, Cue.LOST if success is False else Cue.WON)
 
 
 def warning(reason: str, words: Words) -> Event:

@@ -15,6 +15,7 @@ from tablekit.table.card import CardSpec
 from tablekit.ui.buttons import Button
 from tablekit.ui.drawing import Drawing
 from tablekit.ui.message import Message, Words, msg
+from tablekit.ui.palette import Hue
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,6 @@ class Deck:
     specs: tuple[CardSpec, ...]
     prints: Mapping[str, Print]
     booklets: tuple[Booklet, ...]
-    house_rules: tuple[Option, ...] = ()
     captions: Mapping[str, Caption] = field(default_factory=dict)  # by card id; a back has none
     box: Box | None = None
     oversize: float | None = None  # the scale of its large-print edition, if it has one
@@ -94,7 +94,7 @@ class View:
 
     headline: Words
     drawing: Drawing  # the stage: see ui.stage
-    labels: Mapping[Button, Words]
+    labels: Mapping[Button, Words] = field(default_factory=dict)
     status: Words | None = None
     trouble: Words | None = None  # what must be put right
     hint: Words | None = None
@@ -127,6 +127,35 @@ PLAYERS = Option("players", msg("Players"), 2, (2, 3, 4, 5, 6))
 
 
 @dataclass(frozen=True)
+class HouseRules:
+    """A section of the settings, which the modes of one game share."""
+
+    section: str
+    name: Words
+    options: tuple[Option, ...]
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """A game's simulated players."""
+
+    script: Callable[[int], tuple[Values, Script]]  # a whole game, from a seed
+    host: Callable[[Setup], Host]
+    untidy_script: Callable[[int], tuple[Values, Script]] | None = None  # by people with untidy habits
+
+
+@dataclass(frozen=True)
+class Companion:
+    """What a game adds to the page on a player's phone. Its functions are given the referee's facts."""
+
+    holding: Callable[[Any, Holder], Holding] = lambda facts, holder: Holding()
+    holding_before_play: Holding = field(default_factory=Holding)
+    round_of: Callable[[Any], int | None] = lambda facts: 1  # None between rounds, when no card is secret
+    more_rules: tuple[Lesson, ...] = ()  # with no picture: what the lessons leave out
+    colours: Sequence[Hue] = ()  # by which players may be known
+
+
+@dataclass(frozen=True)
 class Game:
     """One way to play with a deck. `view` and `describe` are given the referee's `facts`, and never the referee."""
 
@@ -137,6 +166,9 @@ class Game:
     referee: Callable[[Match[Any], Context], Referee[Any]]
     view: Callable[[Any], View]
     describe: Callable[[Any], Words]  # the whole table, for someone who cannot see it
+    house_rules: HouseRules
+    simulation: Simulation
+    companion: Companion = field(default_factory=Companion)
     blurb: Words = ""
     badge: Drawing = ()  # about its origin, in 200 by 120 units
     lessons: tuple[Lesson, ...] = ()
@@ -145,16 +177,7 @@ class Game:
     suggestion: Callable[[Values], Suggestion | None] = lambda values: None
     topic_packs: tuple[TopicPack, ...] = ()  # its own; a game that has any takes the owner's too
     recap: Callable[[Sequence[object]], Sequence[RecapLine]] = lambda rounds: ()  # of an evening's finished rounds
-    script: Callable[[int], tuple[Values, Script]] = lambda seed: ({}, Script((), ()))  # a whole game, from a seed
-    untidy_script: Callable[[int], tuple[Values, Script]] | None = None  # the same, by people with untidy habits
-    host: Callable[[Setup], Host] | None = None
     recorded_values: Callable[[Values], Values] = dict  # what a replay must be told to play as these values did
-    more_rules: tuple[Lesson, ...] = ()  # with no picture: what the lessons leave out, for the companion
-    # The companion's. Like `view`, the two functions are given the facts.
-    holding: Callable[[Any, Holder], Holding] = lambda facts, holder: Holding()
-    holding_before_play: Holding = field(default_factory=Holding)
-    round_of: Callable[[Any], int | None] = lambda facts: 1  # None between rounds, when no card is secret
-    has_crystals: bool = False
 
 
 def decks_of(games: Iterable[Game]) -> list[Deck]:

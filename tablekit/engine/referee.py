@@ -1,4 +1,4 @@
-"""The base of every referee. A small game overrides `move_for` alone, and gets undo and entry by buttons from here."""
+"""The base of every referee. It has undo, warnings, and entry by buttons."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,9 +13,9 @@ from tablekit.engine.option import Values
 from tablekit.engine.search import common_prefix_length
 from tablekit.engine.topic import Topic
 from tablekit.engine.warnings import Alarm, Fault
-from tablekit.errors import IllegalMoveError, MistakeError
+from tablekit.errors import MistakeError
 from tablekit.geometry import Point
-from tablekit.table.scene import Happening, Scene
+from tablekit.table.scene import Scene
 from tablekit.table.table import Obstacle
 from tablekit.table.timings import NOTICE_S, UNSEEN_S
 from tablekit.ui.buttons import Button, Press
@@ -152,16 +152,8 @@ class Referee(Generic[State]):
         """Whether a press is waiting for the table to be still."""
         return False
 
-    def move_for(self, happening: Happening) -> Move | None:
-        """The move that a happening makes, if any. Each is offered once, so an undone move is not made again."""
-        return None
-
     def watch(self, scene: Scene) -> None:
-        for move in filter(None, map(self.move_for, scene.happenings)):
-            try:
-                self.enter(move)
-            except IllegalMoveError:
-                self.warn("illegal-move", msg("That cannot be done now."))
+        """Each frame in which the camera works."""
 
     def pressed(self, press: Press) -> None:
         """Any button but `back`."""

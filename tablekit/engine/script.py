@@ -20,8 +20,10 @@ class Piece:
     width_share: float = 1  # less while it is being turned over
     speed: Point = ORIGIN  # in millimetres a second
     is_secret: bool = False  # its face shows only because its owner is peeking
+    is_in_hand: bool = False  # the person at the simulated table sees it, and the camera does not
 
 
+HAND_EDGE_MM = 190  # any nearer to the person, and a card that was in their hand still is
 MUG = "mug"  # the id of a piece that is no card
 
 

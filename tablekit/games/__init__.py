@@ -1,7 +1,1 @@
-"""The games. Each is one folder, and one entry here."""
-
-from tablekit.engine.game import decks_of
-from tablekit.games import ito, rainbows
-
-GAMES = {game.id: game for game in (*ito.GAMES, *rainbows.GAMES)}
-DECKS = tuple(decks_of(GAMES.values()))
+"""The kit's own games. Each is one folder, and one entry point in pyproject.toml."""

@@ -1,14 +1,12 @@
 """The settings of the table itself."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from tablekit.engine.game import Game
 from tablekit.engine.option import Option, Values, switch
 from tablekit.ui.message import msg
 
-LANGUAGE = Option("language", msg("Language"), "en", ("en", "ja"), names=("English", "日本語"))
 GUEST_OPTIONS = (
-    LANGUAGE,
     switch("speech", msg("Speech"), True),
     Option("speech_rate", msg("Speed of speech, %"), 100, (80, 100, 130, 160), limits=(50, 250)),
     switch("large_text", msg("Large text"), False),
@@ -25,6 +23,10 @@ _SOUND_CARD = Option("sound_card", msg("Sound card, as the doctor names it; empt
 _DECK = Option("deck", msg("The learned deck to play with; empty for the printed cards"), "")
 _PACKS_OFF = Option("packs_off", msg("Topic packs that are switched off, with / between them"), "")
 TABLE_OPTIONS = (*GUEST_OPTIONS, *STAFF_OPTIONS, _SOUND_CARD, _DECK, _PACKS_OFF)
+
+
+def language_option(names: Mapping[str, str]) -> Option:
+    return Option("language", msg("Language"), "en", tuple(names), names=tuple(names.values()))
 
 
 def game_switch(game: Game) -> Option:

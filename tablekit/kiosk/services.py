@@ -1,5 +1,5 @@
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Protocol
 
 
@@ -32,3 +32,4 @@ class Services:
     is_public: bool = False  # in a café, the staff menu stays shut until a PIN is set
     remove_deck: Callable[[str], None] = lambda name: None
     log_fault: Callable[[Exception], None] = _raise  # of a referee, which is then built again
+    languages: Mapping[str, str] = field(default_factory=lambda: {"en": "English"})  # each name, by its code

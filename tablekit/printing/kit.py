@@ -43,9 +43,9 @@ class Edition:
         for booklet in deck.booklets:
             items = [deck.prints[print_id] for print_id in booklet.print_ids]
             yield self.cards(f"{deck.id}-{booklet.name}", booklet.title, items, deck)
-        yield File(
-            self._name(f"{deck.id}-how-to-play"), partial(instructions_pdf, deck, games, self.style, self.language)
-        )
+        if any(game.lessons for game in games):
+            instructions = partial(instructions_pdf, deck, games, self.style, self.language)
+            yield File(self._name(f"{deck.id}-how-to-play"), instructions)
         # The box for larger cards would not fit on a sheet.
         if deck.box and self.style.scale == 1:
             tuckbox = partial(tuckbox_pdf, deck.name, deck.box, self.style, self.language)

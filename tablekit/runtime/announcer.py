@@ -10,7 +10,7 @@ from tablekit.devices.voices import Espeak, OpenJTalk, Voice
 from tablekit.engine.event import REPEAT, Cue, Event
 from tablekit.engine.option import Values
 from tablekit.errors import KitError
-from tablekit.ui.catalogues import language
+from tablekit.ui.catalogues import language, languages
 
 _REOPEN_S = 30.0
 
@@ -32,6 +32,8 @@ class Announcer:
         self._tried_s: float | None = None
         self._speech = Speech(WavePlayer(), on_failure)
         self._voices: dict[str, list[Voice]] = {"en": [Espeak()]}
+        for code in languages().keys() - {"en", "ja"}:
+            self._voices |= {code: [voice]} if (voice := Espeak.for_language(code)) else {}
         if OpenJTalk.model():
             self._voices["ja"] = [OpenJTalk()]
         if model := model_in(voice_folder):

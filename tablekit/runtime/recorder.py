@@ -78,7 +78,7 @@ class Recording:
 
 
 def _options(game: Game, values: Values) -> list[str]:
-    usual = defaults(game.deck.house_rules) | defaults(game.table_options)
+    usual = defaults(game.house_rules.options) | defaults(game.table_options)
     options = []
     for key, value in game.recorded_values(values).items():
         if key in ("cards", "players"):

@@ -11,6 +11,7 @@ from tablekit.runtime.health import log_fault
 from tablekit.runtime.settings_sections import sections_for
 from tablekit.table.table import Table
 from tablekit.ui.buttons import Chosen, Input
+from tablekit.ui.catalogues import languages
 
 _TICK_S = 0.05
 # A press may be noted a moment after the last frame.
@@ -22,7 +23,9 @@ class Replay:
     """Referees one game from tables and presses that are already at hand, on the frames' own clock."""
 
     def __init__(self, game: Game, values: Values) -> None:
-        self.kiosk = Kiosk([game], default_settings(sections_for([game])), Services(log_fault=log_fault))
+        self.kiosk = Kiosk(
+            [game], default_settings(sections_for([game])), Services(log_fault=log_fault, languages=languages())
+        )
         self.kiosk.start(game, values, 0, is_replay=True)
         self.now_s = 0.0
         self._presses: deque[tuple[float, Input]] = deque()

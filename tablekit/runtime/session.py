@@ -36,6 +36,7 @@ from tablekit.storage.pin import Pin
 from tablekit.table.learned_deck import learnable
 from tablekit.table.table import Table
 from tablekit.topics.packs import Pack, PackFolder, pack_files
+from tablekit.ui import catalogues
 from tablekit.ui.buttons import Digit, Input, Press
 from tablekit.ui.language import ENGLISH
 from tablekit.ui.message import Words, msg, plural
@@ -66,6 +67,7 @@ class Session:
         """Packs and decks are read in the `background`, if there is one, since they would stall the game."""
         with suppress(OSError):  # a kit whose folder cannot be used still plays
             switch.finish(home)
+        catalogues.use_folder(home.languages)
         played_s = max(stamp_of(Path(f"{home.history}{ending}"))[1] for ending in ("", "-wal")) / 1e9
         self._background, self._copying = background, threading.Lock()
         self.home, self.record_in, self.packs = home, record_in, PackFolder(home)
@@ -82,11 +84,20 @@ class Session:
         self.kiosk = Kiosk(
             games,
             self._saved,
-            Services(self._history.record_of, Pin(home.pin), shut_down, is_public, self._remove_from_menu, log_fault),
+            Services(
+                self._history.record_of,
+                Pin(home.pin),
+                shut_down,
+                is_public,
+                self._remove_from_menu,
+                log_fault,
+                catalogues.languages(),
+            ),
             seed,
         )
         self.kiosk.context.is_simulated = is_simulated
         self.health = Health(self.kiosk)
+        self.health.tell_staff("languages", next(iter(catalogues.faults()), None))
         self._play: Play | None = None
         self._unsaved: Settings = {}  # changes made on screen that could not be written
         self._settings_stamp: Stamp | None = None
@@ -96,7 +107,9 @@ class Session:
         self._table_due_s = math.inf
         if not home.settings.exists():
             self._save_settings(0)
-        self._evening_store = EveningStore(home, self.kiosk, played_s, self._offer_interrupted_game())
+        offered = self._offer_interrupted_game()
+        self._was_offered = offered is not None
+        self._evening_store = EveningStore(home, self.kiosk, played_s, offered)
         self._tended_s = -math.inf
         for aside in damage.unseen_damage(home.history):
             self.health.remind("damage", _damage_words(aside))
@@ -246,7 +259,8 @@ class Session:
         if play:
             self._history.keep(play.match, play.began_s, now_s, play.referee.is_timed)
         else:
-            if not self.kiosk.has_a_game:
+            # The game of a plug-in that is missing stays open, until another is played.
+            if self._was_offered and not self.kiosk.has_a_game:
                 self._history.decline_interrupted()
             self._history.keep(None, 0, now_s)
         if cause := self._history.trouble:

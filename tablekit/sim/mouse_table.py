@@ -11,7 +11,7 @@ from tablekit.devices.camera import frame_of
 from tablekit.devices.screen.display import Pointer
 from tablekit.devices.speaker import Speaker
 from tablekit.engine.game import Deck, Host, Print
-from tablekit.engine.script import Flip, Piece
+from tablekit.engine.script import HAND_EDGE_MM, Flip, Piece
 from tablekit.geometry import Point, clamp
 from tablekit.kiosk.activities.deck_check import DeckCheck
 from tablekit.kiosk.calibration.screen import Calibration
@@ -70,7 +70,12 @@ class MouseTable(Window):
     def read(self) -> Frame:
         time.sleep(max(0, self._frame_s - time.monotonic()))
         self._frame_s = time.monotonic() + 1 / FRAMES_PER_S
-        return frame_of(self._renderer.shoot(self.table.pieces, self.table.arms + self._mouse_arm), time.monotonic())
+        return frame_of(
+            self._renderer.shoot(
+                [each for each in self.table.pieces if not each.is_in_hand], self.table.arms + self._mouse_arm
+            ),
+            time.monotonic(),
+        )
 
     def close(self) -> None:
         """A drawn camera holds nothing open."""
@@ -82,7 +87,7 @@ class MouseTable(Window):
             self.table.pieces = (self.table.pieces or self._spread) if wants_cards else ()
         if kiosk.play is not self._play:
             self._play = kiosk.play
-            self._host = kiosk.play.game.host(kiosk.play.match.setup) if kiosk.play and kiosk.play.game.host else None
+            self._host = kiosk.play.game.simulation.host(kiosk.play.match.setup) if kiosk.play else None
             self._deal()
             if self._play and self._host and self._play.is_resumed:
                 self.table.pieces = tuple(self._host.resume(self._play.match.state, self._recall(self._play)))
@@ -108,7 +113,8 @@ class MouseTable(Window):
             x, y = at.minus(self._held[1])
             reach = Point(*VIEW_MM).times(0.5).minus(Point(40, 45))
             place = Point(clamp(x, -reach.x, reach.x), clamp(y, -reach.y, reach.y))
-            self.table.put(replace(self.table.piece(self._held[0]), at=place))
+            held = self.table.piece(self._held[0])
+            self.table.put(replace(held, at=place, is_in_hand=held.is_in_hand and place.y > HAND_EDGE_MM))
             self._mouse_arm = (DrawnArm(place, 80),)
         elif pointer.is_down is False:
             self._held, self._mouse_arm = None, ()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 JSON_LINE = """'{"ended_at": "' || ended_at || '", "game": "' || game || '", "players": '
-               || coalesce(players, 'null') || ', ' || substr(result, 2)"""
+               || coalesce(players, 'null') || iif(result = '{}', '', ', ') || substr(result, 2)"""
 IS_SOUND = """typeof(ended_at) = 'text' AND typeof(game) = 'text' AND typeof(players) IN ('integer', 'null')
               AND typeof(result) = 'text' AND json_valid(result) AND result LIKE '{%'"""
 

@@ -72,6 +72,10 @@ class Home:
         return self.folder / "topics"
 
     @property
+    def languages(self) -> Path:
+        return self.folder / "languages"
+
+    @property
     def decks(self) -> Path:
         return self.folder / "decks"
 

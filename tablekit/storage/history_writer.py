@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from tablekit.engine.event import RESULT
 from tablekit.engine.match import Match, SavedMatch, Setup, Step
 from tablekit.errors import KitError
 from tablekit.storage import damage, reserve
@@ -196,7 +197,7 @@ def _write(database: sqlite3.Connection, entry: _Entry) -> None:
             database.execute("DELETE FROM results WHERE match = ? AND round = ?", (match_id, round_))
         for round_, result in after.items():
             if before.get(round_) != result:
-                rest = json.dumps({key: value for key, value in result.items() if key != "players"})
+                rest = json.dumps({key: value for key, value in result.items() if key != "players"}, default=str)
                 players = result.get("players", setup.values.get("players"))
                 facts = (players, result.get("success"), result.get("streak"), rest)
                 database.execute(
@@ -208,5 +209,5 @@ def _write(database: sqlite3.Connection, entry: _Entry) -> None:
 
 def results_by_round(steps: Iterable[Step[Any]]) -> dict[int, dict[str, object]]:
     """A correction gives its round a second result, which stands."""
-    events = (event for step in steps for event in step.events if event.name == "result")
+    events = (event for step in steps for event in step.events if event.name == RESULT)
     return {int(str(event.fields.get("round", 1))): dict(event.fields) for event in events}

@@ -102,7 +102,7 @@ class SettingsFile:
     def parse(self, data: bytes) -> Settings:
         return self._parse(data)[0]
 
-    def _parse(self, data: bytes) -> tuple[Settings, list[SettingError]]:
+    def _parse(self, data: bytes, is_strict: bool = True) -> tuple[Settings, list[SettingError]]:
         """Also names each key and section that is not known."""
         parsed, unknown = _document(data), []
         text, document = parsed.as_string(), parsed.unwrap()
@@ -121,9 +121,10 @@ class SettingsFile:
                     unknown.append(_fault(text, written, key, cause))
                     continue
                 option = options[plain_name(key)]
-                if not option.allows(meant := coerce(option, value)):
+                if option.allows(meant := coerce(option, value)):
+                    settings[section][option.key] = meant
+                elif is_strict:
                     raise _fault(text, written, key, msg("must be {allowed}", allowed=allowed(option)))
-                settings[section][option.key] = meant
         for section, check in self._checks.items():
             if fault := check(settings[section]):
                 raise _fault(text, section, *fault)
@@ -140,7 +141,8 @@ class SettingsFile:
 
     def _last_good(self) -> Settings:
         try:
-            return self.parse(read_bytes(self._home.last_good(self._home.settings), MOST_BYTES))
+            # A language or a plug-in may have changed since, and that must not cost the other settings.
+            return self._parse(read_bytes(self._home.last_good(self._home.settings), MOST_BYTES), is_strict=False)[0]
         except BadInputError:
             return default_settings(self._sections)
 

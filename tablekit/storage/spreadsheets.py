@@ -50,14 +50,13 @@ def _sample_of(text: str) -> str:
 
 
 def delimiter_of(text: str, name: str) -> str:
-    import clevercsv
-
-    sample = _sample_of(text)
-    if dialect := clevercsv.Sniffer().sniff(sample, _DELIMITERS):
-        return str(dialect.delimiter) or WHOLE_LINES
-    # Two delimiters fit equally well. Nobody types a tab inside a cell.
-    if "\t" in sample:
-        return "\t"
+    """The one that most of the first lines hold, outside quotation marks. Nobody types a tab or a bar inside a cell."""
+    lines = re.sub(r'(?<![^\n,;\t| ])"[^"]*"', "quoted", _sample_of(text)).split("\n")
+    holding = {mark: [line.count(mark) for line in lines if mark in line] for mark in _DELIMITERS}
+    fits = {mark: (len(counts), mark in "\t|", -len(set(counts))) for mark, counts in holding.items() if counts}
+    best = [mark for mark, fit in fits.items() if fit == max(fits.values())]
+    if len(best) < 2:
+        return best[0] if best else WHOLE_LINES
     raise BadInputError(
         msg("In {name} it is not clear what separates the columns. Add a first line that names them.", name=name)
     )

@@ -26,12 +26,12 @@ class NewTop:
 
 
 class Pile:
-    """Follows the top of a face-up pile, which starts by a tile and may creep. The rules remember the rest."""
+    """Follows the top of a face-up pile, which starts by its tile, or with none anywhere, and may creep."""
 
-    def __init__(self, tile: CardSpec, other_tile: CardSpec) -> None:
+    def __init__(self, tile: CardSpec | None, other_tile: CardSpec | None = None) -> None:
         self.top: Card | None = None
         self._tiles = (tile, other_tile)
-        self._tile_places: dict[CardSpec, Point] = {}
+        self._tile_places: dict[CardSpec | None, Point] = {}
         self._at: Point | None = None
         self._members: dict[str, float] = {}  # each with the time when it came
         self._disturbed_s = -1e9
@@ -119,6 +119,8 @@ class Pile:
         return NewTop(self.top, top, lift.at_s, lift.arm) if self.top or top else None
 
     def _is_on(self, card: Card, scene: Scene) -> bool:
+        if self._tiles[0] is None and self.top is None:
+            return True
         place = card.at
         own, other = (self._tile_places.get(tile) for tile in self._tiles)
         distance_mm = self.distance_mm(place)

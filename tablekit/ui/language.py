@@ -1,6 +1,7 @@
 """Putting messages into words."""
 
 import gettext
+from collections.abc import Callable
 
 from tablekit.ui.message import Joined, Words, msg
 
@@ -12,9 +13,9 @@ _SENTENCE_STEP = msg("{first} {next}")
 class Language:
     """Puts messages into one language."""
 
-    def __init__(self, code: str, catalogue: gettext.NullTranslations) -> None:
+    def __init__(self, code: str, catalogue_of: Callable[[str], gettext.NullTranslations]) -> None:
         self.code = code
-        self._catalogue = catalogue
+        self._catalogue_of = catalogue_of  # a package's messages
 
     def say(self, words: Words) -> str:
         if isinstance(words, str):
@@ -23,15 +24,15 @@ class Language:
             return self._join([self.say(part) for part in words.parts], words.as_list)
         args = {name: value if isinstance(value, int) else self.say(value) for name, value in words.args}
         if words.plural is None:
-            return self._catalogue.gettext(words.id).format(**args)
-        return self._catalogue.ngettext(words.id, words.plural, int(args["n"])).format(**args)
+            return self._catalogue_of(words.package).gettext(words.id).format(**args)
+        return self._catalogue_of(words.package).ngettext(words.id, words.plural, int(args["n"])).format(**args)
 
     def _join(self, parts: list[str], as_list: bool) -> str:
         joined = parts[0] if parts else ""
         for place, part in enumerate(parts[1:], start=2):
             step = _SENTENCE_STEP if not as_list else _LAST_PAIR if place == len(parts) else _LIST_STEP
-            joined = self._catalogue.gettext(step.id).format(first=joined, next=part, last=part)
+            joined = self._catalogue_of("").gettext(step.id).format(first=joined, next=part, last=part)
         return joined
 
 
-ENGLISH = Language("en", gettext.NullTranslations())
+ENGLISH = Language("en", lambda package: gettext.NullTranslations())

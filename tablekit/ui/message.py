@@ -11,6 +11,7 @@ class Message:
     id: str
     args: tuple[tuple[str, "Words | int"], ...] = ()
     plural: str | None = None
+    package: str = ""  # of the plug-in that translates it
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,19 @@ def msg(id: str, /, **args: Words | int) -> Message:
 
 def plural(one: str, many: str, n: int, /, **args: Words | int) -> Message:
     return Message(one, (("n", n), *args.items()), many)
+
+
+class Messages:
+    """Makes a plug-in's messages, which its own `locale/CODE.po` translates. Give it the module's `__name__`."""
+
+    def __init__(self, module: str) -> None:
+        self._package = module.partition(".")[0]
+
+    def __call__(self, id: str, /, **args: Words | int) -> Message:
+        return Message(id, tuple(args.items()), None, self._package)
+
+    def plural(self, one: str, many: str, n: int, /, **args: Words | int) -> Message:
+        return Message(one, (("n", n), *args.items()), many, self._package)
 
 
 def listed(*parts: Words) -> Joined:

@@ -12,9 +12,9 @@ from limits.strategies import MovingWindowRateLimiter
 from tablekit.engine.game import decks_of
 from tablekit.engine.holding import Holder
 from tablekit.errors import RefusedError
-from tablekit.kiosk.options import LANGUAGE
+from tablekit.ui.catalogues import languages
 from tablekit.ui.message import msg, sentences
-from tablekit.ui.palette import HUE_BY_ID, HUES
+from tablekit.ui.palette import HUE_BY_ID
 from tablekit.web import guide, limits, rendering
 from tablekit.web.backend import Backend, GameInPlay, Snapshot
 from tablekit.web.hand import told
@@ -68,7 +68,7 @@ def pages(backend: Backend) -> Blueprint:
             "companion.html",
             _WORDS,
             now=lines_of(snapshot.description),
-            languages=[(code, LANGUAGE.name_of(code)) for code in LANGUAGE.choices],
+            languages=languages().items(),
             lines=[words for _, words in snapshot.lines[-3:]],
             place=f"{run}-{_last(snapshot)}",
             most_bytes=limits.PHOTO_BYTES,
@@ -76,7 +76,7 @@ def pages(backend: Backend) -> Blueprint:
             decks=[(deck, guide.cards_of(deck)) for deck in decks_of(games)],
         )
         response = make_response(page)
-        if (chosen := request.args.get("language")) in LANGUAGE.choices:
+        if (chosen := request.args.get("language")) in languages():
             response.set_cookie(rendering.LANGUAGE_COOKIE, str(chosen), _YEAR_S, path="/companion", samesite="Lax")
         return response
 
@@ -132,7 +132,7 @@ def _holder() -> Holder:
 def _choices(playing: GameInPlay | None) -> dict[str, list[tuple[str, str]]]:
     """The seats and colours that a player may claim, each with its name."""
     seats = range(1, playing.players + 1) if playing else ()
-    hues = HUES if playing and playing.game.has_crystals else ()
+    hues = playing.game.companion.colours if playing else ()
     return {
         "seat": [(str(seat), rendering.say(msg("Player {number}", number=seat))) for seat in seats],
         "colour": [(hue.id, rendering.say(hue.name)) for hue in hues],
@@ -141,7 +141,7 @@ def _choices(playing: GameInPlay | None) -> dict[str, list[tuple[str, str]]]:
 
 def _round(playing: GameInPlay | None) -> str | None:
     """It changes when a round ends, which tells a phone to forget its cards."""
-    number = playing.game.round_of(playing.facts) if playing else None
+    number = playing.game.companion.round_of(playing.facts) if playing else None
     return f"{playing.key}-{number}" if playing and number is not None else None
 
 

@@ -109,7 +109,7 @@ def _holding(
     """What is known of the hand, and those of its cards that belong to that game."""
     for game in [playing.game] if playing else games:
         if own := [key for key in faces if key in game.deck.captions]:
-            return game.holding(playing.facts, holder) if playing else game.holding_before_play, own
+            return game.companion.holding(playing.facts, holder) if playing else game.companion.holding_before_play, own
     return Holding(), []
 
 

@@ -6,9 +6,8 @@ from flask import Flask, Response, abort, current_app, render_template, request,
 from jinja2 import StrictUndefined, pass_context
 
 from tablekit.errors import BadInputError, KitError, RefusedError
-from tablekit.kiosk.options import LANGUAGE
 from tablekit.ui import palette
-from tablekit.ui.catalogues import language
+from tablekit.ui.catalogues import language, languages
 from tablekit.ui.fonts import font_with
 from tablekit.ui.message import Joined, Message, Words, msg
 
@@ -50,7 +49,7 @@ def install(app: Flask, code_of_page: Callable[[], str]) -> None:
 
 def language_of_phone() -> str | None:
     """The one that the player chose, or else the one that their phone is set to."""
-    codes = [str(code) for code in LANGUAGE.choices]
+    codes = languages()
     accepted = (tag.replace("_", "-").partition("-")[0].lower() for tag in request.accept_languages.values())
     asked = (request.args.get("language"), request.cookies.get(LANGUAGE_COOKIE), *accepted)
     return next((code for code in asked if code in codes), None)

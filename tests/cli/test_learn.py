@@ -7,10 +7,10 @@ import pytest
 
 from tablekit.devices.camera import frame_of
 from tablekit.engine.script import Piece, Wait
-from tablekit.games import GAMES
 from tablekit.games.ito.rules.state import Mode
 from tablekit.games.ito.sim.untidy import UntidyTable
 from tablekit.geometry import Point
+from tablekit.installed import GAMES
 from tablekit.runtime.recorder import Recording
 from tablekit.sim.film import some_room
 from tablekit.sim.renderer import Renderer

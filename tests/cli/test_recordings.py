@@ -6,8 +6,8 @@ import shlex
 import pytest
 
 from tablekit.engine.script import Push, Script, Take, Wait
-from tablekit.games import GAMES
 from tablekit.games.ito.sim.players import lay_row, tiles, turn_row
+from tablekit.installed import GAMES
 from tablekit.runtime.recorder import Recording
 from tablekit.sim.film import film, some_room
 from tablekit.ui.buttons import Button

@@ -12,7 +12,7 @@ from tablekit.devices.camera import Adjustable, CameraError
 from tablekit.devices.camera_options import CAMERA_OPTIONS
 from tablekit.devices.picamera import PiCamera, pi_cameras
 from tablekit.engine.option import defaults
-from tablekit.games import DECKS
+from tablekit.installed import DECKS
 from tablekit.kiosk.calibration.calibrator import tune
 from tablekit.kiosk.calibration.screen import Tuning
 from tablekit.vision.codes.reader import CardReader

@@ -5,15 +5,15 @@ import pytest
 from tablekit.engine.match import Setup
 from tablekit.engine.option import defaults
 from tablekit.errors import IllegalMoveError, MalformedMoveError
-from tablekit.games import GAMES
 from tablekit.games.ito.rules.moves import Reveal
+from tablekit.installed import GAMES
 from tablekit.ui.catalogues import language
 from testbed.dealt_games import play_game, setup_for
 
 
 def match_of(game_id, moves=""):
     game = GAMES[game_id]
-    match = game.start(Setup(game_id, defaults((*game.table_options, *game.deck.house_rules))))
+    match = game.start(Setup(game_id, defaults((*game.table_options, *game.house_rules.options))))
     match.restore((text, at_s) for at_s, text in enumerate(filter(None, moves.split("; "))))
     return match
 

@@ -11,7 +11,7 @@ import pytest
 from tablekit.cli.doctor import checks
 from tablekit.errors import BadInputError
 from tablekit.floor.protocol.messages import MOST_PACKET_BYTES
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.broker_url import Broker, broker_at, without_password
 from tablekit.runtime.settings_sections import settings_file
 from tablekit.ui.language import ENGLISH
@@ -194,14 +194,16 @@ def test_the_floor_drops_and_logs_bad_messages_and_goes_on(broker, staff, caplog
     assert (len(caplog.messages), staff.results()) == (20, [])
 
 
-def test_a_packet_over_the_limit_does_not_reach_the_floor_from_any_broker(tmp_path, opened, home):
+def test_a_packet_over_the_limit_does_not_reach_the_floor_from_any_broker(tmp_path, opened, home, caplog):
     other = opened(Mosquitto(tmp_path / "other", own_settings="allow_anonymous true\n"))
     url = f"mqtt://127.0.0.1:{other.port}"
     table = opened(Client(url))
-    table.send("tablekit/a/state", bytes(MOST_PACKET_BYTES), retain=True)
+    # It is a good message in all but its size.
+    table.send("tablekit/a/state", b'{"name": "Huge"}'.ljust(MOST_PACKET_BYTES), retain=True)
     staff = FloorPhone(opened(FloorThread(home, url)).address)
     table.send("tablekit/b/state", b'{"name": "Good"}', retain=True)
     staff.sees("b", "Good")
+    assert ("Huge" in staff.get("/staff").text, caplog.messages) == (False, [])
 
 
 def test_a_kit_refuses_bad_settings_and_packs_whole(broker, new_kit, caplog):

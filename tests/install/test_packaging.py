@@ -1,11 +1,15 @@
 import ast
 import os
+import re
 import subprocess
 import sys
+import tomllib
+from itertools import chain
 from pathlib import Path
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -27,6 +31,13 @@ def test_a_built_wheel_holds_the_whole_package_and_works_outside_the_checkout(tm
         command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, capture_output=True, text=True
     )
     assert '"outs": 1' in ran.stdout
+
+
+def test_the_lock_file_has_a_version_that_fits_every_dependency():
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    locked = dict(re.findall(r"(?m)^([\w.-]+)==(\S+)", (CHECKOUT / "requirements.lock").read_text()))
+    for wanted in map(Requirement, chain(project["dependencies"], *project["optional-dependencies"].values())):
+        assert wanted.specifier.contains(locked[wanted.name]), "run scripts/lock"
 
 
 @pytest.mark.once

@@ -19,8 +19,8 @@ from hypothesis.stateful import (
 from rich.progress import Progress
 
 from tablekit.engine.match import SavedMatch
-from tablekit.games import GAMES
 from tablekit.geometry import Point
+from tablekit.installed import GAMES
 from tablekit.table.card import Role
 from tablekit.ui.catalogues import language
 from tablekit.ui.drawing import texts_in
@@ -50,7 +50,7 @@ class Afternoon(RuleBasedStateMachine):
         self.cards = [spec.id for spec in game.deck.specs if spec.role is not Role.TILE]
         for tile, y in zip(TILES[game.deck.id], (-80, 80), strict=True):
             self.table.put(tile, tile, -400, y)
-        options = {option.key: option for option in (*game.table_options, *game.deck.house_rules)}
+        options = {option.key: option for option in (*game.table_options, *game.house_rules.options)}
         values = {key: data.draw(st.sampled_from(option.choices[:3])) for key, option in options.items()}
         short_round = {"cards": 2, "hourglass_s": 30} if game.deck.id == "ito" else {}
         self.start = partial(self.table.start, game.id, is_recorded, **values | short_round)

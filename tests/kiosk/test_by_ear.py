@@ -2,7 +2,7 @@
 
 import pytest
 
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.ui.catalogues import language
 from testbed.scripted import acted
 from testbed.story import Story
@@ -34,7 +34,7 @@ def set_up_by_ear(table, game, values):
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 def test_each_game_from_the_title_to_the_result(game):
-    values, script = game.script(1)
+    values, script = game.simulation.script(1)
     table = Story().wait()
     set_up_by_ear(table, game, values)
     for _ in acted(table, script):

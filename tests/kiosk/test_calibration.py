@@ -6,8 +6,8 @@ from tablekit.devices.camera import frame_of
 from tablekit.devices.camera_options import CAMERA_OPTIONS
 from tablekit.engine.option import defaults
 from tablekit.engine.script import Piece
-from tablekit.games import DECKS
 from tablekit.geometry import Point
+from tablekit.installed import DECKS
 from tablekit.kiosk.calibration.calibrator import Calibrator, tune
 from tablekit.kiosk.calibration.screen import advice_on
 from tablekit.sim.optics import Optics

@@ -8,8 +8,8 @@ import numpy as np
 import pypdfium2
 import zxingcpp
 
-from tablekit.games import DECKS
 from tablekit.geometry import Point
+from tablekit.installed import DECKS
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.photo.reading import read_main_codes
 

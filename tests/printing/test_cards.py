@@ -10,8 +10,8 @@ from tablekit.decks.ito.numbers import NUMERAL_INK
 from tablekit.decks.rainbows.deck import DECK as RAINBOWS
 from tablekit.decks.rainbows.names import MEANINGS, NAMES
 from tablekit.decks.rainbows.specs import ACTIONS
-from tablekit.games import DECKS
 from tablekit.geometry import Point
+from tablekit.installed import DECKS
 from tablekit.printing.booklets import Layout, Style, booklet_pdf
 from tablekit.printing.low_ink import low_ink
 from tablekit.printing.raster import picture_of

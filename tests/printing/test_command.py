@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tablekit.games import DECKS, GAMES
+from tablekit.installed import DECKS, GAMES
 from tablekit.printing.booklets import Style, booklet_pdf
 from tablekit.ui.catalogues import language
 from tablekit.ui.message import msg

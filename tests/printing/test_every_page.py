@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tablekit.games import DECKS
 from tablekit.geometry import Point
+from tablekit.installed import DECKS
 from tests.printing.pages import PRINTS, SPECS, TOLERANCE_MM, pages_of
 
 pytestmark = pytest.mark.once

@@ -12,7 +12,7 @@ import pytest
 
 from tablekit.engine.game import Caption, Deck
 from tablekit.errors import KitError
-from tablekit.games import DECKS
+from tablekit.installed import DECKS
 from tablekit.printing.paper import Paper
 from tablekit.printing.touch.braille import brf, translate
 from tablekit.printing.touch.labels import kept_clear, kept_clear_at, labels_of

@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 from contextlib import closing, contextmanager
 
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.backup import unpacked
 from tablekit.runtime.session import Session
 from tablekit.runtime.settings_sections import settings_file

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.settings_sections import settings_file
 from tablekit.storage.history import open_history
 from tablekit.storage.pin import Pin

@@ -20,7 +20,7 @@ from tablekit.floor.server.record import FloorRecord
 from tablekit.floor.table_side.cafe_files import CafeFiles
 from tablekit.floor.table_side.kit_id import kit_id
 from tablekit.floor.table_side.outbox import Outbox
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.settings_sections import settings_file
 from tablekit.runtime.threads.loop_calls import LoopCalls
 from tablekit.storage.history import open_history

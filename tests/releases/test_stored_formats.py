@@ -7,7 +7,7 @@ import pytest
 
 from tablekit.decks.ito.topics import TOPICS
 from tablekit.engine.match import Setup
-from tablekit.games import DECKS, GAMES
+from tablekit.installed import DECKS, GAMES
 from tablekit.table.card import code_modules
 
 PRINTED = {"ito": "cb9b10186961c230", "rainbows": "635b7035340aad53"}

@@ -12,7 +12,7 @@ from typer import Exit
 from tablekit.cli.rig_options import loop_of, source_named
 from tablekit.devices import webcam
 from tablekit.devices.camera_source import camera_source
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.kiosk.pages.compose import page_of
 from tablekit.runtime.rigs import laptop_rig, rig_with_no_camera
 from tablekit.runtime.session import Session

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tablekit.games import DECKS, GAMES
 from tablekit.geometry import Point
+from tablekit.installed import DECKS, GAMES
 from tablekit.runtime.backup import make_backup
 from tablekit.runtime.settings_sections import settings_file
 from tablekit.sim.mouse_table import MouseTable

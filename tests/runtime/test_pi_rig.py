@@ -19,7 +19,7 @@ from tablekit.devices.camera import CameraError, frame_of
 from tablekit.devices.gpio import ButtonBox, Buzzer
 from tablekit.devices.pins import PIN_OPTIONS
 from tablekit.engine.event import REMARK
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.kiosk.pages.compose import page_of
 from tablekit.runtime import loop
 from tablekit.runtime.rigs import pi_rig

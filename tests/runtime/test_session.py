@@ -10,7 +10,7 @@ import pytest
 
 from tablekit.devices.camera import CameraBusy
 from tablekit.engine.topic import Topic
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.session import Session
 from tablekit.storage.pin import Pin
 from tablekit.topics.packs import add_pack

@@ -12,7 +12,7 @@ import pytest
 
 from tablekit.engine.match import Setup
 from tablekit.engine.option import default_settings
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.settings_sections import sections_for
 from tablekit.storage.files import Home
 from tablekit.storage.history_writer import HistoryWriter

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tablekit.errors import BadInputError
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.settings_sections import settings_file
 from tablekit.ui.language import ENGLISH
 

@@ -1,4 +1,4 @@
-"""Every catalogue is whole, compiled, and fits on the cards. scripts/messages brings one up to date."""
+"""Every catalogue is whole, and fits on the cards. scripts/messages brings one up to date."""
 
 import runpy
 from functools import cache
@@ -8,7 +8,7 @@ from string import Formatter
 import pytest
 
 from tablekit.decks.ito.topics import TOPICS
-from tablekit.games import DECKS
+from tablekit.installed import DECKS
 from tablekit.printing.pdf import pages_pdf
 from tablekit.ui.catalogues import LOCALE_DIR, language
 from tablekit.ui.fonts import font_with
@@ -17,7 +17,7 @@ from tablekit.ui.message import listed, msg, plural, sentences
 pytestmark = pytest.mark.once
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "scripts/messages"))
-CATALOGUES = {path.parents[1].name: path for path in sorted(LOCALE_DIR.glob("*/LC_MESSAGES/tablekit.po"))}
+CATALOGUES = {path.stem: path for path in sorted(LOCALE_DIR.glob("*.po"))}
 every_language = pytest.mark.parametrize("code", CATALOGUES)
 
 
@@ -47,12 +47,6 @@ def test_every_message_is_translated(code):
 @every_language
 def test_translations_keep_their_placeholders(code):
     assert [text for source, text in translations(code) if placeholders(text) != placeholders(source)] == []
-
-
-@every_language
-def test_the_compiled_catalogue_is_up_to_date(code):
-    is_current = CATALOGUES[code].with_suffix(".mo").read_bytes() == SCRIPT["compiled"](catalogue(code))
-    assert is_current, "Run scripts/messages"
 
 
 @every_language

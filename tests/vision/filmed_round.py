@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from tablekit.devices.camera import frame_of
 from tablekit.engine.script import Flip, Lay, Piece, Push, Wait
-from tablekit.games import GAMES
 from tablekit.geometry import Point
+from tablekit.installed import GAMES
 from tablekit.runtime.replay import Replay
 from tablekit.sim.optics import Optics
 from tablekit.sim.room_camera import RoomCamera, leaning

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from tablekit.games import DECKS
+from tablekit.installed import DECKS
 from tablekit.printing.raster import picture_of
 from tablekit.ui.catalogues import language
 

@@ -6,7 +6,7 @@ import pytest
 
 from tablekit.devices.camera import frame_of
 from tablekit.devices.frame_timer import FrameTimer
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.vision.watcher import Watcher
 from tests.vision.paste import SKIN, bgr, pasted
 

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from tablekit.devices.camera import frame_of
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime.replay import Replay
 from tablekit.table.table import Cause
 from tablekit.ui.buttons import Button, Press

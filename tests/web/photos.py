@@ -5,8 +5,8 @@ from functools import cache
 import cv2
 
 from tablekit.engine.script import Piece
-from tablekit.games import DECKS
 from tablekit.geometry import Point
+from tablekit.installed import DECKS
 from tablekit.sim.optics import Optics
 from tablekit.sim.renderer import Renderer
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tablekit.errors import BadInputError, KitError
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.runtime import backup
 from tablekit.runtime.settings_sections import settings_file
 from tablekit.storage.decks import add_pictures, load_deck, read_deck

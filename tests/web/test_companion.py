@@ -5,8 +5,8 @@ import tempfile
 import pytest
 from PIL import Image
 
-from tablekit.games import GAMES
 from tablekit.geometry import Point
+from tablekit.installed import GAMES
 from tablekit.sim.renderer import SKINS, Blob
 from tablekit.ui.catalogues import language
 from tablekit.web import limits

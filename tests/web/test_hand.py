@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from tablekit.engine.holding import Holder
-from tablekit.games import GAMES
 from tablekit.geometry import Point
+from tablekit.installed import GAMES
 from tablekit.table.hand import Flaw, Hand
 from tablekit.ui.catalogues import language
 from tablekit.web.backend import GameInPlay

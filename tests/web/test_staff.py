@@ -13,8 +13,8 @@ import pytest
 
 from tablekit.decks.ito.topics import TOPICS
 from tablekit.engine.topic import Topic
-from tablekit.games import GAMES
 from tablekit.games.ito.rules.moves import ChooseTopic
+from tablekit.installed import GAMES
 from tablekit.storage.history import open_history
 from tablekit.topics.packs import pack_files
 from tablekit.vision.codes.reader import CardReader

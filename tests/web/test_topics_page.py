@@ -1,7 +1,7 @@
 import re
 from urllib.parse import urlencode
 
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from tablekit.topics.packs import pack_files
 from tests.web.test_staff import PACK
 

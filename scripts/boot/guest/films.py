@@ -6,8 +6,8 @@ from pathlib import Path
 import cv2
 
 from tablekit.engine.script import Piece
-from tablekit.games import GAMES
 from tablekit.geometry import Point
+from tablekit.installed import GAMES
 from tablekit.sim.optics import Optics
 from tablekit.sim.renderer import Renderer
 

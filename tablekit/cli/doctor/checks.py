@@ -21,6 +21,9 @@ from typing import TYPE_CHECKING
 from tablekit.engine.option import Settings
 from tablekit.errors import KitError
 from tablekit.storage.files import Home
+from tablekit.ui import catalogues
+from tablekit.ui.language import ENGLISH
+from tablekit.ui.message import Words, sentences
 
 if TYPE_CHECKING:
     from tablekit.engine.game import Game
@@ -183,7 +186,7 @@ def files(home: Home, games: Sequence["Game"]) -> Iterator[Finding]:
     def settings() -> str:
         packs = PackFolder(home).packs()
         file = settings_file(home, games)
-        faults = (file.load()[1], file.unknown(), *(pack.fault for pack in packs))
+        faults = (file.load()[1], file.unknown(), *(pack.fault for pack in packs), *catalogues.faults())
         if fault := next(filter(None, faults), None):
             raise KitError(fault)
         topics = {topic for pack in packs for topic in pack.topics}
@@ -193,6 +196,13 @@ def files(home: Home, games: Sequence["Game"]) -> Iterator[Finding]:
     yield attempt(
         "settings", settings, "Mend that line. Until then the kit does without it, or uses the last good file."
     )
+
+
+def games_loaded(games: Sequence["Game"], failures: Sequence[Words]) -> Finding:
+    if not failures:
+        return Finding("games", Status.OK, ", ".join(game.id for game in games))
+    fix = "Upgrade it with pip, or uninstall it. Its settings and its games in the history are kept."
+    return Finding("games", Status.WARNING, ENGLISH.say(sentences(*failures)), fix)
 
 
 def broker(url: str) -> Finding:

@@ -40,7 +40,7 @@ def _findings(name: RigName | None, source: CameraSource | None, buttons: bool) 
         return
 
     from tablekit.cli.doctor.buttons import check_buttons
-    from tablekit.games import GAMES
+    from tablekit.installed import FAILURES, GAMES
     from tablekit.runtime.settings_sections import settings_file
     from tablekit.storage.files import Home
 
@@ -50,6 +50,7 @@ def _findings(name: RigName | None, source: CameraSource | None, buttons: bool) 
     rig = rig_named(name, settings, source)
     yield from checks.devices(rig, settings, is_pi=rig.open_buttons is not None)
     yield from checks.files(home, games)
+    yield checks.games_loaded(games, FAILURES)
     yield checks.broker(str(settings["mqtt"]["url"]))
     yield checks.power()
     if buttons:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from tablekit.engine.game import Deck, Print
 from tablekit.errors import BadInputError
-from tablekit.games import DECKS, GAMES
 from tablekit.geometry import Point
+from tablekit.installed import DECKS, GAMES
 from tablekit.printing.offset_sheet import MOST_OFFSET_MM
-from tablekit.ui.catalogues import LOCALE_DIR, language
+from tablekit.ui.catalogues import language, languages
 from tablekit.ui.language import Language
 
 _LEAST_DPI, _MOST_DPI = 20, 1200
@@ -32,8 +32,7 @@ def decks_named(typed: str | None) -> Sequence[Deck]:
 
 
 def language_named(typed: str) -> Language:
-    catalogues = sorted(folder.parent.name for folder in LOCALE_DIR.glob("*/LC_MESSAGES"))
-    return language(one_of("--language", typed, dict.fromkeys(("en", "ja", *catalogues))))
+    return language(one_of("--language", typed, languages()))
 
 
 def card_named(typed: str, decks: Sequence[Deck]) -> tuple[Deck, Print]:

@@ -6,8 +6,8 @@ from tablekit.cli.printing.choices import card_named
 from tablekit.decks.ito import deck as ito
 from tablekit.engine.game import Deck, Print
 from tablekit.errors import BadInputError
-from tablekit.games import GAMES
 from tablekit.geometry import ORIGIN
+from tablekit.installed import GAMES
 from tablekit.printing.booklets import Layout, Style
 from tablekit.printing.kit import Edition, File, cards_of
 from tablekit.printing.touch import braille
@@ -74,7 +74,9 @@ class Order:
 
     def _boxes(self) -> Iterator[File]:
         for deck in self._decks() if self._is_whole_kit else ():
-            yield from self._edition(deck).box(deck, [game for game in GAMES.values() if game.deck.id == deck.id])
+            yield from self._edition(deck).box(
+                deck, [game for game in GAMES.values() if game.house_rules.section == deck.id]
+            )
 
     def _reprints(self) -> Iterator[File]:
         named = self._named_cards()

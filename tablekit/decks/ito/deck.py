@@ -1,4 +1,4 @@
-"""Everything in the ito box, and its house rules."""
+"""Everything in the ito box."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,6 @@ from tablekit.decks.ito import art, first_edition, numbers, specs
 from tablekit.decks.ito.captions import CAPTIONS
 from tablekit.decks.ito.topics import PER_CARD
 from tablekit.engine.game import Booklet, Box, Deck, Print
-from tablekit.engine.option import Option, switch
 from tablekit.engine.topic import Topic
 from tablekit.table.card import CardSpec
 from tablekit.ui.message import msg
@@ -16,17 +15,6 @@ from tablekit.ui.palette import HUES
 
 CRYSTALS_PER_HUE = 4
 _TOPIC_BACK = "ito/topic-back"
-
-CARDS_EACH = Option("hand", msg("Cards each"), 1, (1, 2, 3))
-HOUSE_RULES = (
-    CARDS_EACH,
-    Option("hourglass_s", msg("Seconds in the hourglass"), 60, (30, 60, 90, 120, 180, 300), limits=(15, 600)),
-    switch("score_below_zero", msg("A score may go below 0"), False),
-    switch("outs_may_pair", msg("Two outs may be a pair"), True),
-    switch("level_up_each", msg("Level-Up gives every player a card"), False),
-    switch("turning_completes", msg("Turning the first card is “complete”"), True),
-    switch("all_must_press", msg("Every player presses “complete”"), False),
-)
 
 _QUICK_START = msg(
     "ito. Everyone draws a secret number from 1 to 100. Choose a topic, such as big animals, and describe your number "
@@ -69,7 +57,6 @@ _FIRST_EDITION = Deck(
             (*_ids(_TILES), _FRAME.id, *_ids(_CRYSTALS, CRYSTALS_PER_HUE)),
         ),
     ),
-    house_rules=HOUSE_RULES,
     captions=CAPTIONS,
 )
 DECK = replace(

@@ -1,4 +1,4 @@
-"""Everything in the Chasing Rainbows box, and its house rules."""
+"""Everything in the Chasing Rainbows box."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,13 +6,7 @@ from functools import partial
 from tablekit.decks.rainbows import art, faces, first_edition, specs
 from tablekit.decks.rainbows.names import LABELS, MEANINGS, NAMES
 from tablekit.engine.game import Booklet, Box, Caption, Deck, Print
-from tablekit.engine.option import switch
 from tablekit.ui.message import msg
-
-HOUSE_RULES = (
-    switch("block_a_block", msg("A Cloud Block may be blocked"), True),
-    switch("quick_game", msg("Quick game: win with cards in hand"), False),
-)
 
 _QUICK_START = msg(
     "Chasing Rainbows. Deal 7 cards each and turn one up to start the discard pile. On your turn, draw a card or take "
@@ -54,7 +48,6 @@ _FIRST_EDITION = Deck(
         Booklet("set-3", msg("Chasing Rainbows: set three, added for 5 or 6"), specs.in_set(3)),
         TILES,
     ),
-    house_rules=HOUSE_RULES,
     captions=_CAPTIONS,
     box=Box(_BACK, 22, _QUICK_START, msg("Make one box for each set.")),
     oversize=1.4,

@@ -3,17 +3,18 @@
 from dataclasses import replace
 from functools import partial
 
-from tablekit.decks.ito.deck import CARDS_EACH, DECK
-from tablekit.engine.game import PLAYERS, Game, Lesson, Suggestion
+from tablekit.decks.ito.deck import DECK
+from tablekit.engine.game import PLAYERS, Companion, Game, HouseRules, Lesson, Simulation, Suggestion
 from tablekit.engine.option import Values
 from tablekit.games.ito.packs import PACKS
 from tablekit.games.ito.referee.referee import ItoReferee
 from tablekit.games.ito.rules import evening, rules
-from tablekit.games.ito.rules.state import Mode
+from tablekit.games.ito.rules.state import CARDS_EACH, HOUSE_RULES, Mode
 from tablekit.games.ito.sim import players, untidy
 from tablekit.games.ito.ui import description, lessons, pictures, view
 from tablekit.ui.drawing import Drawing
 from tablekit.ui.message import Message, msg
+from tablekit.ui.palette import HUES
 
 _SHORTEST_GOOD_ROW = 4
 
@@ -42,13 +43,11 @@ def _game(mode: Mode, name: Message, blurb: Message, badge: Drawing, how_to_play
         referee=ItoReferee,
         view=view.view,
         describe=description.describe,
-        more_rules=lessons.MORE[mode],
-        holding=description.holding,
-        round_of=description.round_of,
-        has_crystals=True,
-        script=partial(players.script, mode),
-        untidy_script=partial(untidy.script, mode),
-        host=players.Host,
+        house_rules=HouseRules("ito", DECK.name, HOUSE_RULES),
+        companion=Companion(
+            description.holding, round_of=description.round_of, more_rules=lessons.MORE[mode], colours=HUES
+        ),
+        simulation=Simulation(partial(players.script, mode), players.Host, partial(untidy.script, mode)),
         recorded_values=lambda values: {"cards": rules.row_cards(mode, values), **values},
     )
 

@@ -3,11 +3,11 @@
 from functools import partial
 
 from tablekit.decks.rainbows.deck import DECK
-from tablekit.engine.game import PLAYERS, Game
+from tablekit.engine.game import PLAYERS, Companion, Game, HouseRules, Simulation
 from tablekit.engine.option import switch
 from tablekit.games.rainbows.referee.referee import RainbowsReferee
 from tablekit.games.rainbows.rules import rules
-from tablekit.games.rainbows.rules.state import CLASSIC, RACE, Combo
+from tablekit.games.rainbows.rules.state import CLASSIC, HOUSE_RULES, RACE, Combo
 from tablekit.games.rainbows.sim import tidy, untidy
 from tablekit.games.rainbows.sim.host import Host
 from tablekit.games.rainbows.ui import advice, lessons, pictures, view
@@ -20,10 +20,9 @@ _game = partial(
     describe=view.describe,
     start=rules.start,
     referee=RainbowsReferee,
-    host=Host,
-    holding=advice.holding,
-    round_of=advice.round_of,
+    house_rules=HouseRules("rainbows", DECK.name, HOUSE_RULES),
 )
+_companion = partial(Companion, advice.holding, round_of=advice.round_of)
 
 GAMES = (
     _game(
@@ -32,10 +31,8 @@ GAMES = (
         blurb=msg("Collect a Rainbow, add Sun and Rain, and empty your hand first."),
         badge=pictures.CLASSIC_BADGE,
         lessons=lessons.CLASSIC,
-        script=partial(tidy.script, CLASSIC),
-        untidy_script=partial(untidy.script, CLASSIC),
-        more_rules=lessons.MORE_CLASSIC,
-        holding_before_play=advice.holding_before_play(tuple(Combo)),
+        simulation=Simulation(partial(tidy.script, CLASSIC), Host, partial(untidy.script, CLASSIC)),
+        companion=_companion(advice.holding_before_play(tuple(Combo)), more_rules=lessons.MORE_CLASSIC),
     ),
     _game(
         id=RACE,
@@ -48,8 +45,7 @@ GAMES = (
             switch("core", msg("With Sun and Rain"), False),
             switch("actions", msg("With actions"), False),
         ),
-        script=partial(tidy.script, RACE),
-        untidy_script=partial(untidy.script, RACE),
-        more_rules=lessons.MORE_RACE,
+        simulation=Simulation(partial(tidy.script, RACE), Host, partial(untidy.script, RACE)),
+        companion=_companion(more_rules=lessons.MORE_RACE),
     ),
 )

@@ -14,7 +14,7 @@ from tablekit.kiosk.flow.play import Play
 from tablekit.kiosk.flow.staff_menus import staff_entrance
 from tablekit.kiosk.flow.state import RESUME_MENU, KioskState
 from tablekit.kiosk.flow.timers import CALL_STAFF
-from tablekit.kiosk.options import GUEST_OPTIONS
+from tablekit.kiosk.options import GUEST_OPTIONS, language_option
 from tablekit.ui.menu import Choice, Menu
 from tablekit.ui.message import msg
 
@@ -23,16 +23,16 @@ TABLE_MENU = "table"
 
 def setup_menu(kiosk: KioskState, game: Game, values: dict[str, Value]) -> Menu:
     """`values` keeps the answers for the next game. A house rule that is asked here stays in the settings."""
-    deck, house_rules = game.deck.id, game.deck.house_rules
+    section, house_rules = game.house_rules.section, game.house_rules.options
     saved_options = [option for option in game.table_options if option in house_rules]
     match_options = [option for option in game.table_options if option not in saved_options]
     values |= defaults(tuple(match_options)) | values
 
     def rules() -> list[Choice]:
-        return kiosk.setting_choices(deck, (option for option in house_rules if option not in saved_options))
+        return kiosk.setting_choices(section, (option for option in house_rules if option not in saved_options))
 
     def suggested() -> list[Choice]:
-        if (better := game.suggestion({**kiosk.settings[deck], **values})) is None:
+        if (better := game.suggestion({**kiosk.settings[section], **values})) is None:
             return []
         return [
             Choice(better.label, lambda: kiosk.start(game, {**values, **better.values}, kiosk.now_s), None, better.why)
@@ -40,11 +40,11 @@ def setup_menu(kiosk: KioskState, game: Game, values: dict[str, Value]) -> Menu:
 
     def choices() -> list[Choice]:
         first = Choice(msg("Start"), lambda: kiosk.start(game, values, kiosk.now_s))
-        if objection := game.objection({**kiosk.settings[deck], **values}):
+        if objection := game.objection({**kiosk.settings[section], **values}):
             first = Choice(msg("Cannot start"), partial(kiosk.say, objection), detail=objection, stays=True)
         asked = [
             *(option_choice(option, values, values.update) for option in match_options),
-            *kiosk.setting_choices(deck, saved_options),
+            *kiosk.setting_choices(section, saved_options),
         ]
         last = [Choice(msg("House rules"), lambda: Menu("rules", msg("House rules"), rules))] if rules() else []
         return [
@@ -64,7 +64,7 @@ def settings_menu(kiosk: KioskState) -> Menu:
     def choices() -> list[Choice]:
         # The staff's tools show the camera's picture, so they stay shut while cards are secret.
         staff = [] if kiosk.play else [Choice(msg("Staff"), partial(staff_entrance, kiosk))]
-        first, *others = kiosk.setting_choices("table", GUEST_OPTIONS)
+        first, *others = kiosk.setting_choices("table", (language_option(kiosk.services.languages), *GUEST_OPTIONS))
         return [first, *([] if kiosk.play else _call(kiosk)), *_companion(kiosk), *others, *staff]
 
     return Menu("settings", msg("Settings"), choices, outlasts_moves=True)

@@ -87,12 +87,11 @@ class Play:
         return SavedMatch(self.match.setup, moves, self.referee.now_s - self.began_s)
 
     def view(self) -> View:
-        return self.game.view(self._facts())
+        with self.guarded():
+            return self.game.view(self.referee.facts())
+        return View(self.game.name, (), trouble=_FAULT)
 
     def describe(self) -> Words:
-        return self.game.describe(self._facts())
-
-    def _facts(self) -> object:
         with self.guarded():
-            return self.referee.facts()
-        return self.referee.facts()
+            return self.game.describe(self.referee.facts())
+        return _FAULT

@@ -110,7 +110,7 @@ class KioskState:
         return [option_choice(each, self.settings[section], change) for each in options]
 
     def start(self, game: Game, values: Values, now_s: float, is_replay: bool = False) -> None:
-        settled = {**defaults(game.table_options), **self.settings[game.deck.id], **values}
+        settled = {**defaults(game.table_options), **self.settings[game.house_rules.section], **values}
         settled |= {SIMULATED: True} if self.context.is_simulated else {}
         self.resume(SavedMatch(Setup(game.id, settled, self._random.getrandbits(31), is_replay), (), 0), now_s)
 

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import cv2
 import numpy as np
-import pi_heif
+import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from tablekit.errors import BadInputError
@@ -49,7 +49,7 @@ def _open(source: Path | BinaryIO, name: str, most_megapixels: int, mode: str) -
     too_large = BadInputError(
         f"{name} is too large: the limit is {most_megapixels} megapixels and {LONGEST_SIDE_PX} a side."
     )
-    pi_heif.register_heif_opener()
+    pillow_heif.register_heif_opener()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -11,11 +11,10 @@ import numpy as np
 
 from tablekit.engine.game import Game, decks_of, specs_of
 from tablekit.errors import BadInputError, RefusedError
-from tablekit.kiosk.options import LANGUAGE
 from tablekit.table.card import TARGET_MODULES, Role
 from tablekit.table.frame import Array
 from tablekit.table.hand import Flaw, Hand
-from tablekit.ui.catalogues import language
+from tablekit.ui.catalogues import language, languages
 from tablekit.ui.message import msg
 from tablekit.vision.codes.reader import CardReader, Reading
 from tablekit.vision.photo.back_finder import ART_PX_PER_MM, BackFinder
@@ -57,10 +56,10 @@ class HandPhotoReader:
             if item.id in faces and item.back_id and item.back_id not in coded
         }
         pictures = []
-        for back, saves_ink, code in product(backs, (False, True), LANGUAGE.choices):
+        for back, saves_ink, code in product(backs, (False, True), languages()):
             with suppress(BadInputError):  # that language's font is not installed
                 item = Style(saves_ink=saves_ink).styled(back)
-                picture = picture_of(item, ART_PX_PER_MM * MM_PER_INCH, language(str(code)), finest_dpi=150)
+                picture = picture_of(item, ART_PX_PER_MM * MM_PER_INCH, language(code), finest_dpi=150)
                 pictures.append(np.asarray(picture.convert("L")))
         return BackFinder(pictures)
 

@@ -7,8 +7,7 @@ from collections.abc import Collection
 
 from tablekit.engine.game import Deck
 from tablekit.errors import RefusedError
-from tablekit.kiosk.options import LANGUAGE
-from tablekit.ui.catalogues import language
+from tablekit.ui.catalogues import language, languages
 from tablekit.ui.message import Words, msg
 
 
@@ -36,9 +35,7 @@ def _ids_by_name(deck: Deck) -> dict[str, list[str]]:
     """By its printed name in any language, by its id, or by what a phone reads from its code."""
     known: dict[str, list[str]] = defaultdict(list)
     for key, caption in deck.captions.items():
-        printed = {
-            language(str(code)).say(words) for code in LANGUAGE.choices for words in (caption.name, label_of(deck, key))
-        }
+        printed = {language(code).say(words) for code in languages() for words in (caption.name, label_of(deck, key))}
         for name in {*map(_plain, printed), re.sub(r"-\d+$", "", key.partition("/")[2])}:
             known[name].append(key)
     exact = {_plain(spec.code_text): [spec.id] for spec in deck.specs}

@@ -7,8 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from tablekit.engine.game import Deck
 from tablekit.errors import RefusedError
-from tablekit.kiosk.options import LANGUAGE
-from tablekit.ui.catalogues import language
+from tablekit.ui.catalogues import language, languages
 from tablekit.ui.drawing import Rect
 from tablekit.ui.message import Words, msg
 from tablekit.ui.palette import WHITE
@@ -48,7 +47,7 @@ def add_to(routes: Blueprint, backend: Backend, work_queue: WorkQueue) -> None:
 
     def order_for(deck: Deck, prefix: str) -> Reprint:
         asked, snapshot = request.args, backend.snapshot
-        code = chosen(f"{prefix}language", LANGUAGE.choices, snapshot.settings["table"]["language"])
+        code = chosen(f"{prefix}language", [*languages()], snapshot.settings["table"]["language"])
         numbers = [str(number) for number in range(1, len(deck.editions) + 1)]
         deck = deck.editions[int(chosen(f"{prefix}edition", numbers, numbers[-1])) - 1]
         booklet = next((each for each in deck.booklets if each.name == asked.get(f"{prefix}booklet")), None)
@@ -92,7 +91,7 @@ def add_to(routes: Blueprint, backend: Backend, work_queue: WorkQueue) -> None:
             example_of=_example,
             editions_of=_editions,
             styles=_STYLES,
-            languages=[(code, LANGUAGE.name_of(code)) for code in LANGUAGE.choices],
+            languages=languages().items(),
             ticked=snapshot.missing_cards if "missing" in request.args else request.args.getlist("card"),
             has_missing=bool(snapshot.missing_cards),
             asked={**backend.staff_actions.reprint_style(), **request.args},

@@ -38,7 +38,9 @@ class Field:
 
 
 def add_to(routes: Blueprint, games: Sequence[Game], actions: SettingsActions, current: Callable[[], Settings]) -> None:
-    titles = {**_TITLES, **{game.deck.id: msg("{deck}: house rules", deck=game.deck.name) for game in games}}
+    titles = _TITLES | {
+        each.house_rules.section: msg("{deck}: house rules", deck=each.house_rules.name) for each in games
+    }
 
     sections = actions.sections
 

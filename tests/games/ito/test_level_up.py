@@ -1,6 +1,6 @@
 import pytest
 
-from tablekit.games import GAMES
+from tablekit.installed import GAMES
 from testbed.ito_table import ItoTable
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tablekit.games import GAMES
 from tablekit.geometry import Point
+from tablekit.installed import GAMES
 from tablekit.runtime.replay import Replay
 from tablekit.storage.presses import HEADER, press_line, read_presses
 from tablekit.ui.buttons import Digit

@@ -21,7 +21,7 @@ class MouseTable:
         self.story = Story().start(game, is_replay=False, **values)
         play = self.story.kiosk.play
         self.match, self.story.kiosk.context.is_simulated = play.match, True
-        self.host = play.game.host(replace(play.match.setup, seed=seed))
+        self.host = play.game.simulation.host(replace(play.match.setup, seed=seed))
         self.top = TableTop(self.host.deal(), seed)
 
     @property
@@ -127,7 +127,7 @@ def test_a_game_that_is_resumed_with_a_wind_trade_waiting_gets_its_table_back_an
     hand, pieces = table.hand, table.top.pieces
     assert KIND[table.state.pending.card] == WIND
 
-    table.host = table.story.kiosk.play.game.host(table.match.setup)
+    table.host = table.story.kiosk.play.game.simulation.host(table.match.setup)
     table.top = TableTop(table.host.resume(table.state, pieces if is_table_known else ()))
     assert table.hand == hand or (len(table.hand) == len(hand) and not is_table_known)
     table.wait()

@@ -5,13 +5,26 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 from tablekit.engine.match import Setup
+from tablekit.engine.option import Option, switch
 from tablekit.engine.topic import Topic
 from tablekit.games.ito.rules.scoring import Score, Verdict, score_row, verdicts
+from tablekit.ui.message import msg
 
 ROW_CARDS = 15
 TABLE_CARDS = 30
 GRACE_S = 5.0
 MOST_PLAYERS = 14
+
+CARDS_EACH = Option("hand", msg("Cards each"), 1, (1, 2, 3))
+HOUSE_RULES = (
+    CARDS_EACH,
+    Option("hourglass_s", msg("Seconds in the hourglass"), 60, (30, 60, 90, 120, 180, 300), limits=(15, 600)),
+    switch("score_below_zero", msg("A score may go below 0"), False),
+    switch("outs_may_pair", msg("Two outs may be a pair"), True),
+    switch("level_up_each", msg("Level-Up gives every player a card"), False),
+    switch("turning_completes", msg("Turning the first card is “complete”"), True),
+    switch("all_must_press", msg("Every player presses “complete”"), False),
+)
 
 
 class Mode(StrEnum):

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from tablekit.decks.rainbows.specs import ACTIONS, KIND, STORM, name_of
-from tablekit.engine.search import CLOSE
+from tablekit.engine.looks import Lift, Put
 from tablekit.engine.warnings import Fault
 from tablekit.errors import IllegalMoveError, MistakeError
 from tablekit.games.rainbows.referee import costs, unmatched_cards
 from tablekit.games.rainbows.referee.clues import PileChanged
-from tablekit.games.rainbows.referee.explain_turns import with_actor, with_pile_ready
+from tablekit.games.rainbows.referee.explain_turns import ways_to, with_pile_ready
 from tablekit.games.rainbows.referee.explanation import Explanation
-from tablekit.games.rainbows.rules import actions, mistakes, moves
+from tablekit.games.rainbows.referee.looks import PILE
+from tablekit.games.rainbows.rules import mistakes, moves
 from tablekit.games.rainbows.rules.state import HAND_LIMIT, State, Wait
 from tablekit.geometry import clamp
 from tablekit.table.arms import Reach
@@ -27,7 +28,9 @@ def explain_pile(so_far: Explanation, clue: PileChanged) -> Iterator[Explanation
     if so_far.pile_fault:
         # A card that was lifted and put back broke no rule.
         is_put_back = top.is_put_down and state.pile[-1:] == (card,)
-        so_far = so_far.with_changes(pile_fault=None).with_penalty(0.3 - costs.BROKEN_RULE if is_put_back else 0)
+        so_far = so_far.with_changes(pile_fault=None).with_penalty(
+            costs.LIFTED_TO_LOOK - costs.BROKEN_RULE if is_put_back else 0
+        )
     so_far = unmatched_cards.without(so_far, card) if card else so_far
     if not state.player:
         yield from _started(so_far, card) if card and top.is_put_down else [so_far]
@@ -59,7 +62,7 @@ def explain_maybe_taken(so_far: Explanation) -> Iterator[Explanation]:
     is_telling = so_far.draws_seen > 0
     yield so_far.with_penalty(costs.NOT_TAKEN_AFTER_ALL * is_telling)
     for each in so_far.inserting(place, [moves.Take(before.pile[-1])]):
-        yield each.with_penalty(0 if is_telling else CLOSE + 0.1)
+        yield each.with_penalty(0 if is_telling else costs.TAKEN_AFTER_ALL)
 
 
 def taken(so_far: Explanation, under: int, arm: Reach | None, at_s: float) -> Iterator[Explanation]:
@@ -68,13 +71,13 @@ def taken(so_far: Explanation, under: int, arm: Reach | None, at_s: float) -> It
     for card in so_far.state.pile[-1 - under : -1]:
         so_far, _ = so_far.with_hidden_take(card)
     card = so_far.state.pile[-1]
-    for each in with_actor(so_far, arm, at_s, is_a_draw=True):
+    for each, move in ways_to(so_far, Lift(card, PILE), arm, at_s):
         # A player who has been to the draw pile, or has played, has had their card.
         has_played = each.state.has_drawn and not (each.state.has_taken or each.state.has_discarded)
         has_drawn = each.drew_turn == each.state.turn and not each.state.has_drawn
         each = each.with_penalty(costs.BROKEN_RULE * has_played + costs.STRAY_REACH * has_drawn)
         try:
-            yield each.then(moves.Take(card)).with_changes(before_take=before.with_penalty(-each.cost))
+            yield each.then(move).with_changes(before_take=before.with_penalty(-each.cost))
         except MistakeError as mistake:
             if each.state.turn == so_far.state.turn:
                 fault = Fault(mistake.reason, mistake.words, SLIP_S, card, waits_for_arms=True)
@@ -85,18 +88,13 @@ def taken(so_far: Explanation, under: int, arm: Reach | None, at_s: float) -> It
 
 def discarded(so_far: Explanation, card: str, arm: Reach | None, at_s: float) -> Iterator[Explanation]:
     """An action that is put straight on the pile may have been played instead."""
-    is_action = KIND[card] in ACTIONS and so_far.state.variant.has_actions
-    is_playable = is_action and not actions.objection(so_far.state, card)
-    blocks = unmatched_cards.blocked(so_far.with_penalty(costs.BLOCK_ON_THE_PILE), card, arm) if is_playable else []
-    yield from (after for blocked in blocks for after in _played_on_pile(blocked, card))
-    for each in with_actor(so_far, arm, at_s):
-        player = each.with_penalty(costs.PLAYED_ON_THE_PILE[each.habit.plays_on_the_pile])
-        player = player.with_habit(each.habit._replace(plays_on_the_pile=True))
-        plays = player.trying(moves.PlayAction(card)) if is_action else []
-        yield from (after for played in plays for after in _played_on_pile(played, card))
+    for each, move in ways_to(so_far, Put(card, PILE), arm, at_s):
+        if not isinstance(move, moves.Discard):
+            yield from (after for played in each.trying(move) for after in _played_on_pile(played, card))
+            continue
         try:
             ends_turn = each.state.holding(each.state.player) - 1 <= HAND_LIMIT
-            yield each.then(moves.Discard(card)).with_changes(habit_s=at_s if ends_turn else each.habit_s)
+            yield each.then(move).with_changes(habit_s=at_s if ends_turn else each.habit_s)
         except MistakeError as mistake:
             fault = Fault(mistake.reason, mistake.words, about=card)
             yield each.with_changes(pile_fault=fault).with_penalty(costs.BROKEN_RULE)
@@ -143,7 +141,7 @@ def _while_in_hand(so_far: Explanation, clue: PileChanged, card: str | None) -> 
         yield so_far.with_penalty(costs.BROKEN_RULE if is_play else 0)
         if not is_play and before is None and not state.is_pending:
             # It has been put back, and is ready unless it is handled again.
-            yield from (each.with_penalty(-costs.PUT_BACK) for each in with_pile_ready(so_far, card))
+            yield from (each.with_penalty(costs.PILE_PUT_BACK) for each in with_pile_ready(so_far, card))
         so_far = so_far.with_penalty(0 if is_play else costs.CHANGE_OF_MIND)
     else:
         yield so_far if card else so_far.with_changes(shuffled_turn=state.turn)
@@ -177,11 +175,13 @@ def _in_play(so_far: Explanation, clue: PileChanged, card: str | None) -> Iterat
             so_far.with_penalty(costs.CHANGE_OF_MIND * (is_just_taken or is_uncovered)), card, top.arm, top.at_s
         )
         if pile[-2:-1] == (KIND[card],):
-            yield from taken(so_far.then(moves.Identify(card)).with_penalty(-CLOSE), 0, top.arm, top.at_s)
+            yield from taken(so_far.then(moves.Identify(card)).with_penalty(costs.AS_ENTERED), 0, top.arm, top.at_s)
         elif top.card and (pairs := _discarded_as_one(so_far, top.card, top.before)):
             yield from taken(pairs[0], 0, top.arm, top.at_s)
         elif pile and (is_uncovered or pile[-1] in so_far.unseen_under):
-            yield from taken(so_far.then(moves.Bury(card)).with_penalty(CLOSE + 0.1), 0, top.arm, top.at_s)
+            yield from taken(
+                so_far.then(moves.Bury(card)).with_penalty(costs.UNKNOWN_CARD_BENEATH), 0, top.arm, top.at_s
+            )
     lost = so_far.noting(mistakes.pile_unexplained(card), top.at_s).with_penalty(costs.UNEXPLAINED)
     yield from _put_on_top(lost, card)
 
@@ -231,13 +231,13 @@ def _buried_card_shows(so_far: Explanation, top: NewTop, card: str) -> Iterator[
     under = len(state.pile) - state.pile.index(card) - 2
     has_moved = top.is_put_down and not top.was_disturbed
     if under <= _DEEPEST:
-        yield from taken(so_far.with_penalty(2 * has_moved), under, top.arm, top.at_s)
+        yield from taken(so_far.with_penalty(costs.MOVED_WHILE_BURIED * has_moved), under, top.arm, top.at_s)
     # An action and its Blocks go to the pile together, and may be read there in any order.
     is_swept = so_far.moves[-2:] == (moves.Spend(card), moves.Spend(state.pile[-1]))
     is_likely = is_swept or (KIND[card] in ACTIONS and top.is_put_down)
-    yield from _put_on_top(so_far.with_penalty(costs.CHANGE_OF_MIND if is_likely else costs.PILE_REARRANGED + 1), card)
+    yield from _put_on_top(so_far.with_penalty(costs.CHANGE_OF_MIND if is_likely else costs.PULLED_TO_THE_TOP), card)
     if top.is_put_down:
-        for each, taker in out_of_the_pile(so_far.with_penalty(0 if has_moved else 1), card):
+        for each, taker in out_of_the_pile(so_far.with_penalty(0 if has_moved else costs.RETURNED_UNMOVED), card):
             for after in discarded(each, card, top.arm, top.at_s):
                 yield after.with_penalty(costs.CHANGE_OF_MIND * (taker not in (0, after.states[-2].player)))
 

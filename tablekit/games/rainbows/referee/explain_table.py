@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from tablekit.decks.rainbows.specs import ACTIONS, BLOCK, KIND, STORM, name_of
+from tablekit.engine.looks import Lift, Put
 from tablekit.games.rainbows.referee import costs, explain_pile, unmatched_cards
 from tablekit.games.rainbows.referee.clues import Bunched, Laid, Removed
-from tablekit.games.rainbows.referee.explain_turns import with_actor
+from tablekit.games.rainbows.referee.explain_turns import blocks_like, ways_to, with_actor
 from tablekit.games.rainbows.referee.explanation import Explanation, UnmatchedCard
+from tablekit.games.rainbows.referee.looks import PLAY, moves_like
 from tablekit.games.rainbows.rules import actions, moves
 from tablekit.games.rainbows.rules.state import Wait
 
@@ -51,8 +53,8 @@ def explain_laid(so_far: Explanation, laid: Laid) -> Iterator[Explanation]:
 
 def explain_removed(so_far: Explanation, removed: Removed) -> Iterator[Explanation]:
     state = so_far.state
-    if state.pending and state.pending.card == removed.card:
-        yield so_far.then(moves.Resolve())
+    if lifted := [move for move, _ in moves_like(so_far, Lift(removed.card, PLAY))]:
+        yield from map(so_far.then, lifted)
     elif state.pile[-1:] == (removed.card,) and not state.is_pile_in_hand:
         # It lay too wide of the pile to be followed as its top.
         yield from explain_pile.taken(so_far, 0, removed.arm, removed.at_s)
@@ -91,19 +93,19 @@ def _action(so_far: Explanation, card: str, laid: Laid) -> Iterator[Explanation]
     if mistake := actions.objection(so_far.state, card):
         unmatched = _unmatched(so_far, card, laid)._replace(mistake=mistake)
         yield so_far.with_changes(unmatched=(*so_far.unmatched, unmatched)).with_penalty(costs.BROKEN_RULE)
-    else:
-        yield from unmatched_cards.blocked(so_far, card, laid.arm)
-    for each in with_actor(so_far, laid.arm, laid.at_s) if KIND[card] != BLOCK else ():
-        for played in each.with_habit(each.habit._replace(plays_on_the_pile=False)).trying(moves.PlayAction(card)):
-            # One arm may let go of a Block just before another lets go of the action.
-            early = next(
-                (it for it in played.unmatched if KIND[it.card] == BLOCK and it.moves_before == len(so_far.moves)), None
-            )
-            if early is None:
-                yield played
-            else:
-                played = played.with_changes(unmatched=tuple(it for it in played.unmatched if it != early))
-                yield from unmatched_cards.blocked(played.with_penalty(-costs.BROKEN_RULE), early.card, None)
+    for each, move in ways_to(so_far, Put(card, PLAY), laid.arm, laid.at_s):
+        for played in each.trying(move):
+            yield from _with_early_block(played, len(so_far.moves)) if isinstance(move, moves.PlayAction) else [played]
+
+
+def _with_early_block(played: Explanation, moves_before: int) -> list[Explanation]:
+    """One arm may let go of a Block just before another lets go of the action."""
+    early = next((it for it in played.unmatched if KIND[it.card] == BLOCK and it.moves_before == moves_before), None)
+    if early is None:
+        return [played]
+    played = played.with_changes(unmatched=tuple(it for it in played.unmatched if it != early))
+    blocks = blocks_like(played.with_penalty(-costs.BROKEN_RULE), Put(early.card, PLAY), None)
+    return [after for each, move in blocks for after in each.trying(move)]
 
 
 def _combo_cards(so_far: Explanation, cards: list[str], laid: Laid) -> Iterator[Explanation]:

@@ -3,17 +3,41 @@
 from collections.abc import Iterator
 
 from tablekit.decks.rainbows.specs import DOUBLE, WIND
-from tablekit.engine.search import CLOSE, HOPELESS
+from tablekit.engine.looks import Lift, Put
+from tablekit.engine.move import Move
+from tablekit.engine.search import HOPELESS
 from tablekit.errors import MistakeError
 from tablekit.games.rainbows.referee import costs
 from tablekit.games.rainbows.referee.clues import Drew, EndPressed, Reached
 from tablekit.games.rainbows.referee.explanation import Explanation
+from tablekit.games.rainbows.referee.looks import PILE, moves_like, unseen_cost
 from tablekit.games.rainbows.rules import mistakes, moves, turns
 from tablekit.games.rainbows.rules.state import HAND_LIMIT, State, Wait
 from tablekit.table.arms import Reach
 from tablekit.table.timings import HABIT_S
 
 _FITS = 0.7  # an arm that costs less is plainly the player's
+_MOST_PRESSES, _MOST_DRAWS = 3, 6  # that are counted as lately seen
+
+
+def ways_to(
+    so_far: Explanation, seen: Put | Lift, arm: Reach | None, at_s: float
+) -> Iterator[tuple[Explanation, Move]]:
+    """Each move that looks like this, and the explanation up to it. Only a Block can be made out of turn."""
+    yield from blocks_like(so_far, seen, arm)
+    for each in with_actor(so_far, arm, at_s, is_a_draw=isinstance(seen, Lift)):
+        for move, look in moves_like(each, seen):
+            ready = each.with_penalty(look.cost)
+            if isinstance(move, moves.PlayAction):
+                yield ready.with_habit(each.habit._replace(plays_on_the_pile=seen.zone == PILE)), move
+            elif not isinstance(move, moves.Block):
+                yield ready, move
+
+
+def blocks_like(so_far: Explanation, seen: Put | Lift, arm: Reach | None) -> Iterator[tuple[Explanation, Move]]:
+    for move, look in moves_like(so_far, seen):
+        if isinstance(move, moves.Block):
+            yield so_far.with_penalty(look.cost).by(move.player, arm), move
 
 
 def with_actor(so_far: Explanation, arm: Reach | None, at_s: float, is_a_draw: bool = False) -> Iterator[Explanation]:
@@ -66,7 +90,11 @@ def explain_press(so_far: Explanation, press: EndPressed) -> Iterator[Explanatio
     yield so_far.with_penalty(0 if is_habit or so_far.pile_fault or state.is_closing else costs.STRAY_PRESS)
     if state.is_closing:
         # It says at least that the pile is ready.
-        yield from (each.with_penalty(-CLOSE) for each in with_pile_ready(so_far) if state.waits and not is_habit)
+        yield from (
+            each.with_penalty(costs.PRESSED_WHEN_READY)
+            for each in with_pile_ready(so_far)
+            if state.waits and not is_habit
+        )
     elif not so_far.pile_fault:
         # The action stays carried out even if the cards that it brings keep the turn from ending.
         so_far = so_far.then(moves.Resolve()) if state.is_pending else so_far
@@ -109,7 +137,7 @@ def _drawn(so_far: Explanation, arm: Reach) -> Iterator[Explanation]:
     has_more_to_draw = _is_carrying_out(state, DOUBLE) or Wait.RESHUFFLE in state.waits
     for each in with_actor(so_far, arm, arm.since_s, is_a_draw=True):
         if _is_undrawn(each):
-            yield each.with_changes(drew_turn=each.state.turn, draws_seen=min(costs.MOST_DRAWS, each.draws_seen + 1))
+            yield each.with_changes(drew_turn=each.state.turn, draws_seen=min(_MOST_DRAWS, each.draws_seen + 1))
         elif has_more_to_draw and each.state.turn == state.turn:
             yield each
 
@@ -131,9 +159,7 @@ def _next_turn(so_far: Explanation) -> Iterator[Explanation]:
 def _ended_by_press(so_far: Explanation, press: EndPressed) -> Explanation:
     turn, habit = so_far.state.turn, so_far.habit
     try:
-        return so_far.with_habit(habit._replace(presses=min(costs.MOST_PRESSES, habit.presses + 1))).then(
-            moves.EndTurn()
-        )
+        return so_far.with_habit(habit._replace(presses=min(_MOST_PRESSES, habit.presses + 1))).then(moves.EndTurn())
     except MistakeError as mistake:
         # A player who insists may be right, since the kit never sees a hand.
         is_insisting = any(note.about == f"{turn} {mistake.words}" for note in so_far.notes)
@@ -148,8 +174,7 @@ def _ended_aloud(so_far: Explanation, may_pass: bool) -> Iterator[Explanation]:
     so_far = _with_draw(so_far).with_penalty(costs.UNFINISHED_COMBO * is_unfinished)
     # After a Storm, a discard may have ended the turn though the kit could not be sure.
     if not (state.has_discarded and state.seat(state.player).fewest <= HAND_LIMIT):
-        aloud = costs.WHERE_DRAWS_ARE_SEEN if so_far.draws_seen else costs.TURN_ENDED_ALOUD
-        so_far = so_far.with_penalty(aloud + costs.FOR_EACH_PRESS * habit.presses)
+        so_far = so_far.with_penalty(unseen_cost(so_far, moves.EndTurn()))
         so_far = so_far.with_habit(habit._replace(presses=max(0, habit.presses - 2)))
     so_far = so_far.then(moves.Resolve()) if state.is_pending else so_far
     for each in with_pile_ready(so_far):

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from tablekit.decks.rainbows.specs import BLOCK, KIND, WILD
+from tablekit.decks.rainbows.specs import KIND, WILD
 from tablekit.engine.warnings import Fault
 from tablekit.errors import MistakeError
 from tablekit.games.rainbows.referee import costs
 from tablekit.games.rainbows.referee.explanation import Explanation, UnmatchedCard
-from tablekit.games.rainbows.rules import actions, combos, mistakes, moves
+from tablekit.games.rainbows.rules import combos, mistakes, moves
 from tablekit.games.rainbows.rules.state import COMBO_OF, PARTS, Combo, State
-from tablekit.table.arms import Reach
 from tablekit.table.timings import MISTAKE_S, SLIP_S
 
 _TOGETHER_MM, _OVERLAP_MM = 260, 50
@@ -94,12 +93,6 @@ def without(so_far: Explanation, card: str) -> Explanation:
             unmatched=tuple(each for each in so_far.unmatched if not any(each in g for g in (group, *partners)))
         )
     return with_whole_combos(so_far)
-
-
-def blocked(so_far: Explanation, card: str, arm: Reach | None) -> list[Explanation]:
-    """A Block, by each player who could have laid it."""
-    players = actions.possible_blockers(so_far.state) if KIND[card] == BLOCK else []
-    return [each for player in players for each in so_far.by(player, arm).trying(moves.Block(card, player))]
 
 
 def faults(so_far: Explanation) -> Iterator[Fault]:

@@ -8,13 +8,17 @@ from tablekit.games.rainbows.referee import costs
 from tablekit.games.rainbows.referee.explanation import Explanation
 from tablekit.games.rainbows.rules import moves, turns
 
+# A result is never withdrawn, so a win waits for play to stop if an explanation this near denies it.
+_WAITS_WITHIN = 2.8
+_POSSIBLE_WITHIN = 4.0  # a win that the best explanation lacks is asked about, if one this near has it
+
 
 def is_sure(won: Explanation, rivals: Sequence[Explanation], played: tuple[Move, ...], has_stopped: bool) -> bool:
     """A move seldom empties a hand by chance, so only a close rival can deny that it was the winner's.
 
     Doubt about a draw reaches further, and so does a game that is still on as players have been shown it.
     """
-    further = CLOSE if has_stopped else costs.WIN_WAITS
+    further = CLOSE if has_stopped else _WAITS_WITHIN
     for rival in (each for each in rivals if each.cost < won.cost + further and not _has_result_of(each, won)):
         is_same_move = rival.moves[-1] == won.moves[-1] and rival.states[-2].player == won.states[-2].player
         has_a_card_left = is_same_move and rival.drew_turn > won.drew_turn
@@ -36,7 +40,7 @@ def likeliest_winner(explanations: Sequence[Explanation], refused: Collection[in
             player,
         )
         for each in explanations
-        if each.cost < explanations[0].cost + costs.WIN_IS_POSSIBLE
+        if each.cost < explanations[0].cost + _POSSIBLE_WITHIN
         for player in _winners(each)
         if player not in refused
     ]

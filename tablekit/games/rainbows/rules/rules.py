@@ -6,7 +6,7 @@ from itertools import product
 from typing import get_args
 
 from tablekit.decks.rainbows.names import card_name, hand_size
-from tablekit.decks.rainbows.specs import BLOCK, DAY, FOG, KIND, NIGHT
+from tablekit.decks.rainbows.specs import ACTIONS, BLOCK, DAY, FOG, KIND, NIGHT
 from tablekit.engine.event import Cue, Event, remark
 from tablekit.engine.match import Match, Rules, Setup
 from tablekit.engine.move import Move
@@ -62,6 +62,15 @@ def candidates(state: State) -> Iterator[Move]:
         yield from (moves.SetHand(player, cards) for cards in range(max(LARGEST_HAND, state.holding(player)) + 1))
     yield from (moves.Resolve(), moves.EndTurn(), moves.Pass(), moves.AgreeDraw(), moves.PlayAgain())
     yield from (moves.SkipStorm(), moves.PileReady(), moves.Unshuffled(), moves.Reshuffle(), moves.NightNight())
+
+
+def moves_with(state: State, card: str) -> Iterator[Move]:
+    """The candidates in which one copy changes its place."""
+    if KIND[card] in ACTIONS and state.variant.has_actions:
+        yield moves.PlayAction(card)
+    if KIND[card] == BLOCK and state.pending:
+        yield from (moves.Block(card, player) for player in actions.possible_blockers(state))
+    yield from (moves.Discard(card), moves.Take(card), moves.Resolve())
 
 
 RULES = Rules(get_args(moves.RainbowsMove), apply, candidates)

@@ -8,10 +8,16 @@ from typing import Any
 
 from tablekit.decks.rainbows.specs import ACTIONS, COLOURS, CORES, KIND, KINDS, LEGENDS, PER_SET, WILD
 from tablekit.engine.match import Setup
+from tablekit.engine.option import switch
 from tablekit.ui.message import msg
 
 CLASSIC, RACE = "rainbows", "rainbow-race"
 HAND_LIMIT = 7
+
+HOUSE_RULES = (
+    switch("block_a_block", msg("A Cloud Block may be blocked"), True),
+    switch("quick_game", msg("Quick game: win with cards in hand"), False),
+)
 
 
 class Combo(StrEnum):

@@ -4,12 +4,11 @@ import math
 import random
 from dataclasses import replace
 
-from tablekit.decks.rainbows.deck import HOUSE_RULES
 from tablekit.decks.rainbows.specs import DISCARD_TILE, PLAY_TILE, id_of
 from tablekit.engine.match import Setup
 from tablekit.engine.option import Values, defaults
 from tablekit.engine.script import Act, Answer, Hover, Lay, Piece, Push, Script, Shift, Take, Wait
-from tablekit.games.rainbows.rules.state import RACE, Variant
+from tablekit.games.rainbows.rules.state import HOUSE_RULES, RACE, Variant
 from tablekit.games.rainbows.sim.dealer import Dealer, DealtMove
 from tablekit.geometry import Point
 from tablekit.table.timings import HABIT_S, STOPPED_S

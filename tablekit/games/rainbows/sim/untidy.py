@@ -6,7 +6,6 @@ A script's truth holds the events of the game, as the rules tell them to one who
 import random
 from dataclasses import replace
 
-from tablekit.decks.rainbows.deck import HOUSE_RULES
 from tablekit.decks.rainbows.specs import ACTIONS, DISCARD_TILE, DOUBLE, KIND, PLAY_TILE, id_of, name_of
 from tablekit.engine.match import Setup
 from tablekit.engine.move import Move
@@ -14,7 +13,7 @@ from tablekit.engine.option import Values, defaults
 from tablekit.engine.people import Movement, jittered, raised, seated
 from tablekit.engine.script import MUG, Act, Answer, IfWarned, Piece, Push, Script, Wait
 from tablekit.games.rainbows.rules import moves, rules
-from tablekit.games.rainbows.rules.state import HAND_LIMIT, RACE
+from tablekit.games.rainbows.rules.state import HAND_LIMIT, HOUSE_RULES, RACE
 from tablekit.games.rainbows.sim.dealer import Dealer, DealtMove
 from tablekit.games.rainbows.sim.habits import Buttons, Habits, TableHabits
 from tablekit.geometry import Point, clamp
