@@ -161,6 +161,7 @@ def many_tables(open_tab, folder):
 
 def main():
     kiosk_screens()
+    hush()
     simulated_table()
     printed_cards()
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
