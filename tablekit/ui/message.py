@@ -1,6 +1,6 @@
 """What is said to players, before it has a language."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 
@@ -11,7 +11,7 @@ class Message:
     id: str
     args: tuple[tuple[str, "Words | int"], ...] = ()
     plural: str | None = None
-    package: str = ""  # of the plug-in that translates it
+    package: str = field(default="", repr=False)  # of the plug-in that translates it
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,6 @@ def test_score(tablekit):
     ]
 
 
-@pytest.mark.once
 @pytest.mark.parametrize(
     ("row", "cause"), [("0", "1 to 100"), ("5 -3", "-3"), ("101", "101"), ("x", "x is not"), ("7 7", "twice")]
 )
@@ -64,7 +63,6 @@ def test_scan_takes_phone_photos_as_they_come(tablekit, tmp_path, photo):
     assert len(list((tmp_path / "read").iterdir())) == len(files)
 
 
-@pytest.mark.once
 def test_scan_of_48_megapixels(tablekit, tmp_path, photo):
     large = Image.new("L", (8000, 6000), 90)
     large.paste(photo.convert("L").resize((7000, 3000)), (500, 1500))
@@ -185,7 +183,6 @@ def test_text_or_a_photo_is_no_video(tmp_path, photo):
             list(frames_of(tmp_path / name))
 
 
-@pytest.mark.once
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -241,14 +238,12 @@ def test_no_libzbar(tablekit, tmp_path, photo):
     tablekit("scan", tmp_path / "good.png", env=os.environ | {"PYTHONPATH": str(tmp_path)}).fails(1, "libzbar0")
 
 
-@pytest.mark.once
 def test_with_no_pi_and_no_display_run_plays_the_demo_and_says_so(tablekit):
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and name != "SDL_VIDEODRIVER"}
     ran = tablekit("run", env=bare | {"SDL_KMSDRM_DEVICE_INDEX": "99", "WAYLAND_DISPLAY": "none"})
     assert (ran.returncode, "demo" in ran.stderr, "result" in ran.stdout) == (0, True, True)
 
 
-@pytest.mark.once
 @pytest.mark.parametrize(
     ("command", "causes"),
     [
@@ -270,7 +265,6 @@ def started(*args, **options):
     return subprocess.Popen(command, env=told, stderr=subprocess.PIPE, text=True, **options)
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("topics", [1, 2000])
 def test_a_closed_pipe_ends_a_command_quietly_with_its_work_done(tmp_path, home, topics):
     (tmp_path / "ours.csv").write_text("topic,low,high\n" + "".join(f"Topic {n},thin,thick\n" for n in range(topics)))
@@ -281,13 +275,11 @@ def test_a_closed_pipe_ends_a_command_quietly_with_its_work_done(tmp_path, home,
         assert (process.stderr.read(), process.wait()) == (f"Added as {home.packs / 'ours.csv'}\n", 1)
 
 
-@pytest.mark.once
 def test_output_to_a_full_disk_is_named():
     with Path("/dev/full").open("w") as full, started("score", "1", stdout=full) as process:
         assert (process.stderr.read(), process.wait()) == ("Cannot finish: No space left on device.\n", 1)
 
 
-@pytest.mark.once
 def test_ctrl_c_ends_a_command_quietly(tmp_path):
     os.mkfifo(pipe := tmp_path / "slow.csv")
     # A shell's background job would pass on its deafness to Ctrl-C.
@@ -297,20 +289,17 @@ def test_ctrl_c_ends_a_command_quietly(tmp_path):
         assert (process.stderr.read(), process.wait()) == ("", 130)
 
 
-@pytest.mark.once
 def test_a_data_folder_that_is_a_file_is_named(tablekit, home):
     home.folder.touch()
     tablekit("history").fails(1, f"{home.folder} is not a folder")
     tablekit("pin", "--clear").fails(1, "pin.json", "Not a directory")
 
 
-@pytest.mark.once
 def test_a_pin_that_is_not_text_is_refused(tablekit):
     strict = os.environ | {"PYTHONIOENCODING": "ascii:strict"}
     tablekit("pin", input="１２\n", env=strict).fails(2, "4 to 12 digits")
 
 
-@pytest.mark.once
 def test_an_export_goes_to_standard_output_and_never_over_the_history(tablekit, home):
     assert tablekit("history", "--csv", "-").stdout.startswith("\ufeffended_at,game,")
     before = home.history.read_bytes()

@@ -58,7 +58,6 @@ def test_a_whole_game_of_kumo(replayed, home):
     assert not home.folder.exists()
 
 
-@pytest.mark.once
 @pytest.mark.parametrize(
     ("b", "is_late", "winner"), [((90, 20), False, "a"), ((20, 90), False, None), ((20,), True, "a")]
 )
@@ -76,7 +75,6 @@ def test_niji_won_drawn_and_out_of_time(replayed, b, is_late, winner):
         assert second_s - first_s == pytest.approx(20, abs=0.1)
 
 
-@pytest.mark.once
 def test_a_streak_of_three_levels(replayed):
     acts = []
     for numbers in ((3, 50), (7, 8, 99), (1, 20, 60, 100)):
@@ -86,7 +84,6 @@ def test_a_streak_of_three_levels(replayed):
     assert named(events, "result", "level", "success") == [(1, True), (2, True), (3, True)]
 
 
-@pytest.mark.once
 def test_demo_keeps_a_recording_that_replays_to_the_same_game(tablekit, tmp_path):
     demo = tablekit("demo", "--seed", 2, "--record", tmp_path, "--json")
     again = tablekit(*shlex.split(demo.stderr.partition("again: ")[2])[1:], "--json")

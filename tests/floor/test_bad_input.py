@@ -19,8 +19,6 @@ from testbed.cafe import PIN, until
 from testbed.floor import FloorPhone, FloorThread, settings_for
 from testbed.mosquitto import Client, Mosquitto, free_port
 
-pytestmark = pytest.mark.once
-
 
 @pytest.mark.parametrize(
     ("url", "meant"),

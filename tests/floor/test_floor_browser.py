@@ -1,13 +1,11 @@
 """The floor page in Chromium, on a small phone."""
 
-import pytest
 from playwright.sync_api import expect
 
 from testbed.cafe import PIN, until
 from tests.web import test_browser
 from tests.web.test_browser import assert_accessible
 
-pytestmark = pytest.mark.once
 browser = test_browser.browser
 
 

@@ -15,8 +15,6 @@ from tablekit.topics.packs import add_pack
 from testbed.cafe import Phone, until
 from testbed.floor import FloorPhone, FloorThread
 
-pytestmark = pytest.mark.once
-
 
 def packs_of(kit):
     return {pack.name: [topic.title for topic in pack.topics] for pack in kit.session.packs.packs()}
@@ -127,7 +125,7 @@ def test_a_table_says_why_it_refused_and_takes_them_when_they_are_sent_again(bro
 def test_packs_are_added_and_removed_and_a_tables_own_stay(broker, new_kit, staff, floor, opened, home, monkeypatch):
     kit = new_kit()
     add_pack(kit.home, "ours", parse_list(b"Our view", "ours").topics)
-    preview = staff.upload("/staff/topics/preview", "お茶.csv", 'topic,low,high\n"抹茶, 濃い",薄,濃\n'.encode("cp932"))
+    preview = staff.upload("/staff/topics/preview", "お茶.csv", 'topic,low,high\n"抹茶, 濃い",薄,濃\n'.encode("utf-16"))
     staff.post("/staff/topics", {"key": preview.key})
     staff.post("/staff/topics", {"text": "Soups\nStews", "name": "pots"})
     until(

@@ -14,8 +14,6 @@ from testbed.cafe import until
 from testbed.floor import settings_for
 from testbed.mosquitto import Client, Mosquitto
 
-pytestmark = pytest.mark.once
-
 
 @pytest.fixture
 def maker(broker):

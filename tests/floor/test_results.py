@@ -5,16 +5,12 @@ import signal
 import sqlite3
 from contextlib import closing
 
-import pytest
-
 from tablekit.engine.match import Setup
 from tablekit.floor.table_side import result_sender
 from tablekit.floor.table_side.outbox import MatchResults, Outbox
 from tablekit.storage.history import open_history
 from testbed.cafe import until
 from testbed.floor import FloorCommand, FloorPhone
-
-pytestmark = pytest.mark.once
 
 
 def rows_at(staff):

@@ -10,7 +10,6 @@ import pytest
 from tablekit.runtime.broker_url import broker_at
 from tests.install.test_systemd import FOLDER, PROGRAM
 
-pytestmark = pytest.mark.once
 UNIT = (FOLDER / "tablekit-floor.service").read_text()
 
 

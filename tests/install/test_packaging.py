@@ -7,14 +7,12 @@ import tomllib
 from itertools import chain
 from pathlib import Path
 
-import pytest
 from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 
 CHECKOUT = Path(__file__).parents[2]
 
 
-@pytest.mark.once
 def test_a_built_wheel_holds_the_whole_package_and_works_outside_the_checkout(tmp_path):
     (wheel,) = WheelBuilder(str(CHECKOUT)).build(directory=str(tmp_path), versions=["standard"])
     site = tmp_path / "site"
@@ -40,7 +38,6 @@ def test_the_lock_file_has_a_version_that_fits_every_dependency():
         assert wanted.specifier.contains(locked[wanted.name]), "run scripts/lock"
 
 
-@pytest.mark.once
 def test_no_module_imports_at_its_top_what_windows_lacks():
     unix_only = {"fcntl", "grp", "pty", "pwd", "resource", "syslog", "termios", "tty"}
     for path in CHECKOUT.glob("tablekit/**/*.py"):

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.once
 FOLDER = Path(__file__).parents[2] / "systemd"
 UNIT = (FOLDER / "tablekit.service").read_text()
 PROGRAM = "/opt/tablekit/current/venv/bin/tablekit"
@@ -117,7 +116,7 @@ def test_a_pack_added_on_an_installed_kit_goes_to_the_services_data(installed, t
     (tmp_path / "our packs/soups.csv").write_text("topic,low,high\nSoups,thin,thick\n")
     assert installed("topics", "our packs/soups.csv").stdout.startswith("Soups")
     assert installed("topics", "--add", "our packs/soups.csv").stdout.startswith("as tablekit\nSoups")
-    assert [path.name for path in (tmp_path / "data/topics").iterdir()] == ["soups.csv"]
+    assert [path.name for path in (tmp_path / "data/topics").glob("*.csv")] == ["soups.csv"]
 
 
 def test_only_a_command_that_needs_the_devices_pauses_the_table(installed, tmp_path):

@@ -1,9 +1,7 @@
-import pytest
 
 from tests.kiosk import afternoon
 
 
-@pytest.mark.once
 def test_random_presses_cards_and_ticks_bring_no_crash_dead_end_or_spoiler():
     afternoon.run(sittings=25)
     assert afternoon.Afternoon.inputs > 2000

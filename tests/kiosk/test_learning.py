@@ -4,8 +4,6 @@ import time
 from contextlib import closing
 from dataclasses import replace
 
-import pytest
-
 from tablekit.decks.ito.deck import DECK
 from tablekit.devices.camera import frame_of
 from tablekit.engine.script import Piece
@@ -99,7 +97,6 @@ def test_a_deck_is_learned_a_batch_at_a_time_and_nothing_is_lost_to_a_bad_batch(
         assert [event.fields["number"] for event in table.events if event.name == "revealed"] == [20, 6]
 
 
-@pytest.mark.once
 def test_guests_may_choose_a_deck_and_only_staff_may_remove_it(home):
     add_pictures(home, "Our box", dict(learned_deck("plain", 3).pictures))
     (home.decks / "torn.zip").write_bytes(b"PK")

@@ -1,8 +1,5 @@
-import pytest
 
 from testbed.ito_table import ItoTable
-
-pytestmark = pytest.mark.once
 
 
 def test_a_kit_with_no_broker_offers_no_call():

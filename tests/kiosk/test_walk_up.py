@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from tablekit.decks.plain import plain_deck
 from tablekit.engine.event import REPEAT
 from tablekit.engine.game import Booklet
 from tablekit.geometry import Point
@@ -10,7 +11,6 @@ from tablekit.ui.buttons import Button
 from tablekit.ui.catalogues import language
 from testbed.ito_table import ItoTable
 from testbed.story import new_kiosk
-from tests.games import toy_game
 
 
 def test_from_the_title_to_play_in_three_presses():
@@ -122,10 +122,9 @@ def test_a_menu_labels_each_button_with_what_it_does_there():
 
 
 def test_the_deck_check_names_a_card_whose_id_has_no_deck():
-    specs = tuple(replace(spec, id=name) for spec, name in zip(toy_game.CARDS.values(), ("ace", "king"), strict=False))
-    check = DeckCheck(
-        replace(toy_game.DECK, specs=specs), Booklet("cards", "Cards", ("ace", "king")), lambda missing: None
-    )
+    deck = plain_deck("court", "Court", "CT", {1: "Ace", 2: "King"})
+    specs = tuple(replace(spec, id=name) for spec, name in zip(deck.specs, ("ace", "king"), strict=False))
+    check = DeckCheck(replace(deck, specs=specs), Booklet("cards", "Cards", ("ace", "king")), lambda missing: None)
     check.table = Table((Placed(1, specs[0], Point(0, 0), 0, 0, False, None),))
     check.press(Button.A)
     assert "Missing: king." in language().say(check.spoken())

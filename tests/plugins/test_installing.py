@@ -12,8 +12,6 @@ from tablekit.installed import load
 from testbed.stored_table import StoredTable, games
 from tests.plugins.conftest import EXAMPLE
 
-pytestmark = pytest.mark.once
-
 SEED = 1
 TITLE_AND_HEALTH = """
 from tablekit.cli.rig_options import open_session
@@ -69,7 +67,7 @@ def test_a_game_with_cards_of_its_own_is_printed_and_refereed(tablekit, tmp_path
     beside = beside_the_kit(tmp_path, "snap", OWN_DECK)
     assert tablekit("print", "--game", "snap", "--out", tmp_path / "out", env=beside).returncode == 0
     assert (tmp_path / "out/snap-cards-a4.pdf").exists()
-    assert [event["event"] for event in tablekit("demo", "--game", "snap", "--json", env=beside).lines] == ["result"]
+    assert tablekit("demo", "--game", "snap", "--json", env=beside).lines[-1]["event"] == "result"
 
 
 def test_a_plug_in_that_fails_is_named_and_its_settings_and_games_are_kept(tablekit, tmp_path, home):

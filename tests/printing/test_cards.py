@@ -1,7 +1,6 @@
 """What the cards look like."""
 
 import numpy as np
-import pytest
 from PIL import Image
 from pytest import approx
 
@@ -32,7 +31,6 @@ def printed(*ids, **style):
     return pages_of(booklet_pdf("", [PRINTS[each] for each in ids], PRINTS, Style(**style), language()))
 
 
-@pytest.mark.once
 def test_pictures_are_the_cards_and_only_the_cards_each_with_white_round_its_code(tablekit, tmp_path):
     assert tablekit("print", "--out", tmp_path, "--format", "png", "--dpi", 127).returncode == 0
     ito = [*range(1, 101), "back", "zero-a", "zero-b", "oath", *(f"topic-{n}" for n in range(1, 21))]

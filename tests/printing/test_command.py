@@ -15,8 +15,6 @@ from tablekit.ui.catalogues import language
 from tablekit.ui.message import msg
 from tests.printing.pages import pages_of
 
-pytestmark = pytest.mark.once
-
 PRINTABLES = Path(__file__).parents[2] / "printables"
 
 

@@ -12,8 +12,6 @@ from tablekit.geometry import Point
 from tablekit.installed import DECKS
 from tests.printing.pages import PRINTS, SPECS, TOLERANCE_MM, pages_of
 
-pytestmark = pytest.mark.once
-
 PAPER_MM = {"a4": (210, 297), "letter": (215.9, 279.4)}
 EDITIONS = [
     ("a4", ""),

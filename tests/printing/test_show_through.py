@@ -2,13 +2,10 @@
 
 import cv2
 import numpy as np
-import pytest
 
 from tablekit.decks.ito.deck import DECK
 from tablekit.printing.raster import picture_of
 from tablekit.ui.catalogues import language
-
-pytestmark = pytest.mark.once
 
 PX_PER_MM = 2
 SHOWS_THROUGH = 0.15  # of the face's ink, as on copier paper

@@ -89,7 +89,6 @@ def test_stickers_placed_by_the_guide_are_read_where_the_card_lies(tablekit, tmp
         assert math.dist(each.centre, laid[each.spec.id]) < 1.5 * SEEN
 
 
-@pytest.mark.once
 @pytest.mark.parametrize(("paper", "language"), [("a4", "ja"), ("letter", "en")])
 def test_the_sheets_hold_every_code_once_and_the_guide_holds_none(tablekit, tmp_path, paper, language):
     printed(tablekit, tmp_path, "--paper", paper, "--language", language)
@@ -100,7 +99,6 @@ def test_the_sheets_hold_every_code_once_and_the_guide_holds_none(tablekit, tmp_
     assert [page.codes for file in tmp_path.glob("*tiles*") for page in pages_of(file)] == [["DISCARD", "PLAY"]]
 
 
-@pytest.mark.once
 def test_one_sticker_is_printed_again_and_moved_to_suit_the_printer(tablekit, tmp_path):
     places = []
     for offset in ("0,0", "1.5,-2"):
@@ -112,7 +110,6 @@ def test_one_sticker_is_printed_again_and_moved_to_suit_the_printer(tablekit, tm
     assert tuple(places[1].minus(places[0])) == approx((1.5, -2), abs=TOLERANCE_MM)
 
 
-@pytest.mark.once
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -158,7 +158,6 @@ def test_a_camera_chosen_on_screen_is_used_at_once_and_kept(home, open_webcams):
     assert "index = 2" in home.settings.read_text()
 
 
-@pytest.mark.once
 def test_the_commands_take_a_stream_and_give_one_line_for_a_dead_one(tablekit):
     with closing(Phone(row("ito/5", "ito/9"))) as phone:
         url = phone.url()
@@ -171,7 +170,6 @@ def test_the_commands_take_a_stream_and_give_one_line_for_a_dead_one(tablekit):
     assert PASSWORD not in ran.stderr + misplaced.stderr
 
 
-@pytest.mark.once
 @pytest.mark.parametrize(
     ("command", "cause"),
     [

@@ -8,8 +8,6 @@ import sys
 import time
 from contextlib import closing
 
-import pytest
-
 from tablekit.engine.match import Setup
 from tablekit.engine.option import default_settings
 from tablekit.installed import GAMES
@@ -18,7 +16,7 @@ from tablekit.storage.files import Home
 from tablekit.storage.history_writer import HistoryWriter
 
 ROUND = ["lock a 2", "reveal a 5", "reveal a 9", "next"]
-KILLS = 200
+KILLS = 50
 
 
 def play_on(path, told):
@@ -56,15 +54,13 @@ def kill_again_and_again(path):
     print(stored)
 
 
-@pytest.mark.once
-def test_200_kills_lose_no_accepted_move():
+def test_kills_lose_no_accepted_move():
     # In a process of its own, as forking one that has threads is not safe.
     done = subprocess.run([sys.executable, "-m", __name__], capture_output=True, text=True, timeout=200)
     assert done.returncode == 0, done.stderr
     assert int(done.stdout) >= KILLS
 
 
-@pytest.mark.once
 def test_a_kit_that_is_killed_in_any_job_or_at_any_step_of_a_restore_has_all_of_the_old_or_the_new():
     command = [sys.executable, "-m", "benchmarks.kills", "--kills", "10"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=200)

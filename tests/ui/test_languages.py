@@ -14,8 +14,6 @@ from tablekit.ui.catalogues import LOCALE_DIR, language
 from tablekit.ui.fonts import font_with
 from tablekit.ui.message import listed, msg, plural, sentences
 
-pytestmark = pytest.mark.once
-
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "scripts/messages"))
 CATALOGUES = {path.stem: path for path in sorted(LOCALE_DIR.glob("*.po"))}
 every_language = pytest.mark.parametrize("code", CATALOGUES)

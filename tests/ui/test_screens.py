@@ -33,7 +33,6 @@ def placed_texts(drawing, origin=ORIGIN, scale=1, angle_deg=0):
             yield from placed_texts(shape.shapes, inner, scale * shape.scale, angle_deg + shape.angle_deg)
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("is_styled", [False, True], ids=["usual", "large"])
 def test_no_text_is_clipped_or_off_the_screen_in_either_language(is_styled):
     faults = set()
@@ -79,7 +78,6 @@ def test_the_measure_of_contrast():
     assert contrast((119, 119, 119), (255, 255, 255)) == pytest.approx(4.48, abs=0.01)
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("is_styled", [False, True], ids=["usual", "high contrast"])
 def test_all_text_meets_wcag_aa_against_the_pixels_under_it(is_styled):
     canvas, surface, faults, tried = (

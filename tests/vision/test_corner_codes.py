@@ -27,7 +27,6 @@ def test_corner_codes_are_far_apart_however_they_are_turned_or_mirrored():
     assert len(codes) == 288 and np.sort(distances)[:, 1].min() >= 15
 
 
-@pytest.mark.once
 def test_scan_names_a_card_that_shows_only_a_corner_and_gives_its_centre(tablekit, tmp_path):
     (tmp_path / "fan.jpg").write_bytes(photo(HAND, SHOT))
     found = json.loads(tablekit("scan", tmp_path / "fan.jpg", "--json").stdout)

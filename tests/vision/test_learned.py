@@ -17,7 +17,7 @@ from tablekit.vision.learned.search import Finder
 from tablekit.vision.watcher import Watcher
 from testbed import foreign
 from testbed.designs import DESIGNS, laid_out, learned_deck, photo_of
-from testbed.learned_scenes import CONDITIONS, SPECS, finder_of, only, scene
+from testbed.learned_scenes import CONDITIONS, SPECS, only, scene
 
 TILE = Piece("ito/zero-a", Point(-150, 0))
 
@@ -87,9 +87,11 @@ def test_one_digit_of_two_is_not_taken_for_the_card_when_the_first_guess_is_off_
     assert {match.spec.id for match in found if match} == {f"ito/{number}"}
 
 
-@pytest.mark.once
 def test_the_gap_between_two_cards_on_newsprint_is_not_a_plain_back():
-    (picture, _), own = scene("same picture", CONDITIONS[2], "figures", 10), finder_of("same picture")
+    (picture, _), own = (
+        scene("same picture", CONDITIONS[2], "figures", 10),
+        Finder.of(learned_deck("same picture", 20), [*SPECS[:20], SPECS[-1]]),
+    )
     gap = np.float32([(1100.6, 388.8), (1004.5, 388.5), (976.7, 286.9), (1065.1, 296.6)])
     assert own.matcher.identify(picture, gap, own.deck.roughly(picture, gap[None])[0]) is None
 

@@ -8,8 +8,6 @@ from tablekit.geometry import Point
 from testbed.fans import Shot, fan, photo, rows
 from testbed.rainbows_table import RainbowsTable
 
-pytestmark = pytest.mark.once
-
 COLOURS = ("Red", "Orange", "Yellow", "Green", "Blue", "Indigo", "Violet")
 
 

@@ -13,8 +13,6 @@ from testbed.cafe import PIN
 from tests.web.photos import photo_of
 from tests.web.test_staff import PACK
 
-pytestmark = pytest.mark.once
-
 expect.set_options(timeout=30_000)
 
 _KEEP_TO_ITSELF = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]

@@ -40,7 +40,7 @@ def test_it_explains_every_game_and_every_card(cafe):
 
 def test_each_games_rules_are_whole_on_their_own():
     def rules(game):
-        return " ".join(say(lesson.words) for lesson in (*GAMES[game].lessons, *GAMES[game].more_rules))
+        return " ".join(say(lesson.words) for lesson in (*GAMES[game].lessons, *GAMES[game].companion.more_rules))
 
     assert all("is an out" in rules(game) and "Shuffle" in rules(game) for game in ("kumo", "level-up", "niji"))
     for game in ("rainbows", "rainbow-race"):

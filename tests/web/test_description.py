@@ -3,8 +3,6 @@
 import re
 from types import SimpleNamespace
 
-import pytest
-
 from tablekit.ui.catalogues import language
 from tablekit.ui.drawing import texts_in
 from tablekit.web.kit.description import description
@@ -27,7 +25,6 @@ def words_of(text):
     return set(re.findall("[a-z0-9]+", text.lower()))
 
 
-@pytest.mark.once
 def test_every_word_and_number_on_the_screen_is_in_the_description(monkeypatch):
     page_of = Story.page.fget
     monkeypatch.setattr(Story, "page", property(lambda table: SimpleNamespace(table=table, shown=page_of(table))))

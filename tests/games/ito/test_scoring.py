@@ -32,7 +32,6 @@ def brute_force(row, outs_may_pair, below_zero):
     return sum(out), bonus, sum(out) - bonus if below_zero or sum(out) > bonus else 0
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("deck", [(1, 2, 3, 4, 5, 6, 7), (55, 56, 9, 57, 100, 99, 30)])
 def test_every_ordering_of_up_to_seven_cards(deck):
     for count in range(1, 8):

@@ -9,8 +9,6 @@ from tablekit.storage.presses import HEADER, press_line, read_presses
 from tablekit.ui.buttons import Digit
 from testbed.ito_table import ItoTable, with_no_camera
 
-pytestmark = pytest.mark.once
-
 
 def test_each_card_and_out_shows_as_it_is_typed():
     table = with_no_camera("kumo", players=3).press("a").type(57).wait(1)
