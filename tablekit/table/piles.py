@@ -51,6 +51,10 @@ class Pile:
     def distance_mm(self, place: Point) -> float:
         return place.distance(self._at or self._tile_places.get(self._tiles[0]) or Point(1e9, 0))
 
+    def is_by_its_tile(self, card: Card) -> bool:
+        own = self._tile_places.get(self._tiles[0])
+        return own is not None and card.at.distance(own) < _ON_THE_PILE_MM / 2
+
     def move_to(self, place: Point) -> None:
         """The rules know one of its cards to lie here."""
         self._at = place

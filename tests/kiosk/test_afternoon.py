@@ -1,4 +1,3 @@
-
 from tests.kiosk import afternoon
 
 

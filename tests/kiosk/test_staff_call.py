@@ -1,4 +1,3 @@
-
 from testbed.ito_table import ItoTable
 
 

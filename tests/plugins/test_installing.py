@@ -67,7 +67,7 @@ def test_a_game_with_cards_of_its_own_is_printed_and_refereed(tablekit, tmp_path
     beside = beside_the_kit(tmp_path, "snap", OWN_DECK)
     assert tablekit("print", "--game", "snap", "--out", tmp_path / "out", env=beside).returncode == 0
     assert (tmp_path / "out/snap-cards-a4.pdf").exists()
-    assert tablekit("demo", "--game", "snap", "--json", env=beside).lines[-1]["event"] == "result"
+    assert [event["event"] for event in tablekit("demo", "--game", "snap", "--json", env=beside).lines] == ["result"]
 
 
 def test_a_plug_in_that_fails_is_named_and_its_settings_and_games_are_kept(tablekit, tmp_path, home):

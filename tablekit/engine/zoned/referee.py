@@ -67,7 +67,8 @@ class ZonedReferee(Referee[State]):
                 yield Fault("no-tile", words, UNDER_A_SLEEVE_S, tile)
 
     def question(self) -> Menu | None:
-        return (self.keypad() or super().question()) if self.scene.is_blind else None
+        # A recording is blind only until its first frame.
+        return (self.keypad() or super().question()) if self.scene.is_blind and not self.match.setup.is_replay else None
 
     def keypad(self) -> Menu | None:
         """For the cards whose ids end in a number, if each can be played in only one way."""

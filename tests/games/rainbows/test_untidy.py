@@ -271,3 +271,8 @@ def test_wrong_answers_break_nothing(seed):
 def test_a_game_with_a_rare_moment(seed):
     score = sittings.score_rainbows(sittings.untidy_sitting("rainbows", "t1", seed, SightingsCamera))
     assert [score[key] for key in ("wrong_winner", "stranded", "wrong_turns", "false_warnings")] == [0, 0, 0, 0]
+
+
+def test_a_pile_that_is_put_back_in_two_parts_is_found_where_players_go_on_discarding():
+    sitting = sittings.untidy_sitting("rainbows", "figures-3", 97, SightingsCamera, buttons=Buttons.RIGHTLY)
+    assert [sittings.score_rainbows(sitting)[key] for key in ("wrong_winner", "no_result", "wrong_turns")] == [0, 0, 0]

@@ -193,6 +193,16 @@ class ClueReader:
                 self.pile.bury(card)
             elif card.spec.id in changed and self.pile.top is None and len(believed) > 1 and is_alone:
                 self.pile.move_to(card.at)
+        # The pile may have been put back in two parts, and players go on with the one that they lay new cards on.
+        for card in (card for card in scene.cards if card.spec.id in changed and name_of(card.spec.id) not in believed):
+            beneath = (
+                each for each in scene.cards if each.is_face and each.spec.id not in changed and card.hides(each)
+            )
+            under = next(
+                (each for each in beneath if name_of(each.spec.id) in believed or self.pile.is_by_its_tile(each)), None
+            )
+            if under and self.pile.distance_mm(under.at) > _IN_A_HAND_MM:
+                self.pile.adopt(under)
 
     def _is_by_tile(self, card: Card, scene: Scene) -> bool:
         if (tile := scene.find(PLAY_TILE)) and tile.at.distance(card.at) < _BY_THE_TILE_MM:
