@@ -5,6 +5,7 @@ import http.client
 import io
 import json
 import re
+import ssl
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -21,11 +22,12 @@ from tablekit.web.kit.backend import WebBackend
 from testbed.ito_table import ItoTable
 
 PIN = "2468"
-LOOPBACK_ONLY = '[web]\naddress = "127.0.0.1"\nport = 0\n'
+GIVE_UP_S = 30
+LOOPBACK_ONLY = '[web]\naddress = "127.0.0.1"\nport = 0\nsecure_port = 0\n'
 
 
 def until(condition):
-    give_up_s = time.monotonic() + 30
+    give_up_s = time.monotonic() + GIVE_UP_S
     while not (found := condition()):
         assert time.monotonic() < give_up_s, "it never happened"
         time.sleep(0.01)
@@ -46,7 +48,8 @@ class Cafe:
     def __init__(self, home, pin=PIN, settings=LOOPBACK_ONLY):
         self.home = home
         home.folder.mkdir(parents=True, exist_ok=True)
-        home.settings.write_text(settings)
+        if settings:
+            home.settings.write_text(settings)
         if pin:
             Pin(home.pin).set(pin)
         self.frame = None
@@ -84,8 +87,11 @@ class Cafe:
             self._loop.submit(part.close).result()
         self._loop.shutdown()
 
+    def seed(self):
+        return 0
+
     def _open(self):
-        self.session = Session(list(GAMES.values()), self.home, seed=0)
+        self.session = Session(list(GAMES.values()), self.home, self.seed())
         self.backend = WebBackend(self.session)
         self.table = Players(self.session)
 
@@ -126,14 +132,17 @@ class Answer:
 
 
 class Phone:
-    """Keeps its cookie and the last form token that it was shown, and follows redirects."""
+    """Keeps its cookies and the last form token that it was shown, and follows redirects, past any warning."""
 
-    def __init__(self, address):
-        self.address = address
+    def __init__(self, address, own_address=None):
+        self.address, self._source = address, own_address and (own_address, 0)
         self.cookie = self.token = ""
 
     def connect(self):
-        return http.client.HTTPConnection(urlsplit(self.address).netloc, timeout=30)
+        place, options = urlsplit(self.address), {"timeout": 30, "source_address": self._source}
+        if place.scheme == "https":
+            return http.client.HTTPSConnection(place.netloc, context=ssl._create_unverified_context(), **options)
+        return http.client.HTTPConnection(place.netloc, **options)
 
     def get(self, path, **headers):
         return self.send("GET", path, None, headers)
@@ -161,7 +170,11 @@ class Phone:
             answer = Answer(response.status, response.headers, response.read(), path)
         finally:
             connection.close()
-        self.cookie = answer.headers.get("Set-Cookie", self.cookie).split(";")[0]
+        cookies = (*self.cookie.split("; "), *(each.split(";")[0] for each in answer.headers.get_all("Set-Cookie", ())))
+        self.cookie = "; ".join({each.partition("=")[0]: each for each in cookies if each}.values())
         if token := re.search(rb'name="token" value="([^"]+)"', answer.body):
             self.token = token[1].decode()
+        if answer.status == 307:
+            self.address, path = re.fullmatch(r"(https://[^/]+)(.*)", answer.headers["Location"]).groups()
+            return self.get(path)
         return self.get(answer.headers["Location"]) if answer.status == 303 else answer

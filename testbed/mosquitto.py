@@ -1,16 +1,18 @@
-"""A real Mosquitto on loopback, with the installer's own passwords and access rules."""
+"""A real Mosquitto on loopback, as a café might run its own: with Debian's settings, and the floor's access rules."""
 
 import getpass
 import os
 import random
+import secrets
 import shutil
+import signal
 import socket
 import subprocess
 from contextlib import closing, contextmanager, suppress
 
-from tablekit.floor.protocol.access import is_table_login
+from tablekit.floor.protocol import access
 from tablekit.floor.protocol.connection import Connection
-from tablekit.floor.server.broker_setup import set_up_broker
+from tablekit.floor.server.own_broker import password_line
 from tablekit.runtime.broker_url import broker_at
 from testbed.cafe import until
 
@@ -27,14 +29,18 @@ def free_port():
 
 class Mosquitto:
     def __init__(self, folder, tables=3, own_settings=None):
-        self.port = free_port()
-        self.passwords = set_up_broker(folder, tables, f"{self.port} 127.0.0.1")
-        self.table_ids = list(filter(is_table_login, self.passwords))
-        self._configuration = folder / "mosquitto/conf.d/tablekit.conf"
-        settings = (
-            f"listener {self.port} 127.0.0.1\n{own_settings}" if own_settings else self._configuration.read_text()
+        folder.mkdir()
+        self.port, self.store = free_port(), folder / "mosquitto.db"
+        self.table_ids = [access.new_table_login() for _ in range(tables)]
+        self.passwords = {user: secrets.token_hex(8) for user in ("floor", "homeassistant", *self.table_ids)}
+        (folder / "passwords").write_text("".join(map(password_line, self.passwords.items())))
+        (folder / "rules").write_text(access.access_rules(self.passwords))
+        self._configuration = folder / "mosquitto.conf"
+        self._configuration.write_text(
+            f"user {getpass.getuser()}\nlog_dest none\npersistence true\npersistence_location {folder}/\n"
+            f"listener {self.port} 127.0.0.1\nset_tcp_nodelay true\n"
+            + (own_settings or f"password_file {folder}/passwords\nacl_file {folder}/rules\n")
         )
-        self._configuration.write_text(f"user {getpass.getuser()}\nlog_dest none\n{settings}")
         self.start()
 
     def url(self, user):
@@ -48,8 +54,14 @@ class Mosquitto:
         self.process = subprocess.Popen([program, "-c", self._configuration])
         until(self._is_listening)
 
+    def save(self):
+        """As it does every half hour."""
+        self.store.unlink(missing_ok=True)
+        self.process.send_signal(signal.SIGUSR1)
+        until(self.store.exists)
+
     def close(self):
-        """Without warning, and with nothing kept."""
+        """As a power cut would."""
         self.process.kill()
         self.process.wait()
 
@@ -68,7 +80,8 @@ class Client(Connection):
     def __init__(self, url, subscriptions=()):
         self.heard = []
         name = f"test-{os.urandom(6).hex()}"
-        super().__init__(broker_at(url), name, None, subscriptions, on_message=lambda *sent: self.heard.append(sent))
+        broker = broker_at(url) if isinstance(url, str) else url
+        super().__init__(broker, name, None, subscriptions, on_message=lambda *sent: self.heard.append(sent[:2]))
         self.start()
         until(lambda: self.is_connected or self.fault)
         if self.is_connected:

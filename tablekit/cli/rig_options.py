@@ -90,7 +90,7 @@ def open_session(
         closing(Session(games, home, seed, record, is_public, may_shut_down, background, is_simulated)) as session,
     ):
         for place, failure in enumerate(FAILURES):
-            session.health.tell_staff(f"plug-in {place}", failure)
+            session.health.tell_staff(f"plug-in-{place}", failure)
         yield session
 
 

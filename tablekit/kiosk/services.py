@@ -17,6 +17,9 @@ class PinCheck(Protocol):
 
     def check(self, typed: str) -> bool: ...
 
+    def matches(self, typed: str) -> bool:
+        """With no wait after wrong guesses, which is then for the caller to impose."""
+
 
 def _raise(fault: Exception) -> None:
     raise fault

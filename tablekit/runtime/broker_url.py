@@ -24,6 +24,7 @@ class Broker:
     uses_tls: bool = False
     user: str = ""
     password: str = field(default="", repr=False)
+    certificate: str = field(default="", repr=False)  # as PEM, if it is the only one to trust
 
     @property
     def address(self) -> str:

@@ -6,10 +6,15 @@ from tablekit.ui.message import Words, msg
 
 MOST_NAME_LETTERS = 60
 TABLE_NAME = Option("name", msg("This table's name on the floor page"), "")
-MQTT_OPTIONS = (Option("url", msg("The broker, as mqtt://HOST:1883; empty for none"), "", mask=without_password),)
+MQTT_OPTIONS = (
+    Option("url", msg("A broker of your own, as mqtts://HOST:8883; empty for none"), "", mask=without_password),
+)
 
 WEB_OPTIONS = (
     Option("port", msg("Port of the web pages; 0 takes any that is free"), 8080, limits=(0, 65535)),
+    Option(
+        "secure_port", msg("Port of the encrypted pages; if it is taken, any that is free"), 8443, limits=(0, 65535)
+    ),
     Option("address", msg("IPv4 address to serve them on; empty for every network"), ""),
 )
 

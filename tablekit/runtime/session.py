@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,7 @@ from tablekit.runtime.settings_sections import settings_file
 from tablekit.storage import daily_copy, damage, reserve, switch
 from tablekit.storage.decks import deck_files, name_of
 from tablekit.storage.files import Home, Stamp, stamp_of
+from tablekit.storage.history import StoredMatch
 from tablekit.storage.history_writer import HistoryWriter
 from tablekit.storage.moving import move_aside
 from tablekit.storage.pin import Pin
@@ -43,6 +45,7 @@ from tablekit.ui.message import Words, msg, plural
 from tablekit.vision.learned.search import Finder
 
 _CHECK_FILES_S, _TEND_DISK_S = 2.0, 60.0
+_CLOCKS_AGREE = timedelta(minutes=5)
 _STALE_CAMERA_S = 3.0
 _NO_CAMERA = msg("The camera is missing or has stopped. Check its cable.")
 _NO_STREAM = msg("The camera's stream has stopped. Check the phone and its Wi-Fi.")
@@ -69,7 +72,7 @@ class Session:
             switch.finish(home)
         catalogues.use_folder(home.languages)
         played_s = max(stamp_of(Path(f"{home.history}{ending}"))[1] for ending in ("", "-wal")) / 1e9
-        self._background, self._copying = background, threading.Lock()
+        self._background, self.history_lock = background, threading.Lock()
         self.home, self.record_in, self.packs = home, record_in, PackFolder(home)
         self.listeners: list[Callable[[Event], None]] = []
         # Unlike listeners, these are called at every step of the loop, and get the quiet events too.
@@ -208,10 +211,20 @@ class Session:
         self.kiosk.learned_decks = {each: cards for each, cards in self.kiosk.learned_decks.items() if each != name}
         self._checked_s = -math.inf
 
+    def unwritten_matches(self) -> tuple[StoredMatch, ...]:
+        return self._history.unwritten()
+
+    def is_clock_far_from(self, now: datetime) -> bool:
+        """Any thread may ask."""
+        return abs(self._history.now() - now) > _CLOCKS_AGREE
+
+    def set_clock(self, now: datetime) -> None:
+        self._history.set_clock(now)
+
     def swap_history(self, replace: Callable[[], None]) -> None:
         """Lets go of the database while `replace` puts another in its place."""
         self._history.forget()
-        with self._copying:
+        with self.history_lock:
             replace()
 
     def close(self) -> None:
@@ -235,7 +248,7 @@ class Session:
 
     def _tend_disk(self) -> None:
         reserve.hold(self.home.folder)
-        with self._copying:
+        with self.history_lock:
             daily_copy.make_if_due(self.home.history)
 
     def _offer_interrupted_game(self) -> SavedMatch | None:

@@ -41,9 +41,9 @@ def of_this_kit(settings: Settings) -> Settings:
 
 
 def is_shared(section: str, key: str) -> bool:
-    """Whether the floor may set it. A learned deck is in a backup, but the floor does not send it."""
+    """Whether the floor may set it. It switches packs one by one, and each table chooses its own deck."""
     section, key = plain_name(section), plain_name(key)
-    return section not in _OWN_SECTIONS and not (section == "table" and key in (*_OWN_TABLE_KEYS, "deck"))
+    return section not in _OWN_SECTIONS and not (section == "table" and key in (*_OWN_TABLE_KEYS, "deck", "packs_off"))
 
 
 def shared_sections(games: Iterable[Game]) -> Sections:

@@ -103,10 +103,13 @@ def _insert(target: sqlite3.Connection, rows: _Rows) -> None:
             target.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
 
 
-def _readable(path: Path) -> Iterator[tuple[Any, ...]]:
+def readable_rows(path: Path, table: str) -> Iterator[tuple[Any, ...]]:
     with suppress(sqlite3.Error), closing(_opened(path)) as source:
-        for table in _CELLS:
-            yield from _from_both_ends(source, table)
+        yield from _from_both_ends(source, table)
+
+
+def _readable(path: Path) -> Iterator[tuple[Any, ...]]:
+    return (row for table in _CELLS for row in readable_rows(path, table))
 
 
 def _recovered(path: Path) -> Iterator[tuple[Any, ...]]:

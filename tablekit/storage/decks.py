@@ -54,9 +54,13 @@ def load_deck(home: Home, name: str) -> LearnedDeck:
 def load_or_start(home: Home, name: str) -> LearnedDeck:
     if (path := deck_path(home, name)).exists():
         return read_deck(path)
-    if len(deck_files(home)) >= MOST_DECKS:
-        raise BadInputError(msg("The kit holds {most} decks at most. Remove one first.", most=MOST_DECKS))
+    check_room_for(home, path)
     return LearnedDeck(name_of(path))
+
+
+def check_room_for(home: Home, path: Path) -> None:
+    if not path.exists() and len(deck_files(home)) >= MOST_DECKS:
+        raise BadInputError(msg("The kit holds {most} decks at most. Remove one first.", most=MOST_DECKS))
 
 
 def add_pictures(home: Home, name: str, pictures: dict[str, bytes]) -> LearnedDeck:
@@ -74,9 +78,12 @@ def add_pictures(home: Home, name: str, pictures: dict[str, bytes]) -> LearnedDe
 
 
 def read_deck(path: Path) -> LearnedDeck:
+    return parse_deck(read_bytes(path, MOST_BYTES), name_of(path))
+
+
+def parse_deck(data: bytes, name: str) -> LearnedDeck:
     from PIL import Image
 
-    name, data = name_of(path), read_bytes(path, MOST_BYTES)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:

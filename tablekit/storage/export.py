@@ -1,7 +1,7 @@
 """A stored result as a line of JSON or of CSV. SQLite makes the lines, far faster than Python would."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 JSON_LINE = """'{"ended_at": "' || ended_at || '", "game": "' || game || '", "players": '
                || coalesce(players, 'null') || iif(result = '{}', '', ', ') || substr(result, 2)"""
@@ -39,12 +39,13 @@ CSV_LINE = f"printf('{_BETWEEN.join('%s' for _ in _CELLS)}', {', '.join(_CELLS.v
 _PLAIN = re.compile(rf"(?:[a-zA-Z0-9][a-zA-Z0-9 :+-]*+|-[0-9]++(?![^{_BETWEEN}\n])|[{_BETWEEN}\n]++)*+")
 
 
-def csv_of(batches: Iterable[str]) -> bytes:
+def csv_chunks(batches: Iterable[str], more_columns: Iterable[str] = ()) -> Iterator[bytes]:
     """Each batch is some lines of `CSV_LINE`."""
-    safe = (lines if _PLAIN.fullmatch(lines) else re.sub(f"[^{_BETWEEN}\n]+", _as_text, lines) for lines in batches)
-    sheet = "\n".join((",".join(_CELLS), *safe, "")).replace(_BETWEEN, ",").replace("\n", "\r\n")
     # Excel takes a CSV for UTF-8 only if it has this mark.
-    return sheet.encode("utf-8-sig")
+    yield (",".join((*_CELLS, *more_columns)) + "\r\n").encode("utf-8-sig")
+    for lines in batches:
+        safe = lines if _PLAIN.fullmatch(lines) else re.sub(f"[^{_BETWEEN}\n]+", _as_text, lines)
+        yield f"{safe}\n".replace(_BETWEEN, ",").replace("\n", "\r\n").encode()
 
 
 def _as_text(cell: re.Match[str]) -> str:

@@ -64,6 +64,22 @@ class Home:
         return self.folder / "pin.json"
 
     @property
+    def certificates(self) -> Path:
+        return self.folder / "certificates"
+
+    @property
+    def staff_addresses(self) -> Path:
+        return self.folder / "staff-addresses.json"
+
+    @property
+    def membership(self) -> Path:
+        return self.folder / "cafe.json"
+
+    @property
+    def machine(self) -> Path:
+        return self.folder / "machine"
+
+    @property
     def voice(self) -> Path:
         return self.folder / "voice"
 

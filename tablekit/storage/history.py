@@ -1,12 +1,13 @@
 """Reading the history: finished games, and figures about them."""
 
+import hashlib
 import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tablekit.errors import KitError
 from tablekit.storage import export
@@ -16,6 +17,20 @@ from tablekit.storage.files import cause_of
 from tablekit.ui.message import msg, sentences
 
 Entry = dict[str, Any]
+
+
+class StoredMatch(NamedTuple):
+    """A match's results, each with its `round`, `ended_at`, `players` and `result`."""
+
+    id: int
+    key: str
+    game: str
+    rounds: tuple[Entry, ...]
+
+
+def match_key(game: str, seed: int, began_at: str) -> str:
+    """The same in every copy of a history, and in no other match."""
+    return hashlib.sha256(f"{game} {seed} {began_at}".encode()).hexdigest()[:20]
 
 
 class _DamagedResultError(ValueError):
@@ -36,8 +51,26 @@ class History:
         """The same, many lines at a time."""
         return self._batches(export.JSON_LINE, game_id, most)
 
-    def csv(self, game_id: str | None = None, most: int | None = None) -> bytes:
-        return export.csv_of(self._batches(export.CSV_LINE, game_id, most))
+    def csv(self, game_id: str | None = None, most: int | None = None, day: date | None = None) -> bytes:
+        return b"".join(export.csv_chunks(self._batches(export.CSV_LINE, game_id, most, day)))
+
+    def matches_from(self, first_id: int, most: int) -> list[StoredMatch]:
+        """Oldest first: that one, and those after it that have a result."""
+        query = """SELECT id, game, seed, began_at FROM matches
+                   WHERE id >= :id AND (id = :id OR EXISTS (SELECT 1 FROM results WHERE match = id))
+                   ORDER BY id LIMIT :most"""
+        own = "SELECT round, ended_at, players, result FROM results WHERE match = ? ORDER BY round"
+        found = []
+        for match_id, game, seed, began_at in self._connection.execute(
+            query, {"id": first_id, "most": most}
+        ).fetchall():
+            rows = self._connection.execute(own, (match_id,))
+            rounds = (
+                {"round": n, "ended_at": at, "players": count, "result": json.loads(text)}
+                for n, at, count, text in rows
+            )
+            found.append(StoredMatch(match_id, match_key(game, seed, began_at), game, tuple(rounds)))
+        return found
 
     def as_file(self) -> bytes:
         """With what is still in the write-ahead log. It is made in memory, so it needs no free disk."""
@@ -66,10 +99,13 @@ class History:
                    GROUP BY topic ORDER BY 2 DESC, topic LIMIT :most"""
         return self._connection.execute(query, {"since": since.isoformat(), "game": game_id, "most": most}).fetchall()
 
-    def _batches(self, line: str, game_id: str | None, most: int | None) -> Iterator[str]:
-        query = f"""SELECT {export.checked(line)} FROM results WHERE :game IS NULL OR +game = :game
+    def _batches(self, line: str, game_id: str | None, most: int | None, day: date | None = None) -> Iterator[str]:
+        query = f"""SELECT {export.checked(line)} FROM results WHERE (:game IS NULL OR +game = :game)
+                    AND (:day IS NULL OR substr(ended_at, 1, 10) = :day)
                     ORDER BY match DESC, round DESC LIMIT :most"""
-        rows = self._connection.execute(query, {"game": game_id, "most": min(most or -1, 2**62)})
+        rows = self._connection.execute(
+            query, {"game": game_id, "day": day and day.isoformat(), "most": min(most or -1, 2**62)}
+        )
         while batch := rows.fetchmany(1000):
             if (None,) in batch:
                 raise _DamagedResultError

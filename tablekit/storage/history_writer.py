@@ -1,9 +1,11 @@
 import json
 import sqlite3
+import time
+from collections import deque
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from tablekit.engine.match import Match, SavedMatch, Setup, Step
 from tablekit.errors import KitError
 from tablekit.storage import damage, reserve
 from tablekit.storage.database import connect
+from tablekit.storage.history import StoredMatch, match_key
 
 # A power cut turns the hourglass back by this much at most.
 _CLOCK_EVERY_S = 1.0
@@ -25,10 +28,11 @@ class _Entry:
 
     match: Match[Any]
     began_s: float
+    began_at: str
     id: int | None = None
     stored: list[Step[Any]] = field(default_factory=list)
     clock_s: float = 0
-    seen_at: datetime = field(default_factory=datetime.now)
+    seen_at: datetime = field(default_factory=lambda: datetime.now().astimezone())
 
     @property
     def is_behind(self) -> bool:
@@ -49,6 +53,9 @@ class HistoryWriter:
         self._interrupted: tuple[int, SavedMatch] | None = None
         self._must_close_others = False
         self._written_s = 0.0
+        self._interrupted_began_at = ""
+        self._clock: tuple[datetime, float] | None = None  # the true time, and the monotonic one then
+        self._stamped: deque[tuple[int, datetime, float]] = deque(maxlen=2000)  # each write's match, and its two times
 
     def interrupted(self) -> SavedMatch | None:
         """The match that was in play when the kit last stopped. This also checks the whole file for damage."""
@@ -62,6 +69,8 @@ class HistoryWriter:
         try:
             with closing(connect(self._path, is_alone=self._connection is None)) as database:
                 self._interrupted = _open_match(database)
+                for (began_at,) in database.execute("SELECT began_at FROM matches WHERE is_open ORDER BY id"):
+                    self._interrupted_began_at = began_at
         except (*_FAILURES, ValueError) as error:
             self._fail(error)
         return self._interrupted[1] if self._interrupted else None
@@ -84,11 +93,31 @@ class HistoryWriter:
         waited_s = now_s - self._written_s
         is_due = self._must_close_others or (is_timed and waited_s >= _CLOCK_EVERY_S)
         if entry := self._in_play:
-            entry.clock_s, entry.seen_at = now_s - began_s, datetime.now()
+            entry.clock_s, entry.seen_at = now_s - began_s, self.now()
             is_due = is_due or entry.is_behind
         if waited_s >= _RETRY_S if self.trouble else is_due:
             self._written_s = now_s
             self._catch_up()
+
+    def now(self) -> datetime:
+        if not self._clock:
+            return datetime.now().astimezone()
+        return self._clock[0] + timedelta(seconds=time.monotonic() - self._clock[1])
+
+    def set_clock(self, now: datetime) -> None:
+        """A Pi has no clock of its own. The results that it has stored since it started are put right too."""
+        self._clock = (now, time.monotonic())
+        with suppress(*_FAILURES), self._database() as database:
+            for match_id, stamped, at_s in self._stamped:
+                true = now - timedelta(seconds=time.monotonic() - at_s)
+                times = (each.isoformat(timespec="seconds") for each in (true, stamped))
+                database.execute("UPDATE results SET ended_at = ? WHERE ended_at = ? AND match = ?", (*times, match_id))
+        self._stamped.clear()
+
+    def unwritten(self) -> tuple[StoredMatch, ...]:
+        """The matches that are waiting for room on the disk."""
+        entries = (each for each in (*self._ended, self._in_play) if each and each.is_behind) if self.trouble else ()
+        return tuple(_as_stored(entry) for entry in entries if not entry.match.setup.is_simulated)
 
     def forget(self) -> None:
         """The file is about to be replaced, so the match in play will be written afresh."""
@@ -122,9 +151,10 @@ class HistoryWriter:
     def _switch_to(self, match: Match[Any] | None, began_s: float) -> None:
         if self._in_play and self._in_play.is_behind:
             self._ended.append(self._in_play)
-        self._in_play = entry = _Entry(match, began_s) if match else None
+        self._in_play = entry = _Entry(match, began_s, self.now().isoformat(timespec="seconds")) if match else None
         if entry and self._interrupted and entry.match.setup is self._interrupted[1].setup:
             entry.id, entry.stored = self._interrupted[0], list(entry.match.steps[: len(self._interrupted[1].moves)])
+            entry.began_at = self._interrupted_began_at
         self._interrupted, self._must_close_others = None, True
 
     def _catch_up(self, may_retry: bool = True) -> None:
@@ -132,7 +162,7 @@ class HistoryWriter:
         try:
             database = self._database()
             while self._ended:
-                _write(database, self._ended[0])
+                self._write(database, self._ended[0])
                 del self._ended[0]
             if self._must_close_others:
                 with database:
@@ -141,11 +171,17 @@ class HistoryWriter:
                     )
                 self._must_close_others = False
             if entry and (entry.match.steps or entry.id):
-                _write(database, entry)
+                self._write(database, entry)
             self.trouble = None
         except _FAILURES as error:
             if self._fail(error) and may_retry:
                 self._catch_up(may_retry=False)
+
+    def _write(self, database: sqlite3.Connection, entry: _Entry) -> None:
+        if _write(database, entry) and entry.id:
+            self._stamped.append(
+                (entry.id, entry.seen_at, time.monotonic() - (self.now() - entry.seen_at).total_seconds())
+            )
 
     def _fail(self, error: Exception) -> bool:
         """Returns whether the cause has been removed."""
@@ -177,13 +213,14 @@ def _open_match(database: sqlite3.Connection) -> tuple[int, SavedMatch] | None:
     return (match_id, SavedMatch(Setup(game, json.loads(values), seed), moves, clock_s)) if moves else None
 
 
-def _write(database: sqlite3.Connection, entry: _Entry) -> None:
-    now = entry.seen_at.astimezone().isoformat(timespec="seconds")
+def _write(database: sqlite3.Connection, entry: _Entry) -> bool:
+    """Returns whether a result has changed."""
+    now = entry.seen_at.isoformat(timespec="seconds")
     setup, steps, stored = entry.match.setup, entry.match.steps, entry.stored
     differing = (place for place, pair in enumerate(zip(steps, stored, strict=False)) if pair[0] is not pair[1])
     kept = next(differing, min(len(steps), len(stored)))
     with database:
-        row = (entry.id, setup.game_id, now, json.dumps(dict(setup.values)), setup.seed)
+        row = (entry.id, setup.game_id, entry.began_at, json.dumps(dict(setup.values)), setup.seed)
         insert = "INSERT OR IGNORE INTO matches (id, game, began_at, settings, seed) VALUES (?, ?, ?, ?, ?)"
         new_id = database.execute(insert, row).lastrowid
         match_id = entry.id or new_id
@@ -205,6 +242,21 @@ def _write(database: sqlite3.Connection, entry: _Entry) -> None:
                     (match_id, round_, setup.game_id, now, *facts),
                 )
     entry.id, entry.stored = match_id, list(steps)
+    return before != after
+
+
+def _as_stored(entry: _Entry) -> StoredMatch:
+    setup = entry.match.setup
+    rounds = (
+        {
+            "round": number,
+            "ended_at": entry.seen_at.isoformat(timespec="seconds"),
+            "players": result.get("players", setup.values.get("players")),
+            "result": {key: value for key, value in result.items() if key != "players"},
+        }
+        for number, result in results_by_round(entry.match.steps).items()
+    )
+    return StoredMatch(0, match_key(setup.game_id, setup.seed, entry.began_at), setup.game_id, tuple(rounds))
 
 
 def results_by_round(steps: Iterable[Step[Any]]) -> dict[int, dict[str, object]]:

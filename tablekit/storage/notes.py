@@ -14,9 +14,13 @@ _MOST_BYTES = 5_000_000
 _Note = TypeVar("_Note")
 
 
-def read_note(path: Path, build: Callable[[dict[str, Any]], _Note]) -> _Note | None:
+def read_note(
+    path: Path, build: Callable[[dict[str, Any]], _Note], migrate: Callable[[dict[str, Any]], dict[str, Any]] = dict
+) -> _Note | None:
+    """`migrate` is for a file from before notes had a format."""
     try:
         stored = json.loads(read_bytes(path, _MOST_BYTES))
+        stored = stored if "format" in stored else migrate(stored)
         return build(stored) if stored.pop("format") == FORMAT else None
     except (BadInputError, IllegalMoveError, ValueError, LookupError, TypeError, AttributeError):
         return None

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 
 from tablekit.errors import KitError, RefusedError
 from tablekit.ui.message import Words, msg
-from tablekit.web import companion, limits, rendering, spectator, staff
+from tablekit.web import companion, limits, rendering, secure, spectator, staff
 from tablekit.web.backend import Backend
 
 _HEADERS = {
@@ -25,6 +25,7 @@ _HEADERS = {
 _CAUSES = {
     404: msg("There is no such page."),
     413: msg("That is too large to send to the kit."),
+    503: msg("The kit is busy. Try again in a moment."),
     500: msg("Something went wrong in the kit. The game is not affected."),
 }
 _WORDS = {"title": msg("That did not work"), "back": msg("Go back")}
@@ -40,7 +41,7 @@ def make_app(backend: Backend) -> Flask:
     def language_code() -> str:
         """Staff keep their own language, whatever the guests have chosen, and so does each player's phone."""
         snapshot = backend.snapshot
-        if request.blueprint == "companion":
+        if request.blueprint == "companion" or request.endpoint == "before_the_warning":
             return rendering.language_of_phone() or snapshot.language
         return str(snapshot.settings["table"]["language"]) if request.blueprint == "staff" else snapshot.language
 
@@ -63,6 +64,7 @@ def new_app(language_code: Callable[[], str]) -> Flask:
         MAX_FORM_MEMORY_SIZE=limits.PACK_BYTES,  # for a pasted list
     )
     rendering.install(app, language_code)
+    secure.install(app)
     app.jinja_env.globals["csrf_token"] = generate_csrf
     app.after_request(_with_headers)
     for failure in (RefusedError, KitError, HTTPException):
@@ -71,7 +73,8 @@ def new_app(language_code: Callable[[], str]) -> Flask:
 
 
 def _with_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
     response.headers.setdefault("Cache-Control", "no-store")
     return response
 

@@ -1,9 +1,10 @@
 """All that the pages may know of the kit, and ask of it. The methods are called on the server's threads."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from pathlib import Path
 from typing import Protocol
 
 from tablekit.engine.game import Deck, Game
@@ -127,7 +128,10 @@ class PlaysSource(Protocol):
 
     def topics(self, since: date, most: int) -> Sequence[tuple[str, int]]: ...
 
-    def history_csv(self) -> bytes: ...
+    def history_csv(self, day: date | None = None) -> Iterator[bytes]: ...
+
+    def behind(self) -> Sequence[str]:
+        """The tables whose latest rounds may be missing."""
 
 
 class SettingsActions(Protocol):
@@ -154,6 +158,8 @@ class TopicsActions(SettingsActions, Protocol):
         """Returns the name of the folder that keeps any pack which it replaced."""
 
     def remove_pack(self, name: str) -> None: ...
+
+    def switch_pack(self, pack_id: str, is_on: bool) -> None: ...
 
     def removed_packs(self) -> Sequence[str]:
         """The latest few that can be brought back."""
@@ -199,6 +205,9 @@ class Backend(Protocol):
 
     @property
     def snapshot(self) -> Snapshot: ...
+
+    @property
+    def staff_addresses(self) -> Path: ...
 
     @property
     def pin(self) -> PinCheck: ...

@@ -14,12 +14,15 @@ PACK_BYTES = 5_000_000
 BACKUP_BYTES = 32_000_000
 FORM_BYTES = 20_000
 ALL_BODIES_BYTES = 48_000_000  # of every connection together, since none is ever put on disk
-CONNECTIONS = 300
+CONNECTIONS = 300  # on each port
+IDLE_S = 20
+EXPORTS = ("/staff/history.csv", "/staff/backup.zip")
 THREADS = 6
 _LOW_DISK_BYTES = 200_000_000
 
 _UPLOAD_BYTES = {
     "/companion/hand": PHOTO_BYTES,
+    "/staff/certificate": 50_000,
     **dict.fromkeys(("/staff/topics", "/staff/topics/preview"), PACK_BYTES),
     **dict.fromkeys(("/staff/restore", "/staff/restore/preview"), BACKUP_BYTES),
 }

@@ -8,14 +8,13 @@ from testbed.mosquitto import Mosquitto
 
 
 @pytest.fixture
-def broker(tmp_path):
-    with closing(Mosquitto(tmp_path / "etc")) as started:
-        yield started
+def broker(tmp_path, opened):
+    return opened(Mosquitto(tmp_path / "etc"))
 
 
 @pytest.fixture
-def opened(broker):
-    """Closes what it is given when the test ends, before the broker."""
+def opened():
+    """Closes what it is given when the test ends, last first."""
     with ExitStack() as stack:
         yield lambda thing: stack.enter_context(closing(thing))
 

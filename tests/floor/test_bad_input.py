@@ -3,6 +3,7 @@
 import io
 import json
 import socket
+import ssl
 import subprocess
 import zipfile
 
@@ -10,14 +11,20 @@ import pytest
 
 from tablekit.cli.doctor import checks
 from tablekit.errors import BadInputError
-from tablekit.floor.protocol.messages import MOST_PACKET_BYTES
+from tablekit.floor.protocol.messages import MOST_PACKET_BYTES, Want
+from tablekit.floor.protocol.transfer import facts_of, part_of
 from tablekit.installed import GAMES
 from tablekit.runtime.broker_url import Broker, broker_at, without_password
 from tablekit.runtime.settings_sections import settings_file
+from tablekit.storage.files import Home
 from tablekit.ui.language import ENGLISH
 from testbed.cafe import PIN, until
 from testbed.floor import FloorPhone, FloorThread, settings_for
 from testbed.mosquitto import Client, Mosquitto, free_port
+
+
+def doctor(url):
+    return checks.broker(url, Home.find())
 
 
 @pytest.mark.parametrize(
@@ -49,17 +56,17 @@ def test_urls_as_people_type_them(url, meant):
     ],
 )
 def test_a_wrong_url_is_named_without_its_password(url, cause):
-    found = checks.broker(url)
+    found = doctor(url)
     assert (found.status, cause in found.detail) == ("failed", True)
     assert "hunter2" not in found.detail + without_password(url)
 
 
 def test_the_doctor_tells_each_fault_apart(broker, tablekit, home):
     here, user = f"127.0.0.1:{broker.port}", broker.table_ids[0]
-    assert [checks.broker(url).status for url in ("", broker.url(0))] == ["skipped", "ok"]
-    assert "needs a user and a password" in checks.broker(f"mqtt://{here}").detail
-    assert "No broker answers" in checks.broker(f"mqtt://127.0.0.1:{free_port()}").detail
-    assert "mqtt:// or mqtts://" in checks.broker(f"mqtts://{here}").detail
+    assert [doctor(url).status for url in ("", broker.url(0))] == ["skipped", "ok"]
+    assert "needs a user and a password" in doctor(f"mqtt://{here}").detail
+    assert "No broker answers" in doctor(f"mqtt://127.0.0.1:{free_port()}").detail
+    assert "mqtt:// or mqtts://" in doctor(f"mqtts://{here}").detail
     home.folder.mkdir()
     home.settings.write_text(settings_for(f"mqtt://{user}:hunter2@{here}"))
     ran = tablekit("doctor", "--rig", "none")
@@ -69,18 +76,29 @@ def test_the_doctor_tells_each_fault_apart(broker, tablekit, home):
 
 
 def test_tls_needs_a_certificate_that_is_trusted(tmp_path, opened, monkeypatch):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -days 2"
-    make += " -addext keyUsage=digitalSignature,keyCertSign"
-    files = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
-    subprocess.run([*make.split(), *files], check=True, capture_output=True)
+    def as_in_python_3_13(**options):
+        context = usual(**options)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    usual = ssl.create_default_context
+    monkeypatch.setattr(ssl, "create_default_context", as_in_python_3_13)
+    key, certificate, authority = (tmp_path / name for name in ("key.pem", "certificate.pem", "authority.pem"))
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
+    # An authority with no keyUsage, as Mosquitto's manual makes it.
+    for options in (
+        f"-subj /CN=authority -keyout {authority}.key -out {authority}",
+        f"-subj /CN=broker -addext subjectAltName=IP:127.0.0.1 -keyout {key} -out {certificate}"
+        f" -CA {authority} -CAkey {authority}.key",
+    ):
+        subprocess.run(f"{make} {options}".split(), check=True, capture_output=True)
     tls = opened(
         Mosquitto(tmp_path / "tls", own_settings=f"allow_anonymous true\ncertfile {certificate}\nkeyfile {key}\n")
     )
-    assert "certificate is not trusted" in checks.broker(f"mqtts://127.0.0.1:{tls.port}").detail
-    assert "mqtt:// or mqtts://" in checks.broker(f"mqtt://127.0.0.1:{tls.port}").detail
-    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-    assert checks.broker(f"mqtts://127.0.0.1:{tls.port}").status == "ok"
+    assert "certificate is not trusted" in doctor(f"mqtts://127.0.0.1:{tls.port}").detail
+    assert "mqtt:// or mqtts://" in doctor(f"mqtt://127.0.0.1:{tls.port}").detail
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority))
+    assert doctor(f"mqtts://127.0.0.1:{tls.port}").status == "ok"
 
 
 def test_staff_see_a_wrong_password_and_mend_it_and_it_is_shown_nowhere(broker, new_kit, caplog):
@@ -165,7 +183,10 @@ def test_a_login_that_may_not_publish_is_named(broker, new_kit):
 
 
 def test_the_floor_drops_and_logs_bad_messages_and_goes_on(broker, staff, caplog):
-    result = {"key": "k", "version": 1, "game": "kumo", "ended_at": "2026-05-01T12:00:00Z"}
+    def results(**odd):
+        played = {"round": 1, "ended_at": "2026-05-01T12:00:00Z", "result": {}} | odd
+        return json.dumps({"after": {}, "matches": [{"key": "a" * 20, "game": "kumo", "rounds": [played]}]}).encode()
+
     bad = [
         ("state", b"\xff\xfe", "Invalid JSON"),
         ("state", b"[" * 5000, "Invalid JSON"),
@@ -175,8 +196,8 @@ def test_the_floor_drops_and_logs_bad_messages_and_goes_on(broker, staff, caplog
         ("state", b'{"name": "A"}' + b" " * 64_000, "the limit is 64000"),
         ("availability", b"maybe", "neither online nor offline"),
         ("event", b"[]", "Input should be an object"),
-        ("results", json.dumps({"results": [result | {"result": {"round": float("nan")}}]}).encode(), "results"),
-        ("results", json.dumps({"results": [result | {"result": {}, "ended_at": "noon"}]}).encode(), "datetime"),
+        ("results", results(result={"round": float("nan")}), "matches"),
+        ("results", results(ended_at="noon"), "datetime"),
     ]
     with broker.client(0) as table:
         caplog.clear()
@@ -195,42 +216,44 @@ def test_the_floor_drops_and_logs_bad_messages_and_goes_on(broker, staff, caplog
 def test_a_packet_over_the_limit_does_not_reach_the_floor_from_any_broker(tmp_path, opened, home, caplog):
     other = opened(Mosquitto(tmp_path / "other", own_settings="allow_anonymous true\n"))
     url = f"mqtt://127.0.0.1:{other.port}"
-    table = opened(Client(url))
+    table, staff = opened(Client(url)), FloorPhone(opened(FloorThread(home, url)).address)
     # It is a good message in all but its size.
-    table.send("tablekit/a/state", b'{"name": "Huge"}'.ljust(MOST_PACKET_BYTES), retain=True)
-    staff = FloorPhone(opened(FloorThread(home, url)).address)
+    table.send("tablekit/a/state", b'{"name": "Huge"}'.ljust(MOST_PACKET_BYTES))
     table.send("tablekit/b/state", b'{"name": "Good"}', retain=True)
     staff.sees("b", "Good")
     assert ("Huge" in staff.get("/staff").text, caplog.messages) == (False, [])
 
 
-def test_a_kit_refuses_bad_settings_and_packs_whole(broker, new_kit, caplog):
-    def refusal(name, **sent):
+def test_a_kit_refuses_bad_settings_and_files(broker, new_kit, caplog):
+    def refusal(name, data=b"", **shared):
         version = str(len(floor.heard))
-        floor.send(f"tablekit/floor/{name}", json.dumps({"version": version, **sent}).encode(), retain=True)
+        floor.send(f"{own}/shared", json.dumps({"version": version, **shared}).encode())
+        if data:
+            until(lambda: floor.payloads("/want"))
+            floor.send(f"{own}/part", part_of(data, Want.read(floor.payloads("/want")[-1])).payload())
         outcomes = lambda: (json.loads(state)[name] for state in floor.payloads("/state"))  # noqa: E731
         return until(lambda: next((each for each in outcomes() if each and each["version"] == version), None))[
             "refusal"
         ]
 
-    kit = new_kit()
-    before = kit.home.settings.read_bytes()
-    with broker.client("floor", "tablekit/+/state") as floor:
-        floor.send("tablekit/floor/packs", b"{", retain=True)
-        until(lambda: "A message on 'tablekit/floor/packs' was dropped" in caplog.text)
-        assert "“Volume” must be" in refusal("settings", settings={"table": {"quiet": True, "volume": 900}})
-        assert "“chess” is not a section" in refusal("settings", settings={"chess": {"clock": 1}})
-        assert "cannot be the name" in refusal("packs", packs={"a.csv": "Soups", "../settings.toml": "Soups"})
-        assert "b.csv holds no topics" in refusal("packs", packs={"a.csv": "Soups", "b.csv": "topic,low,high\n"})
+    with broker.client("floor", "tablekit/+/state", "tablekit/+/want") as floor:
+        kit, own = new_kit(), f"tablekit/{broker.table_ids[0]}"
+        before, empty = kit.home.settings.read_bytes(), b"topic,low,high\n"
+        until(lambda: floor.heard)
+        floor.send(f"{own}/shared", b"{")
+        until(lambda: f"A message on '{own}/shared' was dropped" in caplog.text)
+        assert "“Volume” must be" in refusal("settings", settings={"table": {"volume": 900}})
+        assert refusal("settings", settings={"chess": {"clock": 1}}) is None
+        for path in ("topics/../settings.toml", "settings.toml", "decks/../pin.json"):
+            assert "cannot be the name" in refusal("packs", files={path: dict(facts_of(b"Soups"))})
+        assert "b.csv holds no topics" in refusal("packs", empty, files={"topics/b.csv": dict(facts_of(empty))})
     assert (kit.home.settings.read_bytes(), kit.session.packs.packs()) == (before, [])
 
 
-def test_the_command_names_what_it_lacks(broker, tablekit, home, tmp_path):
-    tablekit("floor").fails(2, "needs a broker", "[mqtt]")
+def test_the_command_names_what_it_lacks(tablekit, home, tmp_path):
     home.folder.mkdir(exist_ok=True)
     home.settings.write_text(settings_for(""))
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        tablekit("floor", "--port", taken.getsockname()[1]).fails(1, "--port")
     (tmp_path / "url").write_text("http://me:hunter2@pi\n")
     tablekit("floor", "--url-file", tmp_path / "url").fails(2, "must start with mqtt://")
-    (tmp_path / "url").write_text(broker.url("floor") + "\n")
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        tablekit("floor", "--url-file", tmp_path / "url", "--port", taken.getsockname()[1]).fails(1, "--port")

@@ -15,10 +15,11 @@ def test_staff_run_the_floor_from_a_phone(browser, broker, floor, new_kit):
         expect(page).to_have_title(f"{name} · tablekit")
 
     with test_browser.page_at(browser, floor.address) as page:
+        page.add_init_script("OscillatorNode.prototype.stop = () => window.tones = -~window.tones")
         page.goto("/")
         page.get_by_label("PIN").fill(PIN)
         page.get_by_role("button", name="Sign in").click()
-        expect(page.get_by_text("No table has reported yet")).to_be_visible()
+        expect(page.get_by_text("There is no table yet")).to_be_visible()
 
         markup = "<img src=x onerror=alert(1)>" + "W" * 32
         kits = [new_kit(number, name) for number, name in enumerate(("Table 10", "Table 2", markup))]
@@ -47,13 +48,22 @@ def test_staff_run_the_floor_from_a_phone(browser, broker, floor, new_kit):
         open_tab("Tables")
         expect(card.locator("dd")).to_have_text(["taken", "taken"])
         expect(page.locator(f"#table-{broker.table_ids[2]} dd")).to_have_text(["not taken yet"] * 2)
-        page.get_by_role("button", name="Remove from the list").click()
+        open_tab("Set-up")
+        kits[1].call_staff()
+        expect(page).to_have_title("(1) Set-up · tablekit")
+        page.wait_for_function("() => window.tones >= 3")
+        assert_accessible(page)
+        page.get_by_role("button", name="On my way").click()
+        expect(page).to_have_title("Set-up · tablekit")
+        page.get_by_role("link", name=f"Remove: {markup}").click()
+        page.get_by_role("button", name="Yes, remove it").click()
+        open_tab("Tables")
         expect(page.get_by_role("heading", level=2)).to_have_count(2)
 
         open_tab("Plays")
         with page.expect_download() as export:
             page.get_by_role("link", name="Export every result").click()
-        assert export.value.path().read_text().strip().endswith(",table")
+        assert export.value.path().read_text().strip().endswith(",table,table_id,table_is_behind")
         open_tab("Tables")
         floor.close()
         expect(page.locator("#lost")).to_contain_text("The floor is not answering")

@@ -4,11 +4,13 @@ import json
 import re
 import subprocess
 import sys
+import threading
 
 import jinja2.sandbox
 import pytest
 
 from tablekit.engine.event import REMARK, event_json
+from tablekit.floor.protocol.connection import Connection
 from tablekit.floor.protocol.discovery import discovery_messages
 from testbed.cafe import until
 from testbed.floor import settings_for
@@ -71,16 +73,19 @@ def test_no_hidden_number_is_sent_even_if_the_camera_saw_it(broker, new_kit, flo
     assert not re.search(rb"(?<![\w.])87(?![\w.])", sent)
 
 
-def test_a_result_event_made_while_the_broker_was_away_comes_once_and_no_old_out_does(broker, new_kit, maker):
+def test_a_result_event_made_while_the_broker_was_away_comes_once_and_no_old_out_does(broker, new_kit, monkeypatch):
     kit = connected(new_kit())
     broker.close()
     until(lambda: not kit.session.kiosk.staff_call.is_connected)
     kit.start()
     kit.finish(60, 30)
-    kit.close()
+    is_listening, attempt = threading.Event(), Connection._attempt
+    monkeypatch.setattr(
+        Connection, "_attempt", lambda *args: (isinstance(args[0], Client) or is_listening.wait()) and attempt(*args)
+    )
     broker.start()
     with broker.client("homeassistant", "tablekit/+/event") as listener:
-        kit = connected(new_kit())
+        is_listening.set()
         until(lambda: listener.heard)
         kit.close()
         kit = connected(new_kit())

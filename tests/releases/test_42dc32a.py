@@ -5,6 +5,7 @@ each cut off in play. The floor took the results of the first two, and the rest 
 settings was for a broker on loopback that is gone. The other files are what the release read.
 """
 
+import csv
 import json
 import math
 from contextlib import closing
@@ -14,21 +15,20 @@ from pathlib import Path
 import cv2
 import pytest
 
-from tablekit.floor.protocol.messages import Results, SharedPacks, SharedSettings
+from tablekit.floor.identity import kit_id
+from tablekit.floor.protocol.messages import Shared
 from tablekit.floor.server.cafe_actions import CafeActions
 from tablekit.floor.server.record import FloorRecord
-from tablekit.floor.table_side.cafe_files import CafeFiles
-from tablekit.floor.table_side.kit_id import kit_id
-from tablekit.floor.table_side.outbox import Outbox
+from tablekit.floor.table_side.outbox_migration import migrate_outbox
+from tablekit.floor.table_side.result_sender import ResultSender
+from tablekit.floor.table_side.shared_files import SharedFiles
 from tablekit.installed import GAMES
 from tablekit.runtime.settings_sections import settings_file
-from tablekit.runtime.threads.loop_calls import LoopCalls
 from tablekit.storage.history import open_history
 from tablekit.storage.pin import Pin
 from tablekit.topics.packs import PackFolder
 from tablekit.ui.language import ENGLISH
 from tablekit.ui.message import Message
-from testbed.cafe import until
 from testbed.designs import laid_out, photo_of
 from tests.releases.stored import copy_folder, events_of, json_lines, reopen, restore_backup, resumed, started
 
@@ -154,45 +154,41 @@ def test_the_learned_deck_reads_a_new_photo(stored, tablekit, tmp_path):
     assert (from_the_left, scan.get("unread")) == ([f"ito/{number or 'back'}" for number in numbers], None)
 
 
-def test_the_outbox_still_owes_its_results_and_events(kit):
-    with closing(Outbox(kit.outbox)) as outbox:
-        owed = outbox.owed(100)
-        assert_as_read(owed, READ["outbox"]["results"])
-        for event in READ["outbox"]["events"]:
-            assert json.loads(outbox.first_event()) == event
-            outbox.drop_first_event()
-        sent = Results.model_validate({"results": owed}).results
-        assert [(each.game, each.version) for each in sent] == [
-            ("level-up", 1),
-            ("level-up", 2),
-            ("kumo", 2),
-            ("niji", 1),
-        ]
-        outbox.confirm({each.key: each.version for each in sent})
-        assert (outbox.owed(100), outbox.first_event()) == ([], None)
+def rows_of(export):
+    return sorted(csv.DictReader(export.decode("utf-8-sig").splitlines()), key=lambda row: row["ended_at"])
+
+
+@pytest.mark.parametrize("has_history", [True, False])
+def test_what_the_outbox_owed_reaches_the_floor_and_nothing_counts_twice(kit, record, has_history):
+    if not has_history:
+        kit.history.unlink()
+    before = len(rows_of(b"".join(record.history_csv(None, ()))))
+    assert list(map(json.loads, migrate_outbox(kit))) == READ["outbox"]["events"]
+    assert (kit.outbox.exists(), migrate_outbox(kit)) == (False, [])
+    (table_id,) = record.tables()
+    with started(kit) as session:
+        sender = ResultSender(session)
+        for now_s in range(0, 50, 10):
+            if results := sender.due((), now_s):
+                sender.confirm(record.take(table_id, results))
+    owed = [each for each in READ["outbox"]["results"] if each["result"]]
+    assert len(rows_of(b"".join(record.history_csv(None, ())))) == before + len(owed)
 
 
 def test_the_kit_knows_what_it_took_from_the_floor(kit):
-    with started(kit) as session, closing(CafeFiles(session, LoopCalls(), lambda: None)) as files:
-        assert files.outcomes == {name: (version, None) for name, version in READ["floor"]["versions"].items()}
-        files.offer(SharedPacks(version="0123456789ab", packs={}))
-        until(lambda: files.outcomes["packs"] == ("0123456789ab", None))
+    with started(kit) as session:
+        SharedFiles(session).follow(Shared(version="1", withdrawn=("topics/house.csv", "topics/cakes.csv")), 0)
     assert topics_in(kit).keys() == PACKS.keys() - {"house.csv"}
 
 
 def test_the_floors_tables_and_results(record):
     assert record.tables() == READ["floor"]["tables"]
-    assert sorted(record.history_csv().splitlines()) == sorted((RELEASE / "floor.csv").read_bytes().splitlines())
+    assert_as_read(rows_of(b"".join(record.history_csv(None, ()))), rows_of((RELEASE / "floor.csv").read_bytes()))
 
 
-def test_the_floor_sends_the_same_settings_and_pack_again(kit, record):
+def test_the_floor_shares_the_same_settings_and_pack(kit, record):
     kit.settings.unlink()  # or they would stand in for any that the record had lost
-    sent = {}
-    cafe = CafeActions(kit, list(GAMES.values()), record, sent.__setitem__)
-    cafe.send_again()
-    settings, packs = SharedSettings.read(sent["settings"]), SharedPacks.read(sent["packs"])
-    assert {"settings": settings.version, "packs": packs.version} == cafe.versions == READ["floor"]["versions"]
+    cafe = CafeActions(kit, list(GAMES.values()), record.sent_by_0_2(), lambda: None)
     assert_as_read(cafe.settings, READ["floor"]["settings"])
-    assert_as_read(settings.settings, READ["floor"]["settings"])
-    assert topics_in(kit.floor) == {"house.csv": PACKS["house.csv"]}
-    assert packs.packs["house.csv"].splitlines() == ["topic,low,high", *map(",".join, PACKS["house.csv"])]
+    assert list(cafe.shared_with("any", is_joined=False).files) == ["topics/house.csv"]
+    assert cafe.file("topics/house.csv").decode("utf-8-sig").splitlines()[1:] == [*map(",".join, PACKS["house.csv"])]

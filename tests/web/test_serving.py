@@ -14,8 +14,8 @@ from tablekit.errors import RefusedError
 from tablekit.runtime.threads.loop_calls import LoopCalls
 from tablekit.storage.pin import Pin
 from tablekit.web import limits
+from tablekit.web.address import own_address
 from tablekit.web.app import make_app
-from tablekit.web.kit.address import own_address
 from testbed.cafe import PIN, Cafe, until
 
 
@@ -114,7 +114,7 @@ def test_each_phone_has_its_own_rate_limit(cafe, monkeypatch):
     client = make_app(cafe.backend).test_client()
 
     def send(phone):
-        return client.post("/companion/hand", environ_base={"REMOTE_ADDR": phone}).status_code
+        return client.post("https://localhost/companion/hand", environ_base={"REMOTE_ADDR": phone}).status_code
 
     assert list(map(send, "aaba")) == [400, 400, 400, 429]
     later_s = time.time() + 61

@@ -205,15 +205,16 @@ def games_loaded(games: Sequence["Game"], failures: Sequence[Words]) -> Finding:
     return Finding("games", Status.WARNING, ENGLISH.say(sentences(*failures)), fix)
 
 
-def broker(url: str) -> Finding:
+def broker(url: str, home: Home) -> Finding:
     """It signs in and publishes nothing, so a table that is running is not disturbed."""
-    if not url:
-        return Finding("broker", Status.SKIPPED, "There is none in settings.toml, and one kit alone needs none.")
+    if not (url or home.membership.exists()):
+        return Finding("broker", Status.SKIPPED, "This kit has joined no café, and one kit alone needs no broker.")
     from tablekit.floor.protocol.connection import KEEP_ALIVE_S, Connection
+    from tablekit.floor.table_side.membership import joined_broker
     from tablekit.runtime.broker_url import broker_at
 
     def sign_in() -> str:
-        address = broker_at(url)
+        address = (not url and joined_broker(home)) or broker_at(url)
         with closing(Connection(address, f"tablekit-doctor-{secrets.token_hex(4)}")) as connection:
             connection.start()
             give_up_s = time.monotonic() + KEEP_ALIVE_S + 5
@@ -225,7 +226,9 @@ def broker(url: str) -> Finding:
 
     # The finding names the fault, so the connection need not log it too.
     logging.getLogger(Connection.__module__).addHandler(logging.NullHandler())
-    return attempt("broker", sign_in, "Check `url` under [mqtt] in settings.toml, and that the broker is running.")
+    return attempt(
+        "broker", sign_in, "Check that the floor or the broker is running, and any `url` under [mqtt] in settings.toml."
+    )
 
 
 def power() -> Finding:

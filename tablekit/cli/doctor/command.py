@@ -51,7 +51,7 @@ def _findings(name: RigName | None, source: CameraSource | None, buttons: bool) 
     yield from checks.devices(rig, settings, is_pi=rig.open_buttons is not None)
     yield from checks.files(home, games)
     yield checks.games_loaded(games, FAILURES)
-    yield checks.broker(str(settings["mqtt"]["url"]))
+    yield checks.broker(str(settings["mqtt"]["url"]), home)
     yield checks.power()
     if buttons:
         yield from check_buttons(rig, lambda request: typer.echo(request, err=True))

@@ -8,15 +8,16 @@ from flask import Blueprint, Response, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from tablekit.floor.pages.backend import FloorBackend, TableCard
+from tablekit.floor.server.floor import Floor
+from tablekit.floor.server.table_cards import TableCard
 from tablekit.ui.message import Words, msg, plural
 from tablekit.web import rendering
 from tablekit.web.staff import common
 
 _CARDS_KEPT = 1000
 _WORDS = {
-    "none": msg("No table has reported yet. Give each one its line from the installer."),
-    "calls": msg("Calls for staff"),
+    "none": msg("There is no table yet. Add one under Set-up."),
+    "answered": msg("Answered"),
     "calling": msg("Calling for staff"),
     "answer": msg("On my way"),
     "offline": msg("Not answering"),
@@ -24,23 +25,25 @@ _WORDS = {
     "taken": msg("taken"),
     "waiting": msg("not taken yet"),
     "refused": msg("refused"),
-    "again": msg("Send again"),
-    "remove": msg("Remove from the list"),
     "playing": msg("Playing"),
     "free": msg("Free"),
     "attention": msg("To check"),
 }
 
 
-def add_to(routes: Blueprint, floor: FloorBackend) -> None:
+def add_to(routes: Blueprint, floor: Floor) -> None:
     @lru_cache(_CARDS_KEPT)
     def drawn(card: TableCard, language: str) -> Markup:
         """Phones ask three times a second, and few tables have changed each time."""
         return Markup(rendering.render("floor_table.html", _WORDS, table=card, length=_length(card.playing_min)))
 
+    def calls(tables: list[TableCard]) -> dict[str, object]:
+        """In the order in which they came, so that a new one moves no button."""
+        calling = sorted((table for table in tables if table.call_id), key=lambda table: table.called_s)
+        return {"calls": [(table, _length(table.waiting_min)) for table in calling]}
+
     def values() -> dict[str, object]:
-        tables = sorted(floor.tables(), key=lambda table: (not table.needs_attention, _name_order(table.name)))
-        calling = sorted((table for table in tables if table.call_id), key=lambda table: -table.waiting_min)
+        tables = sorted(floor.tables(), key=lambda table: (not table.needs_attention, name_order(table.name)))
         counts = {
             "playing": sum(bool(table.game) for table in tables),
             "free": sum(table.is_online and not table.game for table in tables),
@@ -49,7 +52,7 @@ def add_to(routes: Blueprint, floor: FloorBackend) -> None:
         language = str(floor.cafe.settings["table"]["language"])
         return {
             "faults": floor.faults(),
-            "calls": [(table, _length(table.waiting_min)) for table in calling],
+            **calls(tables),
             "counts": counts,
             "cards": [drawn(table, language) for table in tables],
         }
@@ -60,7 +63,8 @@ def add_to(routes: Blueprint, floor: FloorBackend) -> None:
 
     @routes.get("/tables")
     def news() -> Response:
-        response = make_response(rendering.render("floor_news.html", _WORDS, **values()))
+        shown = calls(floor.tables()) if "only" in request.args else values()
+        response = make_response(rendering.render("floor_news.html", _WORDS, **shown))
         response.add_etag()
         response.make_conditional(request)
         return response
@@ -71,19 +75,6 @@ def add_to(routes: Blueprint, floor: FloorBackend) -> None:
         floor.answer_call(table_id, call_id)
         return redirect(url_for(".state"), 303)
 
-    @routes.post("/send-again")
-    def send_again() -> ResponseReturnValue:
-        floor.cafe.send_again()
-        return common.done("state", msg("Sent again."))
-
-    @routes.post("/remove-table")
-    def remove_table() -> ResponseReturnValue:
-        def remove() -> ResponseReturnValue:
-            floor.remove_table(request.form.get("table", ""))
-            return common.done("state", msg("The table is removed. Its plays still count."))
-
-        return common.attempt(remove, state)
-
 
 def _length(minutes: int) -> Words:
     if minutes >= 60:
@@ -92,7 +83,7 @@ def _length(minutes: int) -> Words:
 
 
 @lru_cache(_CARDS_KEPT)
-def _name_order(name: str) -> tuple[str | int, ...]:
+def name_order(name: str) -> tuple[str | int, ...]:
     """Table 2 comes before Table 10."""
     parts = re.split(r"([0-9]+)", unicodedata.normalize("NFKC", name).casefold())
     return tuple(int(part) if place % 2 else part for place, part in enumerate(parts))

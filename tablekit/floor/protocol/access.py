@@ -1,10 +1,9 @@
-"""Who may do what at the broker that the installer sets up, in Mosquitto's terms."""
+"""Who may do what at the floor's own broker, in Mosquitto's terms."""
 
 import re
 import secrets
 from collections.abc import Iterable
 
-from tablekit.floor.protocol.messages import MOST_PACKET_BYTES
 from tablekit.floor.protocol.topics import FLOOR, FromTable, discovery_topic, table_topics, topic
 
 HOME_ASSISTANT = "homeassistant"
@@ -21,21 +20,6 @@ def is_table_login(user: str) -> bool:
 
 def access_rules(users: Iterable[str]) -> str:
     return "\n".join(f"user {user}\n" + "".join(f"topic {rule}\n" for rule in _rules_of(user)) for user in users)
-
-
-def configuration(listener: str, password_file: str, rules_file: str) -> str:
-    lines = (
-        "# Written by tablekit's installer, which replaces it.",
-        f"listener {listener}",
-        "allow_anonymous false",
-        f"password_file {password_file}",
-        f"acl_file {rules_file}",
-        f"max_packet_size {MOST_PACKET_BYTES}",
-        "# The floor is sent every table's retained messages at once.",
-        "max_queued_messages 5000",
-        "set_tcp_nodelay true",
-    )
-    return "\n".join(lines) + "\n"
 
 
 def _rules_of(user: str) -> list[str]:

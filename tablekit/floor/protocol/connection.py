@@ -1,4 +1,5 @@
 import logging
+import math
 import socket
 import ssl
 import threading
@@ -23,7 +24,9 @@ from tablekit.ui.message import Words, msg
 KEEP_ALIVE_S = 15
 _FIRST_RETRY_S, _LONGEST_RETRY_S = 0.25, 5.0
 _CLOSING_S = 1.0
-_MOST_QUEUED = 500
+_MOST_QUEUED = 2000
+_HEAD_BYTES = 16
+_NO_CHECK_TIME = 0x200000  # OpenSSL's flag, which Python does not name
 _DROPS_LOGGED_A_MINUTE = 20
 _BAD_LOGIN = ("Bad user name or password", "Not authorized")
 _log = logging.getLogger(__name__)
@@ -33,7 +36,8 @@ class Connection:
     """Stays connected to a broker, on a thread of its own. Only `close` ever waits, and for two seconds at most.
 
     Each attempt has a new client, so that nothing stale is sent after a gap. `on_connect` and `on_message` are called
-    on the connection's thread. A ValueError from `on_message` drops that message, and is logged.
+    on the connection's thread. A ValueError from `on_message` drops that message, and is logged. `elsewhere` gives
+    other addresses to try, if the broker cannot be reached.
     """
 
     def __init__(
@@ -43,11 +47,12 @@ class Connection:
         status_topic: str | None = None,
         subscriptions: Sequence[str] = (),
         on_connect: Callable[[], None] = lambda: None,
-        on_message: Callable[[str, bytes], None] = lambda topic, payload: None,
+        on_message: Callable[[str, bytes, bool], None] = lambda topic, payload, is_retained: None,
+        elsewhere: Callable[[Broker], Sequence[Broker]] | None = None,
     ) -> None:
         self.fault: Words | None = None
-        self.times_connected = 0
-        self._broker, self._client_id = broker, client_id
+        self.broker, self._client_id, self._elsewhere = broker, client_id, elsewhere
+        self._most_bytes = math.inf  # in a packet, as the broker has said
         self._status_topic, self._subscriptions = status_topic, subscriptions
         self._on_connect, self._on_message = on_connect, on_message
         self._client: Client | None = None  # while it is connected
@@ -65,7 +70,12 @@ class Connection:
         self._thread.start()
 
     def publish(self, topic: str, payload: bytes, retain: bool = False) -> MQTTMessageInfo | None:
-        """None if the broker is away, or too far behind."""
+        """None if the broker is away or too far behind, or would refuse so large a message."""
+        if len(topic) + len(payload) + _HEAD_BYTES > self._most_bytes:
+            self._report(
+                msg("The broker takes no message over {most} bytes. Raise its limit.", most=int(self._most_bytes))
+            )
+            return None
         sent = client.publish(topic, payload, qos=1, retain=retain) if (client := self._client) else None
         return sent if sent is not None and sent.rc == MQTTErrorCode.MQTT_ERR_SUCCESS else None
 
@@ -80,18 +90,21 @@ class Connection:
 
     def _run(self) -> None:
         while not self._closing.is_set():
-            fault = self._attempt()
+            fault = self._attempt(self.broker)
             if not self._closing.is_set():
                 self._report(fault)
+            if self._elsewhere and self._retry_s > _FIRST_RETRY_S and not self._refusal:
+                for other in self._elsewhere(self.broker):
+                    self._attempt(other)
             self._closing.wait(self._retry_s)
             self._retry_s = min(2 * self._retry_s, _LONGEST_RETRY_S)
 
-    def _attempt(self) -> Words:
+    def _attempt(self, broker: Broker) -> Words:
         """Lasts as long as the connection does, and returns why it ended."""
-        broker, self._refusal = self._broker, None
+        self._refusal = None
         wishes = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
         wishes.MaximumPacketSize = MOST_PACKET_BYTES
-        client = self._new_client()
+        client = self._new_client(broker)
         try:
             client.connect(broker.host, broker.port, KEEP_ALIVE_S, properties=wishes)
             while not self._closing.is_set() and client.loop() == MQTTErrorCode.MQTT_ERR_SUCCESS:
@@ -110,13 +123,15 @@ class Connection:
             if opened := client.socket():
                 opened.close()
 
-    def _new_client(self) -> Client:
-        client = Client(CallbackAPIVersion.VERSION2, self._client_id, protocol=MQTTProtocolVersion.MQTTv5)
+    def _new_client(self, broker: Broker) -> Client:
+        client = Client(
+            CallbackAPIVersion.VERSION2, self._client_id, userdata=broker, protocol=MQTTProtocolVersion.MQTTv5
+        )
         client.max_queued_messages_set(_MOST_QUEUED)
-        if self._broker.user:
-            client.username_pw_set(self._broker.user, self._broker.password or None)
-        if self._broker.uses_tls:
-            client.tls_set_context(ssl.create_default_context())
+        if broker.user:
+            client.username_pw_set(broker.user, broker.password or None)
+        if broker.uses_tls:
+            client.tls_set_context(_trusting(broker))
         if self._status_topic:
             client.will_set(self._status_topic, OFFLINE, qos=1, retain=True)
         client.on_connect, client.on_message, client.on_publish = self._connected, self._received, self._published
@@ -124,13 +139,13 @@ class Connection:
         client.on_socket_register_write = lambda *_: None
         return client
 
-    def _connected(self, client: Client, _data: Any, _flags: Any, reason: ReasonCode, _properties: Any) -> None:
+    def _connected(self, client: Client, broker: Broker, _flags: Any, reason: ReasonCode, properties: Any) -> None:
         if reason.is_failure:
-            self._refusal = _refused(self._broker, reason)
+            self._refusal = _refused(broker, reason)
             return
+        self.broker, self._most_bytes = broker, getattr(properties, "MaximumPacketSize", math.inf)
         if self._subscriptions:
             client.subscribe([(each, 0) for each in self._subscriptions])
-        self.times_connected += 1
         self._client, self._retry_s, self.fault = client, _FIRST_RETRY_S, None
         if self._status_topic:
             self.publish(self._status_topic, ONLINE, retain=True)
@@ -143,7 +158,7 @@ class Connection:
 
     def _received(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
         try:
-            self._on_message(message.topic, bytes(message.payload))
+            self._on_message(message.topic, bytes(message.payload), bool(message.retain))
         except ValueError as error:
             now_s, times_s = time.monotonic(), self._dropped_s
             if len(times_s) < _DROPS_LOGGED_A_MINUTE or now_s - times_s[0] > 60:
@@ -156,9 +171,22 @@ class Connection:
         self.fault = fault
 
 
+def _trusting(broker: Broker) -> ssl.SSLContext:
+    context = ssl.create_default_context(cadata=broker.certificate or None)
+    # From Python 3.13 on, it would refuse an authority that was made as Mosquitto's manual says.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    if broker.certificate:
+        # That one certificate is proof enough, wherever the floor has moved and whatever this clock says.
+        context.check_hostname = False
+        context.verify_flags |= _NO_CHECK_TIME
+    return context
+
+
 def _refused(broker: Broker, reason: ReasonCode) -> Words:
     if str(reason) not in _BAD_LOGIN:
         return msg("The broker at {address} refused to connect ({cause}).", address=broker.address, cause=str(reason))
+    if broker.certificate:
+        return msg("The floor no longer knows this table. Choose “Join the café” in the staff menu.")
     if broker.user:
         return msg("The broker at {address} refused the user or the password.", address=broker.address)
     return msg("The broker at {address} needs a user and a password.", address=broker.address)

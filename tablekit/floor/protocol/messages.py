@@ -7,17 +7,17 @@ from typing import Annotated, ClassVar, Self
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from tablekit.floor.protocol.topics import OFFLINE, ONLINE
-from tablekit.runtime.network_options import MOST_NAME_LETTERS
+from tablekit.runtime import network_options
 
 MOST_PACKS_BYTES = 5_000_000
-MOST_PACKET_BYTES = 6_000_000
-MOST_RESULTS = 20  # in one message
+MOST_PACKET_BYTES = 2_000_000
+MOST_NAME_LETTERS = network_options.MOST_NAME_LETTERS
 MOST_FAULTS = 20
 MOST_TEXT_LETTERS = 500
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return _CONTROLS.sub(" ", text).strip()
 
 
@@ -27,7 +27,9 @@ def _finite(fields: dict[str, JsonValue]) -> dict[str, JsonValue]:
 
 
 Word = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
-Text = Annotated[str, Field(max_length=MOST_TEXT_LETTERS), AfterValidator(_one_line)]
+Text = Annotated[str, Field(max_length=MOST_TEXT_LETTERS), AfterValidator(one_line)]
+Name = Annotated[str, Field(max_length=MOST_NAME_LETTERS), AfterValidator(one_line)]
+FileName = Annotated[str, Field(max_length=200)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
 
 
@@ -74,23 +76,33 @@ class Call(Message):
 
 
 class Outcome(Message):
-    """What a table did with one version of the café's settings or packs."""
+    """A table holds this version of the café's settings or files, or says why it cannot."""
 
     version: Word
     refusal: Text | None = None
 
 
+class FileFacts(Message):
+    """Enough to tell whether two files are the same."""
+
+    digest: Word
+    size: Annotated[int, Field(ge=0, le=10**7)]
+
+
 class State(Message):
     """A table as it is now. Times are lengths, since a Pi with no network has no true clock."""
 
-    name: Annotated[str, Field(max_length=MOST_NAME_LETTERS), AfterValidator(_one_line)]
+    name: Name
     game: Word | None = None
     playing_s: Count = 0
     health: Health = Health()
     call: Call | None = None
     settings: Outcome | None = None
     packs: Outcome | None = None
-    kit: Word | None = None  # tells apart two kits that were given one login
+    kit: Word | None = None
+    run: Word | None = None  # new at each start, which tells apart two kits that have one login
+    is_behind: bool = False  # it has rounds that the floor has not confirmed
+    decks: Annotated[dict[FileName, FileFacts], Field(max_length=50)] = {}
 
 
 class PlayEvent(Message):
@@ -104,27 +116,46 @@ class PlayEvent(Message):
     text: Text = ""
 
 
-class Result(Message):
-    """One round. A higher version replaces a lower one, and has no `result` if the round was taken back."""
+class Round(Message):
+    """One result."""
 
-    key: Word
-    version: Count
-    game: Word
+    round: Count
     ended_at: AwareDatetime
     players: Count | None = None
-    result: Annotated[dict[str, JsonValue], AfterValidator(_finite)] | None
+    result: Annotated[dict[str, JsonValue], AfterValidator(_finite)]
+
+
+class MatchCopy(Message):
+    """Every result that a match has now. It takes the place of any earlier copy."""
+
+    key: Annotated[str, Field(pattern=r"^[0-9a-f]{20}$")]
+    game: Word
+    rounds: tuple[Round, ...]
+
+
+class Cursor(Message):
+    """The last match of a table's history that the floor has."""
+
+    id: Count = 0
+    key: Word | None = None
+    digest: Word | None = None
 
 
 class Results(Message):
-    """Rounds that the floor has yet to confirm."""
+    """The matches from one cursor to another. With no `after`, it only asks for the cursor."""
 
-    results: Annotated[tuple[Result, ...], Field(max_length=MOST_RESULTS)]
+    most_bytes = 1_500_000
+    after: Cursor | None = None
+    until: Cursor = Cursor()
+    matches: tuple[MatchCopy, ...] = ()
+    unwritten: tuple[MatchCopy, ...] = ()  # that a full disk has kept from the history
 
 
 class Receipt(Message):
-    """The version of each round that the floor has stored."""
+    """How far the floor has come, and the time there."""
 
-    stored: dict[Word, Count]
+    cursor: Cursor
+    now: AwareDatetime
 
 
 class Answer(Message):
@@ -133,19 +164,33 @@ class Answer(Message):
     call: Word
 
 
-class SharedSettings(Message):
-    """The café's settings, by section."""
+class Shared(Message):
+    """All that the café shares with one table."""
 
+    most_bytes = 200_000
     version: Word
-    settings: dict[Word, dict[Word, bool | int | float | Text]]
+    settings: dict[Word, dict[Word, bool | int | float | Text]] = {}
+    switches: dict[FileName, bool] = {}  # whether each pack is on
+    name: Name | None = None
+    pin: tuple[Word, Annotated[str, Field(max_length=200)]] | None = None  # its salt and its hash
+    files: dict[FileName, FileFacts] = {}
+    withdrawn: tuple[FileName, ...] = ()
 
 
-class SharedPacks(Message):
-    """The café's topic packs, as CSV by name."""
+class Want(Message):
+    """Asks for a part of a file."""
 
-    most_bytes = MOST_PACKS_BYTES
-    version: Word
-    packs: dict[Annotated[str, Field(max_length=200)], str]
+    path: FileName
+    offset: Count
+
+
+class Part(Message):
+    """A part of a file, in base64."""
+
+    most_bytes = 300_000
+    path: FileName
+    offset: Count
+    data: Annotated[str, Field(pattern=r"^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$")]
 
 
 def is_online(payload: bytes) -> bool:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 ONLINE, OFFLINE = b"online", b"offline"
 FLOOR = "floor"  # stands where a table's ID would
+FLOOR_PORT = 8081  # of its page, beside a kit's own
 _TABLE_TOPIC = re.compile(r"tablekit/([\w-]{1,64})/(\w+)", re.ASCII)
 
 
@@ -15,6 +16,8 @@ class FromTable(StrEnum):
     STATE = "state"
     EVENT = "event"
     RESULTS = "results"
+    WANT = "want"
+    UPLOAD = "upload"
 
 
 class ToTable(StrEnum):
@@ -22,14 +25,15 @@ class ToTable(StrEnum):
 
     RECEIPT = "receipt"
     ANSWER = "answer"
+    SHARED = "shared"
+    PART = "part"
+    FETCH = "fetch"
 
 
 class FromFloor(StrEnum):
     """What the floor publishes for every table."""
 
     STATUS = "status"
-    SETTINGS = "settings"
-    PACKS = "packs"
 
 
 def topic(owner: str, name: FromTable | ToTable | FromFloor) -> str:

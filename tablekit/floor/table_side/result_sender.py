@@ -1,92 +1,77 @@
-import sqlite3
-import time
-from collections import deque
-from collections.abc import Callable
+"""Copies the history's results to the floor.
+
+The floor keeps a cursor for each table: the last match that it has, and a digest of that. The table sends what follows.
+So the table keeps nothing for the floor, and a floor that has lost its record gets it all again.
+"""
+
+import hashlib
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from paho.mqtt.client import MQTTMessageInfo
+from pydantic import ValidationError
 
-from tablekit.floor.protocol.connection import Connection
-from tablekit.floor.protocol.messages import MOST_RESULTS, Receipt, Results
-from tablekit.floor.protocol.topics import FromTable, topic
-from tablekit.floor.table_side.outbox import MatchResults, Outbox
-from tablekit.ui.message import Words, msg
+from tablekit.errors import KitError
+from tablekit.floor.protocol.messages import Cursor, MatchCopy, Results
+from tablekit.runtime.session import Session
+from tablekit.storage.files import stamp_of
+from tablekit.storage.history import StoredMatch, open_history
 
 _AGAIN_S = 5.0
+_MOST_MATCHES, _ENOUGH_ROUNDS = 100, 200  # in one message
 
 
 class ResultSender:
-    """Sends results until the floor confirms them, and `result` events until the broker does.
+    """`owed` counts the rounds of the batch that the floor has yet to confirm."""
 
-    The broker's word is not enough for the floor's count: the floor may be down, or the broker may restart.
-    """
+    def __init__(self, session: Session) -> None:
+        self.owed = 0
+        self._session, self._path = session, session.home.history
+        self._cursor: Cursor | None = None  # as the floor last gave it
+        self._read: object = None
+        self._batch = Results()
+        self._sent_s = -math.inf
 
-    def __init__(self, path: Path) -> None:
-        self.fault: Words | None = None
-        self._path = path
-        self._outbox: Outbox | None = None
-        self._unwritten: deque[Callable[[Outbox], None]] = deque()  # they wait here while the disk is full
-        self._event_sent: MQTTMessageInfo | None = None
-        self._route: tuple[Connection, int] | None = None
-        self._send_s = self._retry_s = 0.0
+    def ask_again(self) -> None:
+        self._cursor, self._sent_s = None, -math.inf
 
-    @property
-    def is_busy(self) -> bool:
-        return self._event_sent is not None
+    def confirm(self, cursor: Cursor) -> None:
+        self._cursor = cursor
 
-    def keep(self, match: MatchResults) -> None:
-        self._unwritten.append(lambda outbox: outbox.keep(match))
-        self.send_soon()
+    def due(self, unwritten: Iterable[StoredMatch], now_s: float) -> Results | None:
+        """`unwritten` are the matches that a full disk has kept from the history."""
+        stamps = (self._cursor, stamp_of(self._path), stamp_of(Path(f"{self._path}-wal")))
+        if self._cursor and stamps != self._read:
+            with suppress(KitError):  # the history's own fault tells of it
+                batch = self._after(self._cursor)
+                self._sent_s = -math.inf if batch != self._batch else self._sent_s
+                self._batch, self._read, self.owed = batch, stamps, sum(len(each.rounds) for each in batch.matches)
+        waiting = tuple(_copies(unwritten))
+        if now_s - self._sent_s < _AGAIN_S or (self._cursor and not self._batch.matches and not waiting):
+            return None
+        self._sent_s = now_s
+        return self._batch.model_copy(update={"unwritten": waiting}) if self._cursor else Results()
 
-    def keep_event(self, payload: bytes) -> None:
-        self._unwritten.append(lambda outbox: outbox.add_event(payload))
+    def _after(self, cursor: Cursor) -> Results:
+        with self._session.history_lock, open_history(self._path) as history:
+            stored = history.matches_from(cursor.id, _MOST_MATCHES)
+            if cursor.id and [each.key for each in stored[:1]] != [cursor.key]:
+                stored = history.matches_from(0, _MOST_MATCHES)  # a backup has taken the history's place
+        batch: list[MatchCopy] = []
+        until = cursor
+        for match in stored:
+            for copy in _copies([match]):
+                at = Cursor(id=match.id, key=match.key, digest=hashlib.sha256(copy.payload()).hexdigest()[:16])
+                if at != cursor and sum(len(each.rounds) for each in batch) < _ENOUGH_ROUNDS:
+                    batch, until = [*batch, copy], at
+        return Results(after=cursor, until=until, matches=tuple(batch))
 
-    def confirm(self, receipt: Receipt) -> None:
-        self._unwritten.append(lambda outbox: outbox.confirm(receipt.stored))
-        self.send_soon()
 
-    def send_soon(self) -> None:
-        self._send_s = 0
-
-    def step(self, connection: Connection | None, table_id: str, is_floor_online: bool) -> None:
-        connection = connection if connection and connection.is_connected else None
-        self._follow_event((connection, connection.times_connected) if connection else None)
-        if (now_s := time.monotonic()) < self._retry_s:
-            return
+def _copies(matches: Iterable[StoredMatch]) -> Iterator[MatchCopy]:
+    """A restored backup may hold anything, and one bad match must not hold up the rest."""
+    for match in matches:
         try:
-            outbox = self._outbox = self._outbox or Outbox(self._path)
-            while self._unwritten:
-                self._unwritten[0](outbox)
-                self._unwritten.popleft()
-            if connection and not self.is_busy and (event := outbox.first_event()):
-                self._event_sent = connection.publish(topic(table_id, FromTable.EVENT), event)
-            if connection and is_floor_online and now_s >= self._send_s:
-                self._send_s = now_s + _AGAIN_S
-                if owed := outbox.owed(MOST_RESULTS):
-                    payload = Results.model_validate({"results": owed}).payload()
-                    connection.publish(topic(table_id, FromTable.RESULTS), payload)
-        except (sqlite3.Error, OSError) as error:
-            self._retry_s = now_s + _AGAIN_S
-            self.fault = msg("Results for the floor cannot be saved: {cause}.", cause=str(error))
-        else:
-            self.fault = _damage_words(outbox.set_aside)
-
-    def close(self) -> None:
-        self._retry_s = 0
-        self.step(None, "", False)
-        if self._outbox:
-            self._outbox.close()
-
-    def _follow_event(self, route: tuple[Connection, int] | None) -> None:
-        """An event that a lost connection did not deliver is sent again."""
-        if self._event_sent is not None and self._event_sent.is_published():
-            self._event_sent = None
-            self._unwritten.append(Outbox.drop_first_event)
-        if route != self._route:
-            self._route, self._event_sent = route, None
-
-
-def _damage_words(aside: Path | None) -> Words | None:
-    if aside is None:
-        return None
-    return msg("The floor may lack some results, since a file was damaged. It is kept as {name}.", name=aside.name)
+            yield MatchCopy.model_validate({"key": match.key, "game": match.game, "rounds": match.rounds})
+        except ValidationError:
+            yield MatchCopy(key=match.key, game="unknown", rounds=())

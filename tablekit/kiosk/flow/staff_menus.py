@@ -7,6 +7,7 @@ from functools import partial
 from tablekit.engine.game import Booklet, Deck, decks_of
 from tablekit.kiosk.activities.deck_check import sets_of
 from tablekit.kiosk.calibration.screen import Calibration
+from tablekit.kiosk.flow.cafe_menus import cafe_choices
 from tablekit.kiosk.flow.camera_menu import camera_menu
 from tablekit.kiosk.flow.deck_menus import deck_check, deck_choice
 from tablekit.kiosk.flow.pack_menus import staff_packs_menu
@@ -77,6 +78,7 @@ def _staff_menu(kiosk: KioskState) -> Menu:
             Choice(msg("Which games are on"), partial(_games_menu, kiosk)),
             *[Choice(msg("Which topic packs are on"), partial(staff_packs_menu, kiosk))] * has_topics,
             *(_camera_tools(kiosk) if kiosk.context.has_camera else []),
+            *cafe_choices(kiosk),
             *([Choice(msg("Shut down"), partial(_shut_down_menu, shut_down))] if shut_down else []),
         ]
 

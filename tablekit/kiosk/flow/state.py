@@ -39,6 +39,8 @@ class KioskState:
         self.owner_packs: tuple[TopicPack, ...] = ()
         self.services = services
         self.web_address: str | None = None  # while the web pages are served
+        self.fingerprints: tuple[str, ...] = ()  # of their certificate, and of the one that phones may install
+        self.is_in_a_cafe = False  # it has joined a floor
         self.cameras: CameraList | None = None  # if the rig has a choice of them
         self.staff_call = StaffCall()
         self.context = Context()
@@ -166,6 +168,9 @@ class KioskState:
         self._menus.clear()
         self.idle_timer.note_activity(self.now_s)
         self.begin(activity)
+
+    def open_menu(self, menu: Menu) -> None:
+        self._open(menu)
 
     def close_menu(self) -> None:
         self._menus.pop()

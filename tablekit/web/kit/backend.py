@@ -2,11 +2,13 @@ import hashlib
 import socket
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from ipaddress import IPv4Address
+from pathlib import Path
 
 from tablekit.engine.event import Event
 from tablekit.engine.game import Game
+from tablekit.errors import BadInputError
 from tablekit.kiosk.flow.play import Play
 from tablekit.kiosk.pages.common import without_button_bar
 from tablekit.runtime.link import Link
@@ -17,8 +19,8 @@ from tablekit.table.frame import Frame
 from tablekit.table.hand import Hand
 from tablekit.ui.message import Words, msg
 from tablekit.ui.page import Page
+from tablekit.web.address import listen, listen_anywhere, own_address, why_not_listening
 from tablekit.web.backend import Backend, Fault, GameInPlay, Snapshot
-from tablekit.web.kit.address import listen, own_address, why_not_listening
 from tablekit.web.kit.camera_picture import CameraPicture
 from tablekit.web.kit.description import description, is_asking_for_pin, public_drawing
 from tablekit.web.kit.hand_photo import HandPhotoReader
@@ -31,20 +33,32 @@ _MOST_LINES = 40
 class WebThread:
     """Runs the web server until it is told to stop."""
 
-    def __init__(self, backend: Backend, listener: socket.socket) -> None:
-        self.host, self.port = listener.getsockname()
+    def __init__(self, backend: Backend, plain: socket.socket, secure: socket.socket, certificates_in: Path) -> None:
+        self.host, self.port = plain.getsockname()
+        self.secure_port: int = secure.getsockname()[1]
         self.is_on_every_network = IPv4Address(self.host).is_unspecified
         self.stopping = threading.Event()
-        self.thread = threading.Thread(target=self._run, args=(backend, listener), name="web", daemon=True)
+        self.fault: Words | None = None
+        self.fingerprints: Callable[[], tuple[str, ...]] = tuple
+        arguments = (backend, plain, secure, certificates_in)
+        self.thread = threading.Thread(target=self._run, args=arguments, name="web", daemon=True)
         self.thread.start()
 
-    def _run(self, backend: Backend, listener: socket.socket) -> None:
-        with listener:
+    def _run(self, backend: Backend, plain: socket.socket, secure: socket.socket, certificates_in: Path) -> None:
+        with plain, secure:
             # Flask is slow to load, so it is imported on this thread, and only if the pages are served.
             from tablekit.web.app import make_app
+            from tablekit.web.certificates import Certificates
+            from tablekit.web.secure import Site, fingerprint
             from tablekit.web.server import serve
 
-            serve(make_app(backend), listener, self.stopping)
+            try:
+                held = Certificates(certificates_in)
+            except BadInputError as error:
+                self.fault = error.words
+                return
+            self.fingerprints = lambda: (fingerprint(held.in_use), fingerprint(held.authority))
+            serve(make_app(backend), Site(plain, secure, held), self.stopping)
 
 
 class WebBackend(Link):
@@ -54,7 +68,7 @@ class WebBackend(Link):
         self.address: str | None = None
         self.games: Sequence[Game] = session.kiosk.games
         self.snapshot = Snapshot(settings=session.kiosk.own_settings)
-        self.pin = Pin(session.home.pin)
+        self.pin, self.staff_addresses = Pin(session.home.pin), session.home.staff_addresses
         self._session = session
         self._loop_calls = LoopCalls()
         self.staff_actions = StaffActions(session, self._loop_calls, lambda: self.snapshot)
@@ -67,6 +81,10 @@ class WebBackend(Link):
         session.listeners.append(self._hear)
 
     @property
+    def secure_port(self) -> int | None:
+        return self._thread.secure_port if self._thread else None
+
+    @property
     def awaits_the_loop(self) -> bool:
         return self._loop_calls.has_any
 
@@ -75,6 +93,7 @@ class WebBackend(Link):
             self._checked_s = now_s
             self._follow_pin(now_s)
             self._session.kiosk.web_address = self.address
+            self._session.kiosk.fingerprints = self._thread.fingerprints() if self._thread else ()
         if self._thread:
             self._loop_calls.run(publish=lambda: self._publish(page))
 
@@ -116,6 +135,7 @@ class WebBackend(Link):
 
     def _follow_pin(self, now_s: float) -> None:
         if self._thread and not (self.pin.is_set and self._thread.thread.is_alive()):
+            self._session.health.tell_staff("certificate", self._thread.fault)
             self._stop(self._thread)
         elif not self._thread and self.pin.is_set:
             self._start(now_s)
@@ -128,7 +148,7 @@ class WebBackend(Link):
         settings = self._session.kiosk.settings["web"]
         host, port = str(settings["address"]), int(settings["port"])
         try:
-            listener = listen(host, port)
+            plain, secure = listen(host, port), listen_anywhere(host, int(settings["secure_port"]))
         except (OSError, ValueError) as error:
             if self._failed_on != (host, port):
                 cause = why_not_listening(error)
@@ -138,7 +158,7 @@ class WebBackend(Link):
             return
         self._failed_on = None
         self._session.health.report("web", None)
-        self._thread = WebThread(self, listener)
+        self._thread = WebThread(self, plain, secure, self._session.home.certificates)
 
     def _stop(self, thread: WebThread) -> None:
         thread.stopping.set()

@@ -1,5 +1,5 @@
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from datetime import date
 from pathlib import Path
@@ -10,6 +10,7 @@ from tablekit.errors import KitError, RefusedError
 from tablekit.kiosk.activities.activity import Activity
 from tablekit.kiosk.activities.deck_check import sets_of
 from tablekit.kiosk.flow import deck_menus
+from tablekit.kiosk.options import with_pack_switched
 from tablekit.runtime.backup import Restoration, make_backup, unpacked
 from tablekit.runtime.broker_url import broker_at
 from tablekit.runtime.session import Session
@@ -23,8 +24,8 @@ from tablekit.table.learned_deck import learnable
 from tablekit.topics import packs
 from tablekit.ui.catalogues import language
 from tablekit.ui.message import msg
+from tablekit.web.address import listen
 from tablekit.web.backend import Contents, Reprint, Snapshot
-from tablekit.web.kit.address import listen
 from tablekit.web.kit.pack_actions import PackActions
 
 _FIRST_FREE_PORT = 1024
@@ -60,6 +61,10 @@ class StaffActions(PackActions):
             items = [order.deck.prints[key] for key in order.print_ids]
             pdfs.append(booklet_pdf(order.title, items, order.deck.prints, chosen, language(order.language)))
         return joined(pdfs, is_duplex=chosen.layout is Layout.DUPLEX)
+
+    def switch_pack(self, pack_id: str, is_on: bool) -> None:
+        change = with_pack_switched(self._snapshot().settings["table"], pack_id, is_on)
+        self.change_settings({"table": {key: str(value) for key, value in change.items()}})
 
     def reprint_style(self) -> dict[str, str]:
         return read_note(self._home.reprint_style, lambda note: {key: str(value) for key, value in note.items()}) or {}
@@ -98,9 +103,12 @@ class StaffActions(PackActions):
         with self._files, open_history(self._home.history) as history:
             return history.topics(since, most)
 
-    def history_csv(self) -> bytes:
+    def history_csv(self, day: date | None = None) -> Iterator[bytes]:
         with self._files, open_history(self._home.history) as history:
-            return history.csv()
+            return iter([history.csv(day=day)])
+
+    def behind(self) -> Sequence[str]:
+        return ()
 
     def backup(self) -> bytes:
         with self._files:

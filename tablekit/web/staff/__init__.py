@@ -4,13 +4,14 @@ from flask import Blueprint
 
 from tablekit.web.backend import Backend
 from tablekit.web.limits import WorkQueue
-from tablekit.web.staff import backups, decks, plays, reprints, settings, sign_in, state, topics
+from tablekit.web.staff import backups, certificate, decks, plays, reprints, settings, sign_in, state, topics
 
 
 def pages(backend: Backend) -> Blueprint:
     routes = Blueprint("staff", __name__, url_prefix="/staff")
     work_queue = WorkQueue(waiting=1)
-    sign_in.add_to(routes, backend.pin)
+    sign_in.add_to(routes, backend.pin, backend.staff_addresses)
+    certificate.add_to(routes)
     state.add_to(routes, backend)
     settings.add_to(routes, backend.games, backend.staff_actions, lambda: backend.snapshot.settings)
     plays.add_to(routes, backend.games, backend.staff_actions, work_queue)

@@ -1,9 +1,10 @@
 """What the staff pages share: their tabs, and how a form's outcome is told."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 
-from flask import current_app, flash, get_flashed_messages, redirect, request, send_file, url_for
+from flask import Response, current_app, flash, get_flashed_messages, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from tablekit.errors import KitError, RefusedError
@@ -61,4 +62,11 @@ def uploaded() -> tuple[str, bytes]:
 def download(data: bytes, name: str) -> ResponseReturnValue:
     response = send_file(io.BytesIO(data), as_attachment=True, download_name=name)
     response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def streamed(chunks: Iterator[bytes], name: str, mimetype: str) -> Response:
+    """The first chunk is made now, so that a fault still gets a page."""
+    response = Response(chain([next(chunks, b"")], chunks), mimetype=mimetype)
+    response.headers.set("Content-Disposition", "attachment", filename=name)
     return response

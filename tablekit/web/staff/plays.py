@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from flask import Blueprint, request
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from tablekit.engine.game import Game
 from tablekit.ui.language import ENGLISH
-from tablekit.ui.message import Words, msg, plural
+from tablekit.ui.message import Words, listed, msg, plural
 from tablekit.web.backend import PlaysSource
 from tablekit.web.limits import WorkQueue
 from tablekit.web.staff import common
@@ -22,6 +22,7 @@ _WORDS = {
     "figures": msg("The same in figures"),
     "day": msg("Date"),
     "topics": msg("The topics played most"),
+    "export_day": msg("Export that day"),
     "export": msg("Export every result as CSV"),
 }
 
@@ -63,6 +64,7 @@ def add_to(routes: Blueprint, games: Sequence[Game], source: PlaysSource, work_q
     def plays() -> str:
         span = next((days for days in _SPANS_DAYS if str(days) == request.args.get("days")), _SPANS_DAYS[0])
         dates = [date.today() - timedelta(back) for back in range(span)]
+        behind = source.behind()
         with work_queue.take():
             days = chart(source.plays(dates[-1]), [game.id for game in games], dates)
             topics = [(titles.get(title, title), count) for title, count in source.topics(dates[-1], _MOST_TOPICS)]
@@ -76,12 +78,16 @@ def add_to(routes: Blueprint, games: Sequence[Game], source: PlaysSource, work_q
             names={day: _name_of(day) for day in dates},
             spans={days: plural("{n} day", "{n} days", days) for days in _SPANS_DAYS},
             span=span,
+            today=date.today(),
+            behind=behind
+            and msg("These tables may have rounds that are not counted yet: {names}.", names=listed(*behind)),
         )
 
     @routes.get("/history.csv")
     def export() -> ResponseReturnValue:
-        with work_queue.take():
-            return common.download(source.history_csv(), f"tablekit-history-{date.today()}.csv")
+        day = request.args.get("day", type=date.fromisoformat) or (abort(400) if request.args.get("day") else None)
+        name = f"tablekit-{day or f'history-{date.today()}'}{'-incomplete' * bool(source.behind())}.csv"
+        return common.streamed(source.history_csv(day), name, "text/csv")
 
 
 def _name_of(day: date) -> Words:

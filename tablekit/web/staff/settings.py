@@ -23,7 +23,11 @@ _TITLES = {
 }
 # The devices and the server read these once.
 _READ_AT_START = ("camera", "pins", "web")
-_WORDS = {"save": msg("Save"), "at_start": msg("These take effect when the kit next starts.")}
+_WORDS = {
+    "save": msg("Save"),
+    "certificate": msg("Certificate"),
+    "at_start": msg("These take effect when the kit next starts."),
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,13 @@ class Field:
     step: str | None  # for a number
 
 
-def add_to(routes: Blueprint, games: Sequence[Game], actions: SettingsActions, current: Callable[[], Settings]) -> None:
+def add_to(
+    routes: Blueprint,
+    games: Sequence[Game],
+    actions: SettingsActions,
+    current: Callable[[], Settings],
+    template: str | None = None,
+) -> None:
     titles = _TITLES | {
         each.house_rules.section: msg("{deck}: house rules", deck=each.house_rules.name) for each in games
     }
@@ -53,7 +63,7 @@ def add_to(routes: Blueprint, games: Sequence[Game], actions: SettingsActions, c
         }
         opened = [name for name in typed if typed[name]] or ["table"]
         return common.render(
-            "settings", _WORDS, fault, sections=fields, titles=titles, opened=opened, at_start=_READ_AT_START
+            "settings", _WORDS, fault, template, sections=fields, titles=titles, opened=opened, at_start=_READ_AT_START
         )
 
     def edits(section: str, prefix: str) -> dict[str, str]:

@@ -3,6 +3,8 @@
 import math
 import secrets
 import time
+from collections.abc import Callable
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from flask import Blueprint, redirect, request, session, url_for
@@ -14,6 +16,7 @@ from tablekit.errors import RefusedError
 from tablekit.kiosk.services import PinCheck
 from tablekit.ui.message import Words, msg, plural
 from tablekit.web import rendering
+from tablekit.web.staff.guesses import Guesses
 
 LASTS_S = 8 * 3600
 _NO_PIN = msg("No PIN is set yet. Set one with the command `tablekit pin`.")
@@ -25,12 +28,16 @@ _WORDS = {
 }
 
 
-def add_to(routes: Blueprint, pin: PinCheck) -> None:
+def add_to(routes: Blueprint, pin: PinCheck, known_in: Path, is_spared: Callable[[], bool] = bool) -> None:
+    """`known_in` keeps the addresses that have signed in. A request that `is_spared` needs no sign-in or token."""
+    guesses = Guesses(pin, known_in)
     # Flask keeps a session in its cookie, so a copy of that would outlive the sign-out.
     signed_out: set[str] = set()
 
     @routes.before_request
     def admit() -> ResponseReturnValue | None:
+        if is_spared() and _is_from_our_page():
+            return None
         is_current = session.get("pin") == pin.version and time.monotonic() < session["ends_s"]
         if (not is_current or session["id"] in signed_out) and request.endpoint != "staff.sign_in":
             return redirect(url_for(".sign_in"), 303)
@@ -42,19 +49,19 @@ def add_to(routes: Blueprint, pin: PinCheck) -> None:
     def sign_in() -> ResponseReturnValue:
         if request.method != "POST":
             return rendering.render("sign_in.html", _WORDS, fault=None if pin.is_set else _NO_PIN)
-        version = pin.version
-        if pin.check(request.form.get("pin", "")):
+        version, address = pin.version, request.remote_addr or ""
+        if guesses.check(address, request.form.get("pin", "")):
             # A Pi's wall clock jumps when the network arrives, so the session ends by the monotonic one.
             session.clear()
             session.update(id=secrets.token_hex(16), pin=version, ends_s=time.monotonic() + LASTS_S)
             return redirect(url_for(".state"), 303)
-        wait_s = math.ceil(pin.wait_s())
+        wait_s = math.ceil(guesses.wait_s(address))
         page = rendering.render("sign_in.html", _WORDS, fault=_refusal(wait_s))
         return (page, 429, {"Retry-After": str(wait_s)}) if wait_s else (page, 403)
 
     @routes.post("/sign-out")
     def sign_out() -> ResponseReturnValue:
-        signed_out.add(session["id"])
+        signed_out.add(session.get("id", ""))
         session.clear()
         return redirect(url_for(".sign_in"), 303)
 
@@ -66,6 +73,10 @@ def _is_our_own_form() -> bool:
             validate_csrf(request.form.get("token"))
     except ValidationError:
         return False
+    return _is_from_our_page()
+
+
+def _is_from_our_page() -> bool:
     # Flask-WTF checks where a form came from only over HTTPS.
     return not request.origin or urlsplit(request.origin).netloc == request.host
 

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from tablekit.engine.game import Game
 from tablekit.engine.option import Settings
 from tablekit.errors import RefusedError
-from tablekit.kiosk.options import packs_off, with_pack_switched
+from tablekit.kiosk.options import packs_off
 from tablekit.ui.message import Words, msg
 from tablekit.web import limits
 from tablekit.web.backend import TopicsActions
@@ -49,8 +49,7 @@ def add_to(
 
     def switch(pack_id: str, is_on: bool) -> None:
         if is_on == (pack_id in packs_off(current()["table"])):
-            change = with_pack_switched(current()["table"], pack_id, is_on)
-            actions.change_settings({"table": {key: str(value) for key, value in change.items()}})
+            actions.switch_pack(pack_id, is_on)
 
     @routes.get("/topics")
     def topics(fault: Words | None = None) -> str:

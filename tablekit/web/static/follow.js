@@ -1,4 +1,5 @@
 // Adds each line that the table speaks to a live region, where a screen reader speaks it too.
+import "./awake.js";
 import { followRound } from "./hand.js";
 import { paragraphs } from "./lines.js";
 import { poll } from "./poll.js";

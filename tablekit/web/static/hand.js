@@ -1,4 +1,4 @@
-// Sends a photo of a hand. A file input needs no HTTPS, as the live camera would.
+// Sends a photo of a hand. A file input gives the phone's own camera screen, which a screen reader can work.
 import { paragraphs } from "./lines.js";
 import { who } from "./seat.js";
 

@@ -2,12 +2,12 @@
 const GIVE_UP_MS = 5000;
 const FAILURES_TO_TELL = 3;
 
-export function poll(address, everyMs, take, headers = () => ({})) {
+export function poll(address, everyMs, take, headers = () => ({}), whenHidden = false) {
   const lost = document.getElementById("lost");
   let failures = 0;
 
   async function once() {
-    if (!document.hidden) {
+    if (whenHidden || !document.hidden) {
       const giveUp = new AbortController();
       const timer = setTimeout(() => giveUp.abort(), GIVE_UP_MS);
       try {

@@ -1,0 +1,57 @@
+"""The staff's menus for the network: joining a floor, and the certificate of the pages."""
+
+from functools import partial
+
+from tablekit.kiosk.activities.joining import JOIN, Joining
+from tablekit.kiosk.flow.state import KioskState
+from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.message import msg, sentences
+
+_KEYS, _LONGEST_ADDRESS = "1234567890.:", 21
+
+
+def cafe_choices(kiosk: KioskState) -> list[Choice]:
+    return [
+        Choice(JOIN, partial(_join, kiosk, ""), stays=True),
+        *[Choice(msg("Leave the café"), partial(_leave_menu, kiosk))] * kiosk.is_in_a_cafe,
+        *[Choice(msg("Certificate"), partial(_certificate_menu, kiosk))] * bool(kiosk.fingerprints),
+    ]
+
+
+def _join(kiosk: KioskState, address: str) -> None:
+    kiosk.begin(Joining(address, lambda: kiosk.open_menu(_address_menu(kiosk, [*address]))))
+
+
+def _address_menu(kiosk: KioskState, typed: list[str]) -> Menu:
+    def add(key: str) -> None:
+        typed.extend(key * (len(typed) < _LONGEST_ADDRESS))
+
+    def erase() -> None:
+        del typed[-1:]
+
+    choices = [
+        *(Choice(key, partial(add, key), stays=True) for key in _KEYS),
+        Choice(msg("Erase"), erase, stays=True),
+        Choice(msg("Enter"), lambda: _join(kiosk, "".join(typed)), closes=True),
+    ]
+    hint = msg("The floor's page shows it, under Set-up.")
+    return Menu(
+        "address", msg("The floor's address"), lambda: choices, columns=5, live_note=lambda: "".join(typed) or hint
+    )
+
+
+def _leave_menu(kiosk: KioskState) -> Menu:
+    def leave() -> None:
+        kiosk.is_in_a_cafe = False
+
+    choices = [Choice(msg("No, stay"), lambda: None, closes=True), Choice(msg("Yes, leave"), leave, closes=True)]
+    return Menu("leave", msg("Leave the café?"), lambda: choices)
+
+
+def _certificate_menu(kiosk: KioskState) -> Menu:
+    shown, installed = kiosk.fingerprints
+    text = sentences(
+        msg("A browser shows this SHA-256 fingerprint: {fingerprint}.", fingerprint=shown),
+        msg("The certificate that phones may install has: {fingerprint}.", fingerprint=installed),
+    )
+    return Menu("certificate", msg("Certificate"), lambda: [Choice(msg("Done"), lambda: None, closes=True)], text=text)
