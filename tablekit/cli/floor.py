@@ -36,7 +36,7 @@ def floor(
     from tablekit.storage.text import decode
     from tablekit.web.address import listen_anywhere, own_address
     from tablekit.web.certificates import Certificates
-    from tablekit.web.secure import Site
+    from tablekit.web.secure import Site, fingerprint
     from tablekit.web.server import serve
 
     logging.basicConfig(format="%(message)s")
@@ -62,6 +62,8 @@ def floor(
         print(
             f"The floor page is at http://{host or own_address() or 'localhost'}:{plain.getsockname()[1]}", flush=True
         )
+        print(f"Its certificate's fingerprint is {fingerprint(site.certificates.in_use)}.")
+        print(f"That of the one for phones to install is {fingerprint(site.certificates.authority)}.", flush=True)
         if not opened.cafe.pin.is_set:
             print("Nobody can sign in until a PIN is set with `tablekit pin`.", flush=True)
         with ThreadPoolExecutor(1) as server:

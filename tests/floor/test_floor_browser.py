@@ -47,7 +47,7 @@ def test_staff_run_the_floor_from_a_phone(browser, broker, floor, new_kit):
         page.get_by_role("button", name="Send these topics to every table").click()
         open_tab("Tables")
         expect(card.locator("dd")).to_have_text(["taken", "taken"])
-        expect(page.locator(f"#table-{broker.table_ids[2]} dd")).to_have_text(["not taken yet"] * 2)
+        expect(page.locator(f"#table-{broker.table_ids[2]} dd")).to_have_text(["waiting"] * 2)
         open_tab("Set-up")
         kits[1].call_staff()
         expect(page).to_have_title("(1) Set-up · tablekit")

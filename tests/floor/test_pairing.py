@@ -1,9 +1,9 @@
 """Tables that join the floor's own broker, by its typed address. test_network.py has mDNS."""
 
+import re
 import shutil
 import subprocess
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -16,9 +16,10 @@ from tablekit.storage.pin import Pin
 from tablekit.ui.language import ENGLISH
 from testbed.cafe import LOOPBACK_ONLY, PIN, Phone, until
 from testbed.floor import FloorPhone, FloorThread, Kit, open_staff_menu
-from testbed.mosquitto import Client
+from testbed.mosquitto import Client, Mosquitto
+from tests.test_manual import ROOT
 
-LEARNED = next((Path(__file__).parents[1] / "releases/42dc32a/home/decks").glob("*.zip"))
+LEARNED = next((ROOT / "tests/releases/42dc32a/home/decks").glob("*.zip"))
 
 
 @pytest.fixture
@@ -152,3 +153,18 @@ def test_a_copied_memory_card_is_noticed_and_joins_as_a_new_table(new_kit, join,
     until(lambda: len(staff.results()) >= 2)
     assert sorted((line["table"], line["a_row"]) for line in staff.results()) == [("Door", "3 4"), ("Window", "1 2")]
     assert len(staff.cards()) == 2
+
+
+def test_the_manuals_bridge_brings_a_table_to_home_assistants_own_broker(new_kit, join, floor, staff, opened, tmp_path):
+    kit = join(new_kit("a"), "Window")
+    (tmp_path / "tablekit-broker.crt").write_bytes(staff.get("/staff/broker.crt").body)
+    address, password = re.search(r"(\S+) homeassistant (\w+)", staff.get("/staff/set-up").text).groups()
+    bridge = re.search(r"(?s)connection tablekit.*?(?=```)", (ROOT / "docs/guides/many-tables.md").read_text())[0]
+    for written, meant in {"FLOOR:8883": address, "PASSWORD": password, "/share/mosquitto": str(tmp_path)}.items():
+        bridge = bridge.replace(written, meant)
+    theirs = opened(Mosquitto(tmp_path / "theirs", own_settings=f"allow_anonymous true\n{bridge}"))
+    maker = opened(Client(f"mqtt://127.0.0.1:{theirs.port}", ["#"]))
+    until(lambda: maker.payloads(f"{kit.table_id}/play/config"))
+    kit.start()
+    until(lambda: maker.payloads("/event"))
+    assert {topic.split("/")[-1] for topic, _ in maker.heard} == {"config", "availability", "state", "event"}

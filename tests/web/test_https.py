@@ -92,8 +92,9 @@ def test_the_certificate_lasts_suits_an_iphone_and_is_shown_in_the_staff_menu(ca
     cafe.__init__(cafe.home)
     assert shown_certificate(cafe) == shown
     cafe.wait()
-    screen = cafe.play(lambda table: open_staff_menu(table).choose("Certificate").screen)
-    assert all(hashlib.sha256(each).digest().hex(" ").upper() in screen for each in (shown, authority))
+    screen = cafe.play(lambda table: open_staff_menu(table).choose("Certificate", "The one that").screen)
+    screen += cafe.play(lambda table: table.choose("Done", "The one for").screen)
+    assert all(hashlib.sha256(each).hexdigest().upper() in "".join(screen.split()) for each in (shown, authority))
     assert {path.stat().st_mode & 0o077 for path in cafe.home.certificates.iterdir()} == {0}
 
 

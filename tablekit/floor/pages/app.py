@@ -28,6 +28,7 @@ _WORDS = {
     "sound": msg("Tap here, so that calls can sound"),
     "only_changed": msg("Only what you change here is sent. Every other setting is left to each table."),
     "set_here": msg("Set for every table"),
+    "compare": msg("Its SHA-256 fingerprint should match one that `tablekit floor` prints as it starts."),
     "leave": msg("Leave to each table"),
 }
 

@@ -23,7 +23,7 @@ _WORDS = {
     "offline": msg("Not answering"),
     "idle": msg("No game"),
     "taken": msg("taken"),
-    "waiting": msg("not taken yet"),
+    "waiting": msg("waiting"),
     "refused": msg("refused"),
     "playing": msg("Playing"),
     "free": msg("Free"),

@@ -5,7 +5,7 @@ from functools import partial
 from tablekit.kiosk.activities.joining import JOIN, Joining
 from tablekit.kiosk.flow.state import KioskState
 from tablekit.ui.menu import Choice, Menu
-from tablekit.ui.message import msg, sentences
+from tablekit.ui.message import Words, msg
 
 _KEYS, _LONGEST_ADDRESS = "1234567890.:", 21
 
@@ -49,9 +49,10 @@ def _leave_menu(kiosk: KioskState) -> Menu:
 
 
 def _certificate_menu(kiosk: KioskState) -> Menu:
-    shown, installed = kiosk.fingerprints
-    text = sentences(
-        msg("A browser shows this SHA-256 fingerprint: {fingerprint}.", fingerprint=shown),
-        msg("The certificate that phones may install has: {fingerprint}.", fingerprint=installed),
-    )
-    return Menu("certificate", msg("Certificate"), lambda: [Choice(msg("Done"), lambda: None, closes=True)], text=text)
+    def shown(title: Words, fingerprint: str) -> Menu:
+        lines = "\n".join(fingerprint[at : at + 23] for at in range(0, len(fingerprint), 24))
+        return Menu("fingerprint", title, lambda: [Choice(msg("Done"), lambda: None, closes=True)], text=lines)
+
+    titles = (msg("The one that browsers warn of"), msg("The one for phones to install"))
+    choices = [Choice(each[0], partial(shown, *each)) for each in zip(titles, kiosk.fingerprints, strict=True)]
+    return Menu("certificate", msg("Certificate"), lambda: choices, msg("Each has a SHA-256 fingerprint to compare."))
