@@ -4,6 +4,7 @@
 """
 
 import json
+import logging
 import multiprocessing
 import os
 import random
@@ -95,6 +96,7 @@ def play(brokers: list[Broker]) -> tuple[dict[str, float], int]:
             cursors[table_id] = cursor
             results += 1
     time.sleep(2)
+    logging.disable()  # each table would say that the floor has gone
     return sent_at, results
 
 
@@ -108,7 +110,7 @@ def fill_with_past_results(home: Home, count: int) -> None:
 
 
 def follow(phone: FloorPhone, stopping: threading.Event) -> None:
-    while not stopping.wait(0.3):
+    while not stopping.wait(0.25):
         assert phone.get("/staff/tables").status == 200
 
 

@@ -34,7 +34,7 @@ _WORDS = {
 def add_to(routes: Blueprint, floor: Floor) -> None:
     @lru_cache(_CARDS_KEPT)
     def drawn(card: TableCard, language: str) -> Markup:
-        """Phones ask three times a second, and few tables have changed each time."""
+        """Phones ask four times a second, and few tables have changed each time."""
         return Markup(rendering.render("floor_table.html", _WORDS, table=card, length=_length(card.playing_min)))
 
     def calls(tables: list[TableCard]) -> dict[str, object]:

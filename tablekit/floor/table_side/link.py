@@ -83,7 +83,7 @@ class FloorLink(Link):
         session.observers.append(self._follow)
 
     def close(self) -> None:
-        self._loop_calls.cancel()
+        self._loop_calls.close()
         if self._attempt:
             self._attempt[1].close()
         if self._thread:

@@ -13,6 +13,7 @@ class LoopCalls:
 
     def __init__(self) -> None:
         self._waiting: queue.SimpleQueue[tuple[Callable[[], None], Future[None]]] = queue.SimpleQueue()
+        self._is_closed = False
 
     @property
     def has_any(self) -> bool:
@@ -22,7 +23,7 @@ class LoopCalls:
         """Waits for the loop to make the call. A call that times out is cancelled."""
         done: Future[None] = Future()
         self._waiting.put((call, done))
-        wait([done], _WAIT_S)
+        wait([done], 0 if self._is_closed else _WAIT_S)
         done.cancel()
         try:
             done.result()
@@ -44,6 +45,11 @@ class LoopCalls:
         finally:
             for done in finished:
                 done.set_result(None)
+
+    def close(self) -> None:
+        """The loop has ended, so nothing is to wait for it."""
+        self._is_closed = True
+        self.cancel()
 
     def cancel(self) -> None:
         for _, done in self._taken():

@@ -62,7 +62,7 @@ document.getElementById("answer").addEventListener("submit", (event) => {
   fetch(event.target.action, { method: "POST", body: new FormData(event.target, event.submitter), redirect: "manual" });
 });
 const news = document.getElementById("tables") ? "/staff/tables" : "/staff/tables?only=calls";
-poll(() => news, 300, show, () => ({ "If-None-Match": tag }), true);
+poll(() => news, 250, show, () => ({ "If-None-Match": tag }), true);
 if (document.getElementById("asking")) {
   poll(() => "/staff/asking", 700, async (response) => {
     for (const fresh of await parts(response)) update(document.getElementById(fresh.id), fresh, () => true);
