@@ -11,10 +11,9 @@ import numpy as np
 
 from benchmarks.ledger import table
 from tablekit.table.learned_deck import LearnedDeck
-from tablekit.vision.learned.deck_looks import DeckLooks
+from tablekit.vision.learned.finder import Finder
 from tablekit.vision.learned.learn import batch_in, pictures_of
 from tablekit.vision.learned.patch import Picture
-from tablekit.vision.learned.search import Finder
 from tablekit.vision.photo.reading import open_colour_photo
 from testbed import foreign, stills
 from testbed.cameras import FilmCamera
@@ -88,7 +87,7 @@ def _set_finders(folder):
         picture = open_colour_photo(folder / f"all-cards/raw/20180611_{name}.jpg", name)
         quads, done = batch_in(picture), len(deck.pictures)
         deck = deck.with_pictures(pictures_of(picture, quads, SPECS[done : done + len(quads)], deck, SPECS))
-    return [Finder(DeckLooks(SPECS, each.pictures)) for each in (deck, only(deck, range(1, 82, 2)))]
+    return [Finder(each, SPECS) for each in (deck, only(deck, range(1, 82, 2)))]
 
 
 def _read_set(folder, job):

@@ -122,7 +122,7 @@ def main(hours):
     faults = itertools.cycle((unplug, hang, stick, lose_display, lose_sound, jump_clock, lambda day, frame: None))
     slots = round(hours * 3600 / SLOT_S)
     with mock.patch("time.monotonic", lambda: day.now_s), bench_kit(lambda: day) as day.kit:
-        kiosk, results = day.kit.session.kiosk, []
+        results = []
         day.kit.session.listeners.append(lambda event: results.append(None) if event.name == "result" else None)
         for slot in track(range(slots), "Soak", console=Console(stderr=True)):
             ends_s = day.now_s + SLOT_S
@@ -130,7 +130,7 @@ def main(hours):
             frame = day.play(GAMES[ORDER[slot % len(ORDER)]], slot, next(faults))
             finished += bool(results)
             for _ in range(20):
-                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(kiosk.web_address).close()
+                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(day.kit.loop.links[0].address).close()
             while day.now_s < ends_s:
                 day.show(frame, 2.5)
             for pin in day.kit.pins.pins.values():

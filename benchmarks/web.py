@@ -177,7 +177,7 @@ def main() -> None:
             bench = Bench(session, frames)
             with closing(bench.loop):
                 bench.play_during(phones.apply_async(time.sleep, [3]))
-                host = session.kiosk.web_address.removeprefix("http://")
+                host = bench.loop.links[0].address.removeprefix("http://")
                 # In turns, so that whatever else the machine is doing falls on all alike.
                 for visitors in list(results) * ROUNDS:
                     for name, found in bench.play_during(phones.apply_async(visitors, (host, photo))).items():

@@ -1,7 +1,7 @@
 # Sourced by the other scripts: installs what a bare Debian or Raspberry Pi OS lacks.
 
 # What every installation needs, and what a Pi takes from apt because PyPI's builds do not work there.
-RUNTIME_PACKAGES="python3 python3-venv libzbar0 espeak-ng liblouis-bin fonts-motoya-l-maruberi"
+RUNTIME_PACKAGES="python3 python3-venv libzbar0 espeak-ng liblouis-bin"
 DISTRIBUTION_PACKAGES="python3-numpy python3-opencv python3-pygame"
 PI_PACKAGES="python3-picamera2 python3-lgpio libegl1 libgles2 libgl1-mesa-dri"
 

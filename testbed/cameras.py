@@ -15,13 +15,14 @@ from tablekit.sim.renderer import EXPOSURE_S, MUG_RADIUS_MM, Renderer, seen_at
 from tablekit.sim.room_camera import RoomCamera, leaning
 from tablekit.table.card import Role
 from tablekit.table.table import Table
-from tablekit.vision.learned.search import Finder
+from tablekit.vision.learned.finder import Finder
 from tablekit.vision.quads import CORNERS
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.table_map import TableMap
 from tablekit.vision.tracking.tracker import Fate, Tracker
 from tablekit.vision.watcher import Watcher
-from testbed.designs import art_of, learned_deck
+from testbed.boxes import art_of_box, shown_box
+from testbed.designs import DESIGNS, art_of, learned_deck
 from testbed.stills import ART
 
 
@@ -31,8 +32,9 @@ class FilmCamera:
     peer = None
 
     def __init__(self, deck, optics, rng, design=None):
-        self._renderer = self._renderer_for(deck, optics, rng.getrandbits(32), art_of(design) if design else ART)
-        self._watcher = Watcher(deck.specs, Finder.of(learned_deck(design), deck.specs) if design else None)
+        drawn, known = (art_of, learned_deck) if design in DESIGNS else (art_of_box, shown_box)
+        self._renderer = self._renderer_for(deck, optics, rng.getrandbits(32), drawn(design) if design else ART)
+        self._watcher = Watcher(deck.specs, Finder.of(known(design), deck.specs) if design else None)
         self.kit_s, self.peer_s = [], []
         self.arms = []  # for each frame: its time, whether an arm was there, and whether the kit found one
         self.timer = FrameTimer()

@@ -22,71 +22,71 @@ from tablekit.vision.learned.patch import Picture
 
 _PX_PER_MM = 10
 _SIZE = (440, 630)
-_INK = (38, 34, 52)
+INK = (38, 34, 52)
 
 
 def _font(size, is_round):
     return ImageFont.truetype(main_font().path, size) if is_round else ImageFont.load_default(size)
 
 
-def _colour(hue, saturation=0.7, value=0.9):
+def hue_colour(hue, saturation=0.7, value=0.9):
     return tuple(round(255 * level) for level in colorsys.hsv_to_rgb(hue % 1, saturation, value))
 
 
-def _card(colour="white"):
+def blank_card(colour="white"):
     card = Image.new("RGB", _SIZE, colour)
     return card, ImageDraw.Draw(card)
 
 
-def _shapes(draw, rng, box, count):
+def scatter_shapes(draw, rng, box, count):
     left, top, right, bottom = box
     for _ in range(count):
         radius = rng.randint(18, 62)
         x, y = rng.randint(left + radius, right - radius), rng.randint(top + radius, bottom - radius)
-        colour = _colour(rng.random(), rng.uniform(0.3, 0.9), rng.uniform(0.4, 1))
-        draw.regular_polygon((x, y, radius), rng.choice((3, 4, 5, 24)), rng.randrange(360), colour, _INK)
+        colour = hue_colour(rng.random(), rng.uniform(0.3, 0.9), rng.uniform(0.4, 1))
+        draw.regular_polygon((x, y, radius), rng.choice((3, 4, 5, 24)), rng.randrange(360), colour, INK)
 
 
 def _plain(number):
     """A numeral on white, and nothing else but a line that tells 6 from 9."""
-    card, draw = _card()
+    card, draw = blank_card()
     if number is None:
         for step in range(5):
-            draw.arc((70 + step * 28, 170 + step * 28, 370 - step * 28, 470 - step * 28), 150, 30, _INK, 12)
-        draw.text((220, 470), "? ? ?", _INK, _font(70, False), "mm")
+            draw.arc((70 + step * 28, 170 + step * 28, 370 - step * 28, 470 - step * 28), 150, 30, INK, 12)
+        draw.text((220, 470), "? ? ?", INK, _font(70, False), "mm")
     else:
-        draw.text((220, 300), str(number), _INK, _font(210, False), "mm", stroke_width=3)
-        draw.line((130, 430, 310, 430), _INK, 14)
+        draw.text((220, 300), str(number), INK, _font(210, False), "mm", stroke_width=3)
+        draw.line((130, 430, 310, 430), INK, 14)
     return card
 
 
 def _same_picture(number):
     """One busy picture on every card, with a small numeral above it."""
-    card, draw = _card()
+    card, draw = blank_card()
     rng = random.Random(number is None)
     if number is None:
         draw.rounded_rectangle((25, 25, 415, 605), 20, (70, 130, 200))
-        _shapes(draw, rng, (40, 40, 400, 590), 14)
+        scatter_shapes(draw, rng, (40, 40, 400, 590), 14)
     else:
-        draw.rounded_rectangle((30, 190, 410, 600), 20, (190, 225, 245), _INK, 5)
-        _shapes(draw, rng, (36, 196, 404, 594), 30)
-        draw.text((220, 105), str(number), _INK, _font(130, True), "mm")
+        draw.rounded_rectangle((30, 190, 410, 600), 20, (190, 225, 245), INK, 5)
+        scatter_shapes(draw, rng, (36, 196, 404, 594), 30)
+        draw.text((220, 105), str(number), INK, _font(130, True), "mm")
     return card
 
 
 def _pictures(number):
     """A picture of its own on each card, on colour that runs to the edge."""
     rng = random.Random(f"pictures {number}")
-    card, draw = _card(_colour((number or 70) / 100, 0.45, 0.95))
-    _shapes(draw, rng, (20, 20, 420, 610), 12)
+    card, draw = blank_card(hue_colour((number or 70) / 100, 0.45, 0.95))
+    scatter_shapes(draw, rng, (20, 20, 420, 610), 12)
     if number:
-        draw.text((220, 315), str(number), "white", _font(200, True), "mm", stroke_width=9, stroke_fill=_INK)
+        draw.text((220, 315), str(number), "white", _font(200, True), "mm", stroke_width=9, stroke_fill=INK)
     return card
 
 
 def _dark(number):
     """Pale numerals on a dark card. The back is a fine lattice."""
-    card, draw = _card((22, 26, 48))
+    card, draw = blank_card((22, 26, 48))
     if number is None:
         for offset in range(-630, 440, 55):
             draw.line((offset, 0, offset + 630, 630), (200, 170, 90), 7)
@@ -95,7 +95,7 @@ def _dark(number):
         draw.ellipse((140, 235, 300, 395), (22, 26, 48), (200, 170, 90), 10)
     else:
         draw.rounded_rectangle((28, 28, 412, 602), 24, None, (200, 170, 90), 7)
-        draw.text((220, 340), str(number), _colour(number / 140, 0.3, 1), _font(190, True), "mm")
+        draw.text((220, 340), str(number), hue_colour(number / 140, 0.3, 1), _font(190, True), "mm")
         draw.text((58, 48), str(number), (200, 170, 90), _font(70, True))
     return card
 
@@ -125,16 +125,16 @@ def _pip(draw, suit, x, y, colour):
 
 def _corner_marks(number):
     """As court cards: twenty share a picture, which is the same both ways up, and differ in a letter or a small pip."""
-    card, draw = _card()
+    card, draw = blank_card()
     if number is None:
         draw.rounded_rectangle((25, 25, 415, 605), 20, (170, 40, 50))
-        _shapes(draw, random.Random("court back"), (40, 40, 400, 590), 14)
+        scatter_shapes(draw, random.Random("court back"), (40, 40, 400, 590), 14)
         return card
     rank, suit = divmod(number - 1, 4)
-    draw.rectangle((92, 60, 348, 570), (245, 225, 170), _INK, 4)
-    _shapes(draw, random.Random(f"court {rank // 5}"), (96, 64, 344, 380), 22)
+    draw.rectangle((92, 60, 348, 570), (245, 225, 170), INK, 4)
+    scatter_shapes(draw, random.Random(f"court {rank // 5}"), (96, 64, 344, 380), 22)
     # Each ink is printed by itself, and never quite in its place.
-    rng, colour = random.Random(f"plates {number}"), _INK if suit < 2 else (200, 30, 40)
+    rng, colour = random.Random(f"plates {number}"), INK if suit < 2 else (200, 30, 40)
     x, y = 50 + rng.randint(-3, 3), 62 + rng.randint(-3, 3)
     draw.text((x, y), "AJQKX"[rank % 5], colour, _font(72, False), "mm", stroke_width=2)
     _pip(draw, suit, x, y + 76, colour)
@@ -153,17 +153,24 @@ DESIGNS = {
 
 @cache
 def art_of(design):
-    """What the simulator draws in place of the printed number cards. No card is cut quite true."""
+    def drawn(side):
+        return DESIGNS[design](int(side)) if side.isdigit() else DESIGNS[design](None) if side == "back" else None
+
+    return as_art(design, drawn)
+
+
+def as_art(design, drawn):
+    """What the simulator draws in place of the printed cards. No card is cut quite true."""
 
     @cache
     def art(card, px_per_mm, ink_spread_mm=0, toner=1):
         name = card.id.removeprefix("ito/")
-        if not (name.isdigit() or name == "back"):
+        if (picture := drawn(name)) is None:
             return printed(card, px_per_mm, ink_spread_mm, toner)
         rng = random.Random(f"{design} {name}")
         off_px = np.float32([(1, 0, rng.uniform(-4, 4)), (0, 1, rng.uniform(-4, 4))])
-        drawn = np.asarray(DESIGNS[design](int(name) if name.isdigit() else None))[:, :, ::-1]
-        cut = cv2.warpAffine(drawn, off_px, _SIZE, borderMode=cv2.BORDER_REPLICATE)
+        pixels = np.asarray(picture)[:, :, [2, 1, 0, 3][: len(picture.mode)]]
+        cut = cv2.warpAffine(pixels, off_px, picture.size, borderMode=cv2.BORDER_REPLICATE)
         scale = px_per_mm / _PX_PER_MM
         return cv2.convertScaleAbs(
             cv2.resize(cut, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), None, 0.85, 22

@@ -7,7 +7,11 @@ from types import SimpleNamespace
 from tablekit.decks.ito.specs import SPECS
 from tablekit.geometry import Point
 from tablekit.installed import GAMES
+from tablekit.kiosk.activities.qr_code import CameraCode
 from tablekit.kiosk.camera_list import CameraList, OfferedCamera
+from tablekit.kiosk.flow.deck_menus import box_walk
+from tablekit.kiosk.flow.first_run import first_run_menu
+from tablekit.kiosk.learning.box_screen import Seen
 from tablekit.library_output import quiet_libraries
 from tablekit.table.frame import CameraFindings
 from tablekit.table.learned_deck import learnable
@@ -23,7 +27,7 @@ from testbed.story import Story, new_kiosk
 def _menus(styled):
     pin = SimpleNamespace(is_set=True, check=lambda typed: typed == "1", wait_s=lambda: 0)
     table = styled(ItoTable(None, kiosk=new_kiosk(pin=pin, shut_down=print)))
-    table.kiosk.web_address = "http://192.168.100.100:8080"
+    table.kiosk.has_pages = True
     for game in GAMES.values():
         yield f"title {game.id}", table
         yield f"setup {game.id}", table.press("a")
@@ -41,7 +45,9 @@ def _menus(styled):
     yield "players", table.press("a").choose("Players")
     yield "too many cards", table.choose("14", "Cards each", "Cards each")
     yield "settings", table.press("back", "back")
-    yield "companion", table.choose("Join with a phone")
+    yield "companion with no network", table.choose("Join with a phone")
+    table.kiosk.activity.address = "http://192.168.100.100:8080/companion"
+    yield "companion", table
     yield "pin", table.press("a").choose("Staff", "1")
     cameras = table.kiosk.cameras = CameraList()
     yield "staff", table.choose("Enter")
@@ -85,6 +91,22 @@ def _learning(styled):
         walk.finish(None)
         table.press("a")
     yield "deck learned", table
+
+
+def _first_run(styled):
+    table = styled(ItoTable(None, kiosk=new_kiosk()))
+    kiosk = table.kiosk
+    kiosk.open_menu(first_run_menu(kiosk))
+    yield "first run", table
+    yield "which camera", table.press("a")
+    kiosk.begin(CameraCode())
+    kiosk.activity.address = "http://192.168.100.100:8080/camera#0123456789abcdef"
+    yield "camera code", table
+    kiosk.begin(box_walk(kiosk, GAMES["kumo"].deck))
+    yield "show the box", table
+    seen = Seen(dict.fromkeys(("ito/back", "ito/zero-a", "ito/zero-b"), b""), CameraFindings(1, 2.2, 0.3, 200, 0))
+    kiosk.activity.finish([seen, seen], None)
+    yield "look at the box", table
 
 
 def _ito(styled):
@@ -200,7 +222,7 @@ def screens(rig=Story.rig, **settings):
         table.kiosk.change_settings("table", settings)
         return table
 
-    for part in (_menus, _learning, _ito, _evening, _ito_with_no_camera, _other_games, _untidy_rainbows):
+    for part in (_first_run, _menus, _learning, _ito, _evening, _ito_with_no_camera, _other_games, _untidy_rainbows):
         for name, table in part(styled):
             yield name, table.page
 

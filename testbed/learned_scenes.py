@@ -12,9 +12,8 @@ from tablekit.engine.script import Piece
 from tablekit.geometry import Point
 from tablekit.sim.renderer import Renderer, crystal
 from tablekit.ui.palette import HUES
-from tablekit.vision.learned.deck_looks import DeckLooks
+from tablekit.vision.learned.finder import Finder
 from tablekit.vision.learned.patch import Picture
-from tablekit.vision.learned.search import Finder
 from testbed import stills
 from testbed.designs import art_of, learned_deck
 
@@ -71,4 +70,4 @@ def only(deck, numbers):
 @cache
 def finder_of(design, numbers=None):
     deck = learned_deck(design)
-    return Finder(DeckLooks(SPECS, (only(deck, numbers) if numbers else deck).pictures))
+    return Finder(only(deck, numbers) if numbers else deck, SPECS)

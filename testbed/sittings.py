@@ -89,14 +89,16 @@ def sit(game, values, script, camera_kind, rng, watch=None, frames_per_s=FRAMES_
     return sitting
 
 
-def untidy_sitting(deck_id, purpose, seed, camera_kind, watch=None, frames_per_s=FRAMES_PER_S, buttons=Buttons.NEVER):
+def untidy_sitting(
+    deck_id, purpose, seed, camera_kind, watch=None, frames_per_s=FRAMES_PER_S, buttons=Buttons.NEVER, **optics
+):
     rng = seeded(purpose, deck_id, seed)
     game = GAMES[ITO_MODES[seed % len(ITO_MODES)] if deck_id == "ito" else "rainbows" if seed % 7 else "rainbow-race"]
     scripted = (
         game.simulation.untidy_script if deck_id == "ito" else partial(game.simulation.untidy_script, buttons=buttons)
     )
     values, script = scripted(rng.getrandbits(24) * 5 + seed % 5)
-    return sit(game, values, script, camera_kind, rng, watch, frames_per_s)
+    return sit(game, values, script, camera_kind, rng, watch, frames_per_s, **optics)
 
 
 def score_ito(sitting):

@@ -1,6 +1,7 @@
 """Options and output that several commands share."""
 
 import json
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +12,7 @@ from tablekit.errors import BadInputError
 if TYPE_CHECKING:
     from tablekit.engine.event import Event
     from tablekit.engine.game import Game
-    from tablekit.vision.learned.search import Finder
+    from tablekit.vision.learned.finder import Finder
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 DeckName = Annotated[str | None, typer.Option("--deck", metavar="NAME", help="Read this learned deck too.")]
@@ -20,6 +21,13 @@ GAME_HELP = "kumo, level-up, niji, rainbows, rainbow-race, or a plug-in's id."
 
 def print_json(fields: object) -> None:
     print(json.dumps(fields), flush=True)
+
+
+def typed_secret(prompt: str, is_asked_twice: bool = False) -> str:
+    """From the terminal, unseen, or else a line of standard input."""
+    if sys.stdin and sys.stdin.isatty():
+        return str(typer.prompt(prompt, hide_input=True, confirmation_prompt=is_asked_twice, err=True))
+    return sys.stdin.readline(1000).rstrip("\r\n") if sys.stdin else ""
 
 
 def place_of(x: float, y: float) -> dict[str, object]:
@@ -34,9 +42,11 @@ def finder_for(deck: str | None) -> "Finder | None":
     from tablekit.installed import GAMES
     from tablekit.storage.decks import load_deck
     from tablekit.storage.files import Home
-    from tablekit.vision.learned.search import Finder
+    from tablekit.vision.learned.finder import Finder
 
-    return Finder.of(load_deck(Home.find(), deck), specs_of(GAMES.values()))
+    if not (finder := Finder.of(load_deck(Home.find(), deck), specs_of(GAMES.values()))):
+        raise BadInputError(f"The deck {deck} has no card yet. Show it a back: `tablekit learn --first ito/back`.")
+    return finder
 
 
 def game_named(name: str) -> "Game":

@@ -3,12 +3,13 @@ from typing import Annotated
 
 import typer
 
-from tablekit.cli.common import AsJson, print_json
+from tablekit.cli.common import AsJson, DeckName, finder_for, print_json
 from tablekit.errors import KitError
 
 
 def deck_check(
     images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="A photo of each batch, face up.")],
+    learned: DeckName = None,
     as_json: AsJson = False,
 ) -> None:
     """Name the missing and the doubled cards of each set that shows in the photos."""
@@ -16,10 +17,16 @@ def deck_check(
     from tablekit.installed import DECKS, GAMES
     from tablekit.kiosk.activities.deck_check import Tally
     from tablekit.vision.codes.reader import CardReader
-    from tablekit.vision.photo.reading import open_photo, read_photo
+    from tablekit.vision.photo.reading import open_colour_photo, open_photo, read_photo
 
     reader = CardReader(specs_of(GAMES.values()))
-    found = [seen.spec.id for image in images for seen in read_photo(reader, open_photo(image, str(image))).sightings]
+    finder, found = finder_for(learned), []
+    for image in images:
+        printed = read_photo(reader, open_photo(image, str(image))).sightings
+        found += [seen.spec.id for seen in printed]
+        if finder:
+            picture = open_colour_photo(image, str(image))
+            found += [seen.spec.id for seen in finder.sightings_in(picture, finder.in_photo(picture, printed))]
     faulty = []
     for deck in DECKS:
         for booklet in deck.booklets:

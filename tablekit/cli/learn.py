@@ -14,10 +14,12 @@ if TYPE_CHECKING:
 def learn(
     photo: Annotated[Path, typer.Argument(help="Cards in order, upright and apart, in rows as on a page.")],
     deck: Annotated[str, typer.Option(metavar="NAME", help="A name of your own. A new name starts a new deck.")],
-    first: Annotated[str, typer.Option(metavar="ID", help="The card at the top left: ito/21, or ito/back.")],
+    first: Annotated[
+        str, typer.Option(metavar="ID", help="The card at the top left: ito/21, ito/back, or ito/zero-a.")
+    ],
     count: Annotated[int | None, typer.Option(metavar="N", min=1, help="Refuse unless it has N cards.")] = None,
     renumber: Annotated[
-        bool, typer.Option("--renumber", help="Learn them even if they were learned under other numbers.")
+        bool, typer.Option("--renumber", help="Learn them even if they seem to be other numbers.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -25,22 +27,29 @@ def learn(
     from tablekit.installed import DECKS
     from tablekit.storage.decks import add_pictures, load_or_start
     from tablekit.storage.files import Home
-    from tablekit.table.learned_deck import learnable
+    from tablekit.table.learned_deck import learnable, tiles_of
+    from tablekit.vision.learned.box import lone_tile_in, tile_picture
     from tablekit.vision.learned.learn import RenumberingError, batch_in, check_numbering, pictures_of
     from tablekit.vision.photo.reading import open_colour_photo
 
     home, specs = Home.find(), [spec for each in DECKS for spec in learnable(each.specs)]
-    before, following = load_or_start(home, deck), _from(first, specs)
+    tiles = [spec for each in DECKS for spec in tiles_of(each.specs)]
+    before, following = load_or_start(home, deck), _from(first, specs, tiles)
     picture = open_colour_photo(photo, str(photo))
     try:
-        quads = batch_in(picture)
-        due = following[: count or len(quads)]
-        if not renumber:
-            check_numbering(picture, quads, due, before, specs)
-        stored = add_pictures(home, deck, pictures_of(picture, quads, due, before, specs))
+        if following[0] in tiles:
+            due, quads = following, lone_tile_in(picture)[None]
+            pictures = {due[0].id: tile_picture(picture, quads[0])}
+        else:
+            quads = batch_in(picture)
+            due = following[: count or len(quads)]
+            if not renumber:
+                check_numbering(picture, quads, due, before, specs)
+            pictures = pictures_of(picture, quads, due, before, specs)
+        stored = add_pictures(home, deck, pictures)
     except RenumberingError as error:
         raise BadInputError(
-            f"{photo}: {error} Nothing was learned. If the earlier photo was wrong, add --renumber."
+            f"{photo}: {error} Nothing was learned. If they are right as they lie, add --renumber."
         ) from None
     except BadInputError as error:
         raise BadInputError(f"{photo}: {error} Nothing was learned from it.") from None
@@ -53,13 +62,14 @@ def learn(
         print(f"Learned {due[0].id}{f' to {due[-1].id}' * (len(due) > 1)}.", end=" ")
         print(
             f"{stored.name} has {len(specs) - len(missing)} of {len(specs)}.",
-            *[f"Next is {each}." for each in missing[:1]],
+            *[f"Next is {each}." for each in missing[:1] if due[0].role is specs[0].role],
         )
 
 
-def _from(typed: str, specs: Sequence["CardSpec"]) -> list["CardSpec"]:
+def _from(typed: str, specs: Sequence["CardSpec"], tiles: Sequence["CardSpec"]) -> list["CardSpec"]:
     """The card, and those of its kind that follow it."""
-    for place, spec in enumerate(specs):
+    for place, spec in enumerate([*specs, *tiles]):
         if typed.strip().lower() in (spec.id, spec.id.partition("/")[2]):
-            return [each for each in specs[place:] if each.role is spec.role]
-    raise BadInputError(f'"{typed}" cannot be learned. Give {specs[0].id} to {specs[-2].id}, or {specs[-1].id}.')
+            return [each for each in specs[place:] if each.role is spec.role] or [spec]
+    others = " or ".join(each.id for each in (specs[-1], *tiles))
+    raise BadInputError(f'"{typed}" cannot be learned. Give {specs[0].id} to {specs[-2].id}, or {others}.')

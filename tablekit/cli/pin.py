@@ -1,13 +1,12 @@
-import sys
 from typing import Annotated
 
 import typer
 
+from tablekit.cli.common import typed_secret
+
 
 def pin(
-    clear: Annotated[
-        bool, typer.Option("--clear", help="Remove the PIN, which turns off the staff menu and the web pages.")
-    ] = False,
+    clear: Annotated[bool, typer.Option("--clear", help="Remove the PIN, which turns off the staff pages.")] = False,
 ) -> None:
     """Set the staff PIN. It is asked for, or read from standard input."""
     from tablekit.storage.files import Home
@@ -18,8 +17,5 @@ def pin(
         stored.clear()
         print("The PIN is removed.")
         return
-    if sys.stdin and sys.stdin.isatty():
-        stored.set(typer.prompt("New PIN", hide_input=True, confirmation_prompt=True))
-    else:
-        stored.set(sys.stdin.readline(1000) if sys.stdin else "")
+    stored.set(typed_secret("New PIN", is_asked_twice=True))
     print("The PIN is set.")

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablekit.devices.camera_source import CameraSource, camera_source
+from tablekit.cli.common import typed_secret
+from tablekit.devices.camera_source import CameraSource, StreamAddress, camera_source
 from tablekit.engine.option import Settings
 from tablekit.errors import BadInputError, KitError
 
@@ -39,7 +40,7 @@ RigToCheck = Annotated[
 CameraToUse = Annotated[
     str | None,
     typer.Option(
-        "--camera", metavar="SOURCE", help="A number, a device or a stream's URL. `list` names the cameras that work."
+        "--camera", metavar="SOURCE", help="phone, a number, a device or a stream's URL. `list` names those that work."
     ),
 ]
 
@@ -53,7 +54,9 @@ def source_named(camera: str | None, rig: RigName | None) -> CameraSource | None
     if camera.strip().lower() == "list":
         _list_cameras(rig or usual_rig(RigName.LAPTOP))
         raise typer.Exit
-    return camera_source(camera)
+    if isinstance(source := camera_source(camera), StreamAddress) and source.lacks_its_password:
+        return source.with_password(typed_secret(f"Password for the camera at {source}"))
+    return source
 
 
 def _list_cameras(rig: RigName) -> None:

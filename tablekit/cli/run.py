@@ -1,6 +1,7 @@
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,7 +16,15 @@ from tablekit.cli.rig_options import (
     source_named,
     usual_rig,
 )
+from tablekit.devices.camera_source import PHONE, CameraSource
 from tablekit.errors import BadInputError
+from tablekit.ui.message import Words
+
+if TYPE_CHECKING:
+    from tablekit.runtime.loop import Loop
+    from tablekit.runtime.session import Session
+
+_RIGS = {"": RigName.NONE, "none": RigName.NONE, "simulated": RigName.SIM}  # by the setting `use`
 
 
 def run(
@@ -23,7 +32,7 @@ def run(
         RigName | None,
         typer.Option(
             case_sensitive=False,
-            help="With none, cards are typed. [default: pi on a Raspberry Pi, else laptop with --camera, else sim]",
+            help="With none, cards are typed. [default: the kit asks what you have, and remembers]",
         ),
     ] = None,
     camera: CameraToUse = None,
@@ -46,7 +55,61 @@ def run(
         return
     if record:
         prepare_folder(record)
-    name = rig or usual_rig(RigName.SIM if source is None else RigName.LAPTOP)
-    with open_session(record, kiosk, rig is RigName.PI or is_raspberry_pi(), name is RigName.SIM) as session:
-        chosen = rig_named(name, session.kiosk.settings, source)
-        keep_running(loop_of(session, chosen, is_unattended=kiosk))
+    fault: Words | None = None
+    while (fault := _run_once(rig, source, record, kiosk, fault)) is not None:
+        pass
+
+
+def _run_once(
+    rig: RigName | None, source: CameraSource | None, record: Path | None, is_kiosk: bool, fault: Words | None
+) -> Words | None:
+    """None once the kit is to stop. Otherwise it starts again on another rig, and this is why, if that is a fault."""
+    from tablekit.devices.camera import CameraError
+    from tablekit.installed import GAMES
+    from tablekit.kiosk.flow.first_run import first_run_menu
+    from tablekit.runtime.rigs import is_raspberry_pi
+    from tablekit.runtime.settings_sections import settings_file
+    from tablekit.storage.files import Home
+
+    use = "" if fault else str(settings_file(Home.find(), GAMES.values()).load()[0]["camera"]["use"])
+    is_open = rig is None and source is None and not is_kiosk
+    name = (
+        rig
+        or (_RIGS.get(use) if is_open else None)
+        or usual_rig(RigName.LAPTOP if source is not None or use else RigName.SIM)
+    )
+    camera = PHONE if source is None and use == "phone" else source
+    with open_session(record, is_kiosk, rig is RigName.PI or is_raspberry_pi(), name is RigName.SIM) as session:
+        kiosk = session.kiosk
+        kiosk.may_choose_a_rig, kiosk.named_camera = is_open, "phone" if source == PHONE else None
+        if fault:
+            kiosk.change_settings("camera", {"use": ""})
+        if (
+            not use
+            and (is_open or (source == PHONE and not is_kiosk and not kiosk.settings["table"]["deck"]))
+            and not kiosk.menu
+        ):
+            kiosk.open_menu(first_run_menu(kiosk, fault))
+        try:
+            loop = loop_of(session, rig_named(name, kiosk.settings, camera), is_kiosk)
+        except CameraError as error:
+            if not is_open:
+                raise
+            return error.words
+        keep_running(loop, _until_another_is_chosen(loop, session, use if is_open else None))
+        return "" if loop.is_running else None
+
+
+def _until_another_is_chosen(loop: "Loop", session: "Session", use: str | None) -> Callable[[], bool]:
+    """It also prints the camera page's address, once there is one."""
+    from tablekit.web.kit.backend import WebBackend
+
+    unprinted = [link for link in loop.links if isinstance(link, WebBackend)]
+
+    def is_wanted() -> bool:
+        if session.phone and unprinted and (address := unprinted[0].camera_address):
+            print(f"The camera page is at {address}", flush=True)
+            unprinted.clear()
+        return use is None or session.kiosk.has_a_game or session.kiosk.own_settings["camera"]["use"] == use
+
+    return is_wanted

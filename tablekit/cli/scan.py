@@ -25,7 +25,6 @@ def scan(
     from tablekit.vision.codes.reader import CardReader
     from tablekit.vision.codes.unread_cause import cause_of
     from tablekit.vision.photo.reading import annotated, open_colour_photo, open_photo, read_cards
-    from tablekit.vision.sighting import Sighting
 
     reader = CardReader([spec for deck in DECKS for spec in deck.specs])
     finder, status = finder_for(deck), 0
@@ -42,7 +41,7 @@ def scan(
         unread = [(cause_of(grey, quad), quad) for quad in reading.unread]
         if finder and picture:
             search = finder.in_photo(picture, reading.sightings)
-            reading.sightings += [Sighting.by_look(match.spec, match.corners) for match in search.matches]
+            reading.sightings += finder.sightings_in(picture, search)
             reading.sightings.sort(key=lambda seen: (seen.centre.y, seen.centre.x))
             # A bought card's own print may look like the frame of a code.
             unread = [pair for pair in unread if not search.has_a_card_at(pair[1].mean(0))]

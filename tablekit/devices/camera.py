@@ -16,6 +16,10 @@ class CameraError(KitError):
     """The camera cannot be opened, or has stopped."""
 
 
+class NoPictureYetError(CameraError):
+    """A camera that comes and goes by itself has sent nothing. There is nothing to open again."""
+
+
 @dataclass(frozen=True)
 class FoundCamera:
     """A camera that works, with as much as is known of it."""

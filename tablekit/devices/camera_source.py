@@ -1,10 +1,10 @@
-"""Which camera a person means: a number, a device, or a stream's URL."""
+"""Which camera a person means: a number, a device, a stream's URL, or a phone's browser."""
 
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from tablekit.errors import BadInputError
 
@@ -23,13 +23,30 @@ class StreamAddress:
     def __str__(self) -> str:
         return self.host
 
+    @property
+    def lacks_its_password(self) -> bool:
+        return bool((parts := urlsplit(self.url)).username) and parts.password is None
 
-CameraSource: TypeAlias = int | Path | StreamAddress
+    def with_password(self, password: str) -> "StreamAddress":
+        return StreamAddress(
+            self.url.replace(f"@{self.host}", f":{quote(password, safe='')}@{self.host}", 1), self.host
+        )
+
+
+@dataclass(frozen=True)
+class PhoneSource:
+    """Whichever phone scans the code."""
+
+
+PHONE = PhoneSource()
+CameraSource: TypeAlias = int | Path | StreamAddress | PhoneSource
 
 
 def camera_source(typed: str) -> CameraSource:
     """Raises BadInputError, which never quotes what could be a password."""
     typed = typed.strip()
+    if typed.lower() == "phone":
+        return PHONE
     if "://" in typed:
         return _stream_address(typed)
     if re.fullmatch(r"[0-9]{1,2}", typed) and int(typed) <= HIGHEST_INDEX:
@@ -39,7 +56,7 @@ def camera_source(typed: str) -> CameraSource:
     quoted = f'"{typed}"' if re.fullmatch(r"[\w/. -]*", typed) else "that"
     raise BadInputError(
         f"--camera cannot be {quoted}. Give a number from 0 to {HIGHEST_INDEX}, a device such as /dev/video2, "
-        f"a URL such as {_EXAMPLE}, or `list`."
+        f"a URL such as {_EXAMPLE}, `phone`, or `list`."
     )
 
 

@@ -17,12 +17,16 @@ from tablekit.devices.video import ANY_METADATA, frame_from
 from tablekit.table.frame import Frame
 
 OPEN_S, SILENCE_S = 10.0, 5.0
-# By itself FFmpeg studies several seconds of a stream first, and takes RTSP over UDP, which tears pictures on Wi-Fi.
-_OPTIONS = {"analyzeduration": "500000", "fpsprobesize": "0", "rtsp_transport": "tcp"}
+# By itself FFmpeg studies several seconds of a stream first, and tries RTSP over UDP first, which tears pictures on
+# Wi-Fi. No authority signs a phone's certificate.
+_OPTIONS = {"analyzeduration": "500000", "fpsprobesize": "0", "rtsp_flags": "prefer_tcp", "tls_verify": "0"}
 _CHECK = "Check that the camera's app is running, and that both are on the same network."
 _ADDRESS = "Use the address of the video itself, which often ends in /video."
 _TROUBLES = (
-    (av.error.HTTPUnauthorizedError | av.error.HTTPForbiddenError, "refuses the user name or the password."),
+    (
+        av.error.HTTPUnauthorizedError | av.error.HTTPForbiddenError,
+        "refuses the user name or the password. To be asked for that, put USER@ before the host.",
+    ),
     (av.error.HTTPNotFoundError, f"has nothing at that address. {_ADDRESS}"),
     (av.error.InvalidDataError | IndexError, f"sends something that is not a video. {_ADDRESS}"),
     (av.error.ExitError | TimeoutError, f"does not answer. {_CHECK}"),
@@ -74,9 +78,22 @@ class Stream:
         return CameraError(f"The camera at {self._address} {known or self._trouble or f'{otherwise} {_CHECK}'}")
 
     def _receive(self) -> None:
-        trouble = f"has stopped sending pictures. {_CHECK}"
+        is_http = self._address.url.startswith("http")
+        trouble = self._take_pictures(None, OPEN_S / 2 if is_http else OPEN_S)
+        if self._received < 2 and is_http and not self._is_closed:
+            # Some apps frame their JPEGs loosely. This finds them by their own marks, whatever lies between.
+            before, self._received = self._received, 0
+            again = self._take_pictures("mjpeg", OPEN_S / 2)
+            trouble, self._received = (again, self._received) if self._received > 1 else (trouble, before)
+        with self._changed:
+            self._trouble = trouble
+            self._changed.notify()
+
+    def _take_pictures(self, form: str | None, open_s: float) -> str:
+        """Returns why they ended."""
+        limits_s = (open_s, SILENCE_S)
         try:
-            with av.open(self._address.url, options=_OPTIONS, timeout=(OPEN_S, SILENCE_S), **ANY_METADATA) as container:
+            with av.open(self._address.url, "r", form, _OPTIONS, timeout=limits_s, **ANY_METADATA) as container:
                 for unpack in _pictures(container):
                     with self._changed:
                         self._newest, self._received = (unpack, time.monotonic()), self._received + 1
@@ -85,10 +102,8 @@ class Stream:
                         break
         except Exception as error:  # any that got out would be printed, and the library's errors quote the URL
             if not self._received:
-                trouble = _why_no_picture(error)
-        with self._changed:
-            self._trouble = trouble
-            self._changed.notify()
+                return _why_no_picture(error)
+        return f"has stopped sending pictures. {_CHECK}"
 
 
 def _why_no_picture(error: Exception) -> str:

@@ -1,6 +1,6 @@
 """The base of every referee. It has undo, warnings, and entry by buttons."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic
@@ -188,6 +188,10 @@ class Referee(Generic[State]):
     def finished_rounds(self) -> Sequence[object]:
         """What this match adds to the evening, for the game's own `recap`."""
         return ()
+
+    def settled_cards(self) -> Mapping[str, Point]:
+        """Once a round is over: where each card lies that the rules have named. A bought deck learns from them."""
+        return {}
 
     def table_values(self) -> Values:
         """The set-up's answers that have changed since, such as the number of players."""

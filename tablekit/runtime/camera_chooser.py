@@ -3,7 +3,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tablekit.devices.camera import FoundCamera
-from tablekit.devices.camera_source import CameraSource, StreamAddress
+from tablekit.devices.camera_source import PHONE, CameraSource, PhoneSource, StreamAddress
 from tablekit.kiosk.camera_list import CameraList, OfferedCamera
 from tablekit.kiosk.flow.camera_menu import CAMERA_MENU
 from tablekit.kiosk.flow.kiosk import Kiosk
@@ -26,7 +26,7 @@ class CameraChooser:
         self._list = CameraList()
         self._in_use: CameraSource = int(kiosk.settings["camera"]["index"]) if rig.source is None else rig.source
         # No search finds a stream or a device's path, so the one that was given stays on offer.
-        self._given = [] if isinstance(self._in_use, int) else [self._in_use]
+        self._given = [] if isinstance(self._in_use, int | PhoneSource) else [self._in_use]
         self._sources: list[CameraSource] = []
         self._is_searching = False
         kiosk.cameras = self._list if rig.find_cameras else None
@@ -43,11 +43,14 @@ class CameraChooser:
         self._in_use = self._sources[chosen]
         if isinstance(self._in_use, int):
             self._kiosk.change_settings("camera", {"index": self._in_use})
+        if self._in_use == PHONE or self._kiosk.settings["camera"]["use"] == "phone":
+            self._kiosk.change_settings("camera", {"use": "phone" if self._in_use == PHONE else "own"})
         return self._in_use
 
     def receive(self, found: CamerasFound) -> None:
-        self._sources = [*self._given, *(camera.index for camera in found.cameras)]
-        self._list.offered = (*map(self._offer_given, self._given), *map(self._offer_found, found.cameras))
+        self._sources = [*self._given, *(camera.index for camera in found.cameras), PHONE]
+        phone = OfferedCamera(msg("A phone"), msg("It needs no app"), self._in_use == PHONE)
+        self._list.offered = (*map(self._offer_given, self._given), *map(self._offer_found, found.cameras), phone)
         self._list.is_looking = self._is_searching = False
         if (menu := self._kiosk.menu) and menu.menu.id == CAMERA_MENU:
             self._kiosk.say(menu.spoken(with_title=True))

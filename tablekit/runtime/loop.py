@@ -5,13 +5,14 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 
 from tablekit.devices.camera import LONGEST_LOOK_S, CameraBusy, CameraLost
-from tablekit.devices.camera_source import CameraSource
+from tablekit.devices.camera_source import PHONE, CameraSource
 from tablekit.devices.screen.display import Key, Pointer, Quit, SoundLost
 from tablekit.devices.speaker import MIXER
 from tablekit.engine.event import Event
 from tablekit.engine.game import specs_of
 from tablekit.kiosk.calibration.calibrator import CameraTuned, Preview
 from tablekit.kiosk.calibration.link import CalibrationLink
+from tablekit.kiosk.learning.box_link import BoxLink, BoxSeen
 from tablekit.kiosk.learning.link import BatchLearned, LearningLink
 from tablekit.kiosk.pages.compose import page_of
 from tablekit.runtime.announcer import Announcer
@@ -31,7 +32,19 @@ from tablekit.ui.page import Page
 _POLL_S, _RESTING_POLL_S = 0.03, 0.06  # for keys and touches. All else wakes the loop at once
 _MOVING_FRAME_S, _STILL_FRAME_S, _RESTING_FRAME_S = 1 / 30, 0.2, 1.0
 _RESTS_AFTER_S, _RESTING_STEP_S = 2.0, 0.3
-News = Press | Digit | Table | CameraBusy | CameraLost | CamerasFound | Preview | CameraTuned | BatchLearned | Exception
+News = (
+    Press
+    | Digit
+    | Table
+    | CameraBusy
+    | CameraLost
+    | CamerasFound
+    | Preview
+    | CameraTuned
+    | BatchLearned
+    | BoxSeen
+    | Exception
+)
 
 
 class Loop:
@@ -73,6 +86,7 @@ class Loop:
             self._opened = opened.pop_all()
         self._calibration = CalibrationLink(session.kiosk, post)
         self._learning = LearningLink(session.kiosk, session.home, post)
+        self._box = BoxLink(session.kiosk, session.home, post)
         self._chooser = CameraChooser(session.kiosk, rig, post)
         self._kiosk.context.has_camera = self._camera_thread is not None
         session.listeners.append(self._hear)
@@ -110,6 +124,7 @@ class Loop:
             self._switch_camera(source)
         self._calibration.step()
         self._learning.step()
+        self._box.step()
         self._session.tick(now_s)
         self._publish()
         if now_s >= self._draw_s:
@@ -120,6 +135,7 @@ class Loop:
 
     def _new_camera_thread(self) -> CameraThread:
         self._session.has_stream = self._rig.has_stream
+        self._session.phone = self._rig.phone if self._rig.source == PHONE else None
         orders = CameraOrders(self._kiosk.settings["camera"])
         return CameraThread(self._rig.camera, specs_of(self._kiosk.games), orders, self._inbox.put)
 
@@ -139,11 +155,15 @@ class Loop:
         """Other threads never read the kiosk. They get values that cannot change."""
         settings, recording, calibrator = self._kiosk.settings, self._session.recording, self._calibration.calibrator
         self.announcer.follow(settings["table"])
-        listeners = (*(link.add_frame for link in self.links), self._learning.add_frame)
+        listeners = (*(link.add_frame for link in self.links), self._learning.add_frame, self._box.add_frame)
         listeners += (recording.offer_frame,) if recording else ()
         calibrate = calibrator.look if calibrator else None
+        if calibrator:
+            calibrator.finder = self._session.decks.finder
         if self._camera_thread:
-            self._camera_thread.orders = CameraOrders(settings["camera"], listeners, calibrate, self._session.finder)
+            self._camera_thread.orders = CameraOrders(
+                settings["camera"], listeners, calibrate, self._session.decks.finder
+            )
 
     def _posted(self) -> list[News]:
         try:
@@ -159,6 +179,8 @@ class Loop:
             self._calibration.receive(news)
         elif isinstance(news, BatchLearned):
             self._learning.receive(news)
+        elif isinstance(news, BoxSeen):
+            news.screen.finish(news.guesses, news.fault)
         elif isinstance(news, CamerasFound):
             self._chooser.receive(news)
         else:
@@ -210,7 +232,9 @@ class Loop:
         if self._kiosk.staff_call.since_s is not None and self._kiosk.staff_call.is_connected:
             name = msg("Staff called · {rig}", rig=name)
         page = page_of(self._kiosk, msg("RECORDING · {rig}", rig=name) if self._session.record_in else name, now_s)
-        preview = self._calibration.picture if self._learning.picture is None else self._learning.picture
+        preview = next(
+            (each.picture for each in (self._learning, self._box, self._calibration) if each.picture is not None), None
+        )
         picture = (preview, window.in_window(page.viewport)) if page.viewport and preview is not None else None
         self._display.show(window.around(page), page.background, picture, self._kiosk.settings["table"], now_s)
         if self._buttons:

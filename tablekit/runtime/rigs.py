@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from tablekit.devices.camera import Camera, FoundCamera
-from tablekit.devices.camera_source import CameraSource, StreamAddress
+from tablekit.devices.camera_source import PHONE, CameraSource, PhoneSource, StreamAddress
 from tablekit.devices.gpio import ButtonBox, Buzzer, pi_pins
+from tablekit.devices.phone_camera import PhoneCamera
 from tablekit.devices.picamera import PiCamera, pi_cameras
 from tablekit.devices.screen.display import Pointer
 from tablekit.devices.speaker import Speaker
@@ -58,14 +59,15 @@ class Rig:
     window: Window = field(default_factory=Window)
     find_cameras: Callable[[int | None], Iterable[FoundCamera]] | None = None  # given the index that is in use
     source: CameraSource | None = None  # the camera to use, in place of the one in the settings
+    phone: PhoneCamera = field(default_factory=PhoneCamera)
 
     @property
     def has_stream(self) -> bool:
-        return isinstance(self.source, StreamAddress)
+        return isinstance(self.source, StreamAddress | PhoneSource)
 
     @property
     def label(self) -> Words:
-        return msg("Camera stream") if self.has_stream else self.name
+        return msg("Phone camera") if self.source == PHONE else msg("Camera stream") if self.has_stream else self.name
 
     def camera(self, settings: Values) -> Camera:
         assert self.open_camera
@@ -74,6 +76,8 @@ class Rig:
             from tablekit.devices.stream import Stream
 
             return Stream(self.source)
+        if isinstance(self.source, PhoneSource):
+            return self.phone
         if isinstance(self.source, Path):
             return Webcam(settings, self.source)
         return self.open_camera(settings if self.source is None else {**settings, "index": self.source})

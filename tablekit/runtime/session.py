@@ -5,23 +5,23 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tablekit.devices import power
 from tablekit.devices.camera import CameraBusy, CameraLost
+from tablekit.devices.phone_camera import PhoneCamera
 from tablekit.engine.event import Event
-from tablekit.engine.game import Game, specs_of
+from tablekit.engine.game import Game
 from tablekit.engine.match import Match, SavedMatch
 from tablekit.engine.option import Settings, changed
 from tablekit.engine.topic import TopicPack
 from tablekit.errors import BadInputError, IllegalMoveError, KitError, MalformedMoveError
+from tablekit.kiosk.flow.first_run import WayIn
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.kiosk.flow.play import Play
-from tablekit.kiosk.learning.loading import LoadedDecks, deck_stamps, load_decks
-from tablekit.kiosk.learning.screen import Learning
 from tablekit.kiosk.services import Services
+from tablekit.runtime.deck_keeper import DeckKeeper
 from tablekit.runtime.evening_store import EveningStore
 from tablekit.runtime.health import Health, log_fault
 from tablekit.runtime.recorded_presses import as_recorded, chosen_in
@@ -42,7 +42,6 @@ from tablekit.ui import catalogues
 from tablekit.ui.buttons import Digit, Input, Press
 from tablekit.ui.language import ENGLISH
 from tablekit.ui.message import Words, msg, plural
-from tablekit.vision.learned.search import Finder
 
 _CHECK_FILES_S, _TEND_DISK_S = 2.0, 60.0
 _CLOCKS_AGREE = timedelta(minutes=5)
@@ -79,6 +78,7 @@ class Session:
         self.observers: list[Callable[[Sequence[Event], float], None]] = []
         self.interrupted_match: Match[Any] | None = None  # as it stood at the start, until another is played
         self.recording: Recording | None = None
+        self.phone: PhoneCamera | None = None  # while one is the camera
         self.has_stream = False  # the camera is at the end of a network, and not of a cable
         self._file, self._history = settings_file(home, games), HistoryWriter(home.history)
         # The rig needs these at once. A fault in them is told on the first tick, when there is a clock.
@@ -105,7 +105,10 @@ class Session:
         self._unsaved: Settings = {}  # changes made on screen that could not be written
         self._settings_stamp: Stamp | None = None
         self._packs = Reloader[list[Pack]](background)
-        self._decks, self._loaded_decks = Reloader[LoadedDecks](background), LoadedDecks()
+        self.decks = DeckKeeper(
+            self.kiosk, home, background, lambda fault: self._tell_of_file("decks", fault, self.kiosk.now_s)
+        )
+        self.way_in = WayIn(self.kiosk)
         self._checked_s = -_CHECK_FILES_S
         self._table_due_s = math.inf
         if not home.settings.exists():
@@ -117,15 +120,6 @@ class Session:
         for aside in damage.unseen_damage(home.history):
             self.health.remind("damage", _damage_words(aside))
 
-    @property
-    def finder(self) -> Finder | None:
-        """What reads the chosen deck. It rests while cards are being learned, and in a game that has none of them."""
-        if not self._loaded_decks.finder:
-            return None
-        play = self.kiosk.play
-        is_wanted = learnable(play.game.deck.specs) if play else not isinstance(self.kiosk.activity, Learning)
-        return self._loaded_decks.finder if is_wanted else None
-
     def receive(self, news: Press | Digit | Table | CameraBusy | CameraLost, now_s: float) -> None:
         match news:
             case Press() | Digit():
@@ -135,6 +129,7 @@ class Session:
                 self._table_due_s = now_s + _STALE_CAMERA_S
                 self.health.report("camera", None)
                 self.kiosk.see(news, now_s)
+                self.decks.see(news.bought_faces)
             case CameraBusy(for_s):
                 self._table_due_s = now_s + for_s
             case CameraLost(cause, is_bug):
@@ -163,9 +158,9 @@ class Session:
         if (packs := self._packs.take()) is not None:
             self.kiosk.owner_packs = tuple(TopicPack(pack.name, Path(pack.name).stem, pack.topics) for pack in packs)
             self._tell_of_file("packs", next((pack.fault for pack in packs if pack.fault), None), now_s)
-        if decks := self._decks.take():
-            self._loaded_decks, self.kiosk.learned_decks = decks, decks.card_ids
-            self._tell_of_file("decks", decks.fault, now_s)
+        self.kiosk.now_s, self.kiosk.awaits_a_phone = now_s, bool(self.phone and not self.phone.is_sending)
+        self.decks.tick()
+        self.way_in.step(self.decks.are_loaded)
         self.health.tick(now_s)
         self.kiosk.tick(now_s)
         self._save_and_announce(now_s)
@@ -331,8 +326,7 @@ class Session:
             self._tell_of_file("settings", fault or self._file.unknown(), now_s)
         self._tell_of_deck_checks()
         self._packs.check([stamp_of(path) for path in pack_files(self.home)], self.packs.packs)
-        chosen, specs = str(self.kiosk.settings["table"]["deck"]), specs_of(self.kiosk.games)
-        self._decks.check((deck_stamps(self.home), chosen), partial(load_decks, self.home, chosen, specs))
+        self.decks.check_files()
 
     def _tell_of_deck_checks(self) -> None:
         unseen = [each for each in self.kiosk.deck_checks.values() if not each.is_seen]

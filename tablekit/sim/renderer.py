@@ -197,9 +197,15 @@ class Renderer:
         patch = scene[top:bottom, left:right]
         fine = cv2.resize(patch, None, fx=_SUPERSAMPLE, fy=_SUPERSAMPLE, interpolation=cv2.INTER_NEAREST)
         # The thin shadow of the card's edge is what tells it from a white table or another card.
-        cv2.polylines(fine, [(fine_corners * 16).astype(np.int32)], True, (120, 120, 120), 2, cv2.LINE_AA, 4)
         warp = cv2.getPerspectiveTransform(edges, fine_corners)
-        cv2.warpPerspective(art, warp, fine.shape[1::-1], fine, cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT)
+        if art.shape[2] == 4:  # it is cut to a shape
+            cut = cv2.warpPerspective(art, warp, fine.shape[1::-1])
+            is_card = cut[..., 3] > 127
+            fine[cv2.dilate(is_card.view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = 120
+            fine[is_card] = cut[is_card, :3]
+        else:
+            cv2.polylines(fine, [(fine_corners * 16).astype(np.int32)], True, (120, 120, 120), 2, cv2.LINE_AA, 4)
+            cv2.warpPerspective(art, warp, fine.shape[1::-1], fine, cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT)
         patch[:] = cv2.resize(fine, patch.shape[1::-1], interpolation=cv2.INTER_AREA)
         if (smear_px := math.hypot(*speed) * EXPOSURE_S * self.optics.px_per_mm) > 1:
             way_deg = math.degrees(math.atan2(speed.y, speed.x)) + self.optics.turn_deg

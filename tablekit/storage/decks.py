@@ -1,4 +1,4 @@
-"""Learned decks. Each is one ZIP file, with a label and a JPEG picture of each card."""
+"""Learned decks. Each is one ZIP file, with a label and a JPEG of each card and a PNG of each tile."""
 
 import io
 import json
@@ -6,21 +6,22 @@ import re
 import unicodedata
 import zipfile
 import zlib
+from collections.abc import Collection
 from pathlib import Path
 
 from tablekit.errors import BadInputError
 from tablekit.storage.files import Home, read_bytes, write_safely
 from tablekit.storage.moving import copy_aside
-from tablekit.table.learned_deck import PICTURE_PX, LearnedDeck
+from tablekit.table.learned_deck import PICTURE_PX, TILE_PX, LearnedDeck
 from tablekit.ui.message import listed, msg
 
 FORMAT = 1
 MOST_DECKS = 8
 MOST_BYTES = 8_000_000
 _LONGEST_NAME = 40
-_LABEL = "deck.json"
+_LABEL, _PNG = "deck.json", b"\x89PNG"
 _NAME = re.compile(r"\w([\w '’&+().-]*[\w)])?")
-_PICTURE = re.compile(r"([a-z]+/[a-z0-9-]+)\.jpg")
+_PICTURE = re.compile(r"([a-z]+/[a-z0-9-]+)\.(jpg|png)")
 
 
 def deck_files(home: Home) -> list[Path]:
@@ -63,16 +64,17 @@ def check_room_for(home: Home, path: Path) -> None:
         raise BadInputError(msg("The kit holds {most} decks at most. Remove one first.", most=MOST_DECKS))
 
 
-def add_pictures(home: Home, name: str, pictures: dict[str, bytes]) -> LearnedDeck:
+def add_pictures(home: Home, name: str, pictures: dict[str, bytes], without: Collection[str] = ()) -> LearnedDeck:
     """Reads the file again first, to keep what another command has added. What is replaced is kept too."""
     before = load_or_start(home, name)
-    if before.pictures.keys() & pictures.keys():
+    if before.pictures.keys() & {*pictures, *without}:
         copy_aside(home, deck_path(home, name), "replaced")
-    deck, buffer = before.with_pictures(pictures), io.BytesIO()
+    kept = {card_id: data for card_id, data in before.pictures.items() if card_id not in without}
+    deck, buffer = LearnedDeck(before.name, kept | pictures), io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr(_LABEL, json.dumps({"format": FORMAT}))
-        for card_id, jpeg in deck.pictures.items():
-            archive.writestr(f"{card_id}.jpg", jpeg)
+        for card_id, data in deck.pictures.items():
+            archive.writestr(f"{card_id}.{'png' if data.startswith(_PNG) else 'jpg'}", data)
     write_safely(deck_path(home, name), buffer.getvalue())
     return deck
 
@@ -93,9 +95,10 @@ def parse_deck(data: bytes, name: str) -> LearnedDeck:
             pictures = {
                 known[1]: archive.read(known[0]) for known in map(_PICTURE.fullmatch, archive.namelist()) if known
             }
-        for jpeg in pictures.values():
-            with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as picture:
-                if picture.size != PICTURE_PX:
+        for card_id, held in pictures.items():
+            with Image.open(io.BytesIO(held), formats=["PNG" if "/zero-" in card_id else "JPEG"]) as picture:
+                is_tile = picture.mode == "RGBA" and TILE_PX // 7 < picture.width <= picture.height == TILE_PX
+                if not (is_tile if picture.format == "PNG" else picture.size == PICTURE_PX):
                     raise ValueError
                 picture.load()
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, LookupError, TypeError, RuntimeError):

@@ -72,6 +72,10 @@ class Home:
         return self.folder / "staff-addresses.json"
 
     @property
+    def camera_pass(self) -> Path:
+        return self.folder / "phone-camera.json"
+
+    @property
     def membership(self) -> Path:
         return self.folder / "cafe.json"
 

@@ -273,7 +273,8 @@ class TableLog:
 
 
 def _card_of(placed: Placed) -> Card:
-    return Card(placed.key, placed.spec, placed.at, placed.angle_deg, placed.placed_s, placed.placed_s)
+    facts = (placed.at, placed.angle_deg, placed.placed_s, placed.placed_s)
+    return Card(placed.key, placed.spec, *facts, has_direction=placed.has_direction)
 
 
 def _is_flat(placed: Placed) -> bool:

@@ -26,6 +26,7 @@ _FOR_THE_COUNT, _FOR_EACH_EXTRA = 2.0, 3.0
 _MOST_COST = 5.0  # past this, neither the count nor its neighbours make a card a member, since a hand has those too
 # A card this far aside, after a short step or a long one, may be waiting in front of its owner.
 _ASIDE_MM, _ASIDE_AFTER_A_GAP_MM, _FOR_LYING_ASIDE = 90, 75, 1.0
+_FOR_CARDS_ASKEW = 2.5
 _FOR_ABREAST, _FOR_A_TURN, _FOR_A_RETURN = 1.5, 2.5, 3.0
 _BESIDE_MM, _LEVEL_MM, _PARALLEL_DEG = 45, 25, 25
 _CLOSE_LINE_MM, _FURTHEST_LINE_MM = 95, 125  # a line that is further off than the first needs two cards
@@ -102,8 +103,8 @@ def find_row(
     """A poor card, such as one that lay there before the round, counts only if it lies close to the one before it."""
     ahead = [card for card in cards if not any(_is_past(tile, other, card) for other in other_tiles)]
     poor = {card.key for card in ahead if card.is_on_a_stack or is_poor(card)}
-    chains = [_Chain(0, (), (tile.at,), math.radians(tile.angle_deg))]
-    best = chains[0]
+    best = _Chain(0, (), (tile.at,), math.radians(tile.angle_deg) if tile.has_direction else 0)
+    chains = [best] if tile.has_direction else [*_starts(tile, ahead)]
 
     def worth(chain: _Chain) -> float:
         extra = len(chain.cards) - (expected or math.inf)
@@ -119,6 +120,24 @@ def find_row(
     end = best.path[-1].plus(Point(_ROOM_PAST_MM, 0).turned(math.degrees(best.heading_rad)))
     is_sure = best.first_sure_s < math.inf
     return Row(best.cards, (*best.path, end), worth(best), best.steps_mm, best.line_starts, best.abreast, is_sure)
+
+
+def _starts(tile: Card, cards: Sequence[Card]) -> Iterator[_Chain]:
+    """With no arrow, a row may set off along the sides of any near card, or straight towards it."""
+    ways: dict[int, _Chain] = {}
+    for card in sorted(cards, key=lambda card: card.at.distance(tile.at))[:_CARDS_AHEAD]:
+        x, y = card.at.minus(tile.at)
+        bearing_deg = math.degrees(math.atan2(y, x))
+        askew_deg = (bearing_deg - card.angle_deg + 90) % 180 - 90
+        # Cards mostly lie side by side in a row.
+        for heading_deg, cost in (
+            (bearing_deg - askew_deg, 0.0),
+            (bearing_deg, _FOR_CARDS_ASKEW * abs(askew_deg) / 90),
+        ):
+            step = round(heading_deg / 12) % 30
+            if step not in ways or ways[step].score < -cost:
+                ways[step] = _Chain(-cost, (), (tile.at,), math.radians(heading_deg))
+    return iter(ways.values())
 
 
 def _extended(chain: _Chain, cards: Sequence[Card], poor: set[int]) -> Iterator[_Chain]:

@@ -44,6 +44,7 @@ class Card:
     came_from: int | None = None  # the key of the back that was followed here
     is_on_a_stack: bool = False
     is_released: bool = True  # the hand that brought it has plainly drawn back
+    has_direction: bool = True
 
     @property
     def is_face(self) -> bool:

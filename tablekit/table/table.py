@@ -1,6 +1,6 @@
 """What the camera has steadily seen, in millimetres on the table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from tablekit.geometry import Point
@@ -22,6 +22,7 @@ class Placed:
     height_mm: float = 0  # it is at least this far above the table, by its apparent size
     came_from: int | None = None  # the key of the card that was followed here without a break
     is_tipped: bool = False  # it looks narrower than it would if it lay flat
+    has_direction: bool = True  # a bought tile has no arrow, so its angle means nothing
 
 
 UNKNOWN_CRYSTAL = "unknown"
@@ -54,6 +55,15 @@ class Unread:
     cause: Cause
 
 
+@dataclass(frozen=True, eq=False)
+class BoughtFace:
+    """A picture of a face that lies at rest, from which its deck can learn it. It has no id if it was not read."""
+
+    at: Point
+    card_id: str | None
+    picture: bytes = field(repr=False)
+
+
 @dataclass(frozen=True)
 class Arm:
     """Something over the table that is not a card. One that has no `entry` does not reach the edge of the picture."""
@@ -73,3 +83,4 @@ class Table:
     at_s: float = 0  # the frame's own time
     bunches: tuple[Point, ...] = ()  # points on cards that have come to lie too close together to read
     obstacle: Obstacle | None = None
+    bought_faces: tuple[BoughtFace, ...] = ()

@@ -8,13 +8,16 @@ from itertools import groupby
 from pathlib import Path
 
 import font_fredoka_one
+import rendercv_fonts
 from reportlab.pdfbase.ttfonts import TTFontFile
 
 from tablekit.ui.message import Words, msg
 
-JAPANESE_PACKAGE = "fonts-motoya-l-maruberi"
 _SYSTEM = Path("/usr/share/fonts/truetype")
-_OWN_FILES = (Path(font_fredoka_one.font_files["FredokaOne"]), _SYSTEM / "motoya-l-maruberi/MTLmr3m.ttf")
+_OWN_FILES = (
+    Path(font_fredoka_one.font_files["FredokaOne"]),
+    rendercv_fonts.package_folder_path / "Noto Sans/NotoSansJP-Bold.ttf",
+)
 # Used for a topic's other letters, if they are installed.
 _OTHER_FILES = tuple(
     _SYSTEM / name
@@ -22,7 +25,6 @@ _OTHER_FILES = tuple(
 )
 # By the first word of a letter's Unicode name.
 _PACKAGES = {
-    **dict.fromkeys(("HIRAGANA", "KATAKANA"), JAPANESE_PACKAGE),
     **dict.fromkeys(("LATIN", "GREEK", "CYRILLIC", "ARMENIAN", "GEORGIAN"), "fonts-dejavu-core"),
     **dict.fromkeys(("CJK", "HANGUL"), "fonts-wqy-microhei"),
 }

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 
 from tablekit.geometry import Point
-from tablekit.table.card import CardSpec, CornerCode
+from tablekit.table.card import CardSpec, CornerCode, Role
 from tablekit.table.frame import Array
 from tablekit.vision.quads import CORNERS, mapped, project
 
@@ -27,6 +27,11 @@ class Sighting:
         size_mm = np.array((spec.width_mm, spec.height_mm), np.float32)
         to_picture = cv2.getPerspectiveTransform(_SIGNS * size_mm / 2, corners)
         return cls(spec, project(to_picture[None], _SIGNS * spec.target_mm / 2 + spec.code_at)[0], is_learned=True)
+
+    @property
+    def is_bought_tile(self) -> bool:
+        """Its size is not known, and it has no arrow."""
+        return self.is_learned and self.spec.role is Role.TILE
 
     @cached_property
     def matrix(self) -> Array:

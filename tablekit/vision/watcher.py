@@ -4,7 +4,7 @@ from tablekit.table.card import CardSpec
 from tablekit.table.frame import FRAMES_PER_S, Frame
 from tablekit.table.table import Table
 from tablekit.vision.codes.reader import CardReader
-from tablekit.vision.learned.search import Finder
+from tablekit.vision.learned.finder import Finder
 from tablekit.vision.tracking.table_map import TableMap
 from tablekit.vision.tracking.tracker import Tracker
 from tablekit.vision.tracking.view import View
@@ -17,7 +17,7 @@ class Watcher:
 
     def __init__(self, specs: Sequence[CardSpec], finder: Finder | None = None) -> None:
         self.finder = finder  # of a learned deck, whose cards are read too. It may be changed between frames
-        self._finder_in_use = finder
+        self._deck_name = finder.name if finder else None
         self._reader = CardReader(specs)
         self._tracker = Tracker()
         self._view: View | None = None
@@ -34,8 +34,9 @@ class Watcher:
         ):
             self._tracker.forget(lambda sighting: True)
             view = View(self._reader, frame, self._tracker, TableMap(size_px))
-        if self.finder is not self._finder_in_use:
-            self._finder_in_use = self.finder
+        # A deck that has only learned another face has the same cards on the table.
+        if (name := self.finder.name if self.finder else None) != self._deck_name:
+            self._deck_name = name
             self._tracker.forget(lambda sighting: sighting.is_learned)
         view.cards.use(self.finder)
         table = view.watch(frame)

@@ -15,6 +15,7 @@ from tablekit.kiosk.services import PinCheck
 from tablekit.table.hand import Hand
 from tablekit.ui.drawing import Drawing
 from tablekit.ui.message import Words
+from tablekit.web.camera_keys import CameraKeys
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Snapshot:
     deck_checks: Mapping[str, Findings] = field(default_factory=dict)  # the last of each set
     learned_decks: Mapping[str, int] = field(default_factory=dict)  # how many cards each has
     made_s: float = field(default_factory=time.monotonic, compare=False)
+    uses_a_phone: bool = False  # as its camera
+    aiming_advice: Words | None = None
     is_between_games: bool = False  # false while a game waits to be resumed, since players still hold cards
 
     @property
@@ -214,6 +217,12 @@ class Backend(Protocol):
 
     @property
     def staff_actions(self) -> StaffActions: ...
+
+    @property
+    def camera_keys(self) -> CameraKeys: ...
+
+    def take_frame(self, jpeg: bytes, taken_s: float) -> float:
+        """Returns how long after it the next is wanted."""
 
     def expect_hands(self) -> None:
         """A companion is open, so photos may come. It returns at once."""

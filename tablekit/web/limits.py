@@ -10,6 +10,7 @@ from tablekit.ui.message import Words, msg
 PHOTO_BYTES = 16_000_000
 PHOTO_MEGAPIXELS = 26
 PHOTOS_A_MINUTE = 30
+FRAME_BYTES, FRAME_MEGAPIXELS, FRAMES_A_SECOND = 2_000_000, 9, 40
 PACK_BYTES = 5_000_000
 BACKUP_BYTES = 32_000_000
 FORM_BYTES = 20_000
@@ -22,6 +23,7 @@ _LOW_DISK_BYTES = 200_000_000
 
 _UPLOAD_BYTES = {
     "/companion/hand": PHOTO_BYTES,
+    "/camera/frame": FRAME_BYTES,
     "/staff/certificate": 50_000,
     **dict.fromkeys(("/staff/topics", "/staff/topics/preview"), PACK_BYTES),
     **dict.fromkeys(("/staff/restore", "/staff/restore/preview"), BACKUP_BYTES),

@@ -16,7 +16,7 @@ from tablekit.web import rendering
 from tablekit.web.certificates import Certificates
 
 REFUSAL = "tablekit.refusal"  # the key in a request's scope for the status with which the server has refused it
-_SECRET = re.compile(r"/+(staff(/.*)?|companion(/+hand)?/*|join/.+)", re.DOTALL)
+_SECRET = re.compile(r"/+((staff|camera)(/.*)?|companion(/+hand)?/*|join/.+)", re.DOTALL)
 _WORDS = {
     "title": msg("A warning comes next"),
     "why": msg(

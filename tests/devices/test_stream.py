@@ -1,16 +1,20 @@
+import io
 import time
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pytest import approx
 
+from tablekit.cli.rig_options import source_named
 from tablekit.devices import stream
 from tablekit.devices.camera import CameraError
 from tablekit.devices.camera_source import camera_source
 from tablekit.devices.stream import Stream
 from tablekit.errors import BadInputError
-from tests.devices.phone import PASSWORD, Phone, plain
+from tablekit.web.certificates import Certificates
+from tests.devices.phone import LOOSE_FRAMINGS, PASSWORD, Phone, RtspPhone, plain
 
 
 @pytest.fixture
@@ -39,6 +43,30 @@ def test_a_slow_reader_gets_the_newest_picture_and_closing_hangs_up(phone, path)
             until(lambda sent=sent: phone.sent > sent + 20)
         assert camera.read().grey.mean() == approx(200, abs=3)
     until(lambda: not phone.viewers)
+
+
+@pytest.mark.parametrize("framing", LOOSE_FRAMINGS)
+def test_loosely_framed_pictures_are_read(phone, framing, monkeypatch):
+    monkeypatch.setattr(stream, "OPEN_S", 6)
+    phone.picture = np.random.default_rng(0).integers(0, 100, (240, 320, 3), np.uint8)
+    with opened(phone.url(f"/loose?{framing}")) as camera:
+        assert [camera.read().grey.mean() for _ in range(3)] == approx([50] * 3, abs=3)
+
+
+def test_a_phones_own_certificate_is_taken(tmp_path):
+    with closing(Phone(plain(50), Certificates(tmp_path).context)) as phone, opened(phone.url()) as camera:
+        assert camera.read().grey.mean() == approx(50, abs=3)
+
+
+def test_rtsp_is_read_over_udp_if_the_phone_has_nothing_else():
+    with closing(RtspPhone(plain(50))) as phone, opened(phone.url) as camera:
+        assert camera.read().grey.mean() == approx(50, abs=3)
+
+
+def test_a_password_that_the_address_lacks_is_asked_for(phone, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"{PASSWORD}\n"))
+    with closing(Stream(source_named(phone.url().replace(f":{PASSWORD}", ""), None))) as camera:
+        assert camera.read().grey.mean() == approx(50, abs=3)
 
 
 def test_a_torn_picture_is_skipped(phone):

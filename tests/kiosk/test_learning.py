@@ -107,13 +107,13 @@ def test_guests_may_choose_a_deck_and_only_staff_may_remove_it(home):
         table.choose("Cards")
         assert "Learn" not in table.screen and "Remove" not in table.screen
         table.choose("Our box")
-        table.until(lambda: table.session.finder)
+        table.until(lambda: table.session.decks.finder)
         assert table.kiosk.own_settings["table"]["deck"] == ""
 
         table.press("back", "Settings")
         table.press("back", "Language")
         for label in ("Staff", *"2468", "Enter", "Cards for ito", "Remove Our box", "Yes, remove it"):
             table.choose(label)
-        table.until(lambda: not table.session.finder)
+        table.until(lambda: not table.session.decks.finder)
         assert [path.name for path in deck_files(home)] == ["torn.zip"]
         assert (home.folder / "removed-1/decks/Our box.zip").exists()

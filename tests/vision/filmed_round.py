@@ -12,7 +12,7 @@ from tablekit.sim.room_camera import RoomCamera, leaning
 from tablekit.sim.tabletop import TableTop
 from tablekit.table.frame import FRAMES_PER_S
 from tablekit.ui.buttons import Button
-from tablekit.vision.learned.search import Finder
+from tablekit.vision.learned.finder import Finder
 from tablekit.vision.watcher import Watcher
 from testbed.designs import art_of, learned_deck
 from testbed.stills import ART

@@ -11,9 +11,9 @@ from tablekit.errors import BadInputError
 from tablekit.geometry import Point
 from tablekit.table.learned_deck import LearnedDeck
 from tablekit.table.table import Cause
+from tablekit.vision.learned.finder import Finder
 from tablekit.vision.learned.learn import batch_in, pictures_of
 from tablekit.vision.learned.patch import Picture
-from tablekit.vision.learned.search import Finder
 from tablekit.vision.watcher import Watcher
 from testbed import foreign
 from testbed.designs import DESIGNS, laid_out, learned_deck, photo_of

@@ -6,9 +6,9 @@ import pytest
 
 from tablekit.sim.surfaces import surface
 from tablekit.table.learned_deck import LearnedDeck
+from tablekit.vision.learned.finder import Finder
 from tablekit.vision.learned.learn import batch_in, pictures_of
 from tablekit.vision.learned.patch import Picture
-from tablekit.vision.learned.search import Finder
 from testbed.designs import laid_out
 from testbed.learned_scenes import SPECS
 

@@ -7,10 +7,10 @@ import pytest
 from tablekit.engine.script import Piece
 from tablekit.geometry import Point
 from tablekit.sim.optics import Optics
+from tablekit.vision.learned.finder import Finder
 from tablekit.vision.learned.fitting import fitted
 from tablekit.vision.learned.patch import Picture
 from tablekit.vision.learned.ranking import Candidate
-from tablekit.vision.learned.search import Finder
 from testbed.designs import DESIGNS, learned_deck, photo_of
 from testbed.learned_scenes import SPECS, tally
 

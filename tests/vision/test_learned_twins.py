@@ -8,8 +8,8 @@ import pytest
 
 from tablekit.engine.script import Piece
 from tablekit.geometry import Point
+from tablekit.vision.learned.finder import Finder
 from tablekit.vision.learned.patch import Picture, decoded
-from tablekit.vision.learned.search import Finder
 from testbed.designs import learned_deck, photo_of
 from testbed.learned_scenes import SPECS, only
 

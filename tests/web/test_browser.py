@@ -15,7 +15,7 @@ from tests.web.test_staff import PACK
 
 expect.set_options(timeout=30_000)
 
-_KEEP_TO_ITSELF = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+KEEP_TO_ITSELF = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # A browser trusts loopback as it does HTTPS. Under another name it treats the kit as it would on a café's network.
 _NAMED = "--host-resolver-rules=MAP table.test 127.0.0.1, MAP * ~NOTFOUND"
 
@@ -23,7 +23,7 @@ _NAMED = "--host-resolver-rules=MAP table.test 127.0.0.1, MAP * ~NOTFOUND"
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*_KEEP_TO_ITSELF, _NAMED])
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*KEEP_TO_ITSELF, _NAMED])
 
 
 @pytest.fixture

@@ -101,7 +101,7 @@ def devices(rig: "Rig", settings: Settings, is_pi: bool) -> Iterator[Finding]:
     from tablekit.devices.sound_cards import sound_cards
     from tablekit.devices.speaker import MIXER, WavePlayer
     from tablekit.devices.voices import Espeak
-    from tablekit.ui.fonts import JAPANESE_PACKAGE, font_with
+    from tablekit.ui.fonts import font_with
 
     def camera() -> str:
         with closing(rig.camera(settings["camera"])) as opened:
@@ -167,7 +167,7 @@ def devices(rig: "Rig", settings: Settings, is_pi: bool) -> Iterator[Finding]:
         "sudo apt install espeak-ng",
         Status.WARNING,
     )
-    yield attempt("fonts", font, f"sudo apt install {JAPANESE_PACKAGE}", Status.WARNING)
+    yield attempt("fonts", font, "Install the kit again.", Status.WARNING)
 
 
 def files(home: Home, games: Sequence["Game"]) -> Iterator[Finding]:

@@ -36,6 +36,7 @@ class SharedFiles:
         return self._download is not None
 
     def follow(self, shared: Shared, now_s: float) -> Want | None:
+        self._session.decks.shared = frozenset(shared.files)
         if (facts := (shared.version, self._stamps())) != self._compared:
             self._refused = {} if self._download is None else self._refused
             self._compare(shared)

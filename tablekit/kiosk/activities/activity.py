@@ -13,6 +13,7 @@ class Activity(ABC):
     """Something that takes over the screen and the buttons for a while, and is not a game."""
 
     is_open = True
+    is_secret = False  # it is neither shown nor told away from the kit
     viewport: Rect | None = None  # where on the stage the camera's own picture is shown
     table = Table()
 

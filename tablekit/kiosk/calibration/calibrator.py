@@ -13,7 +13,8 @@ from tablekit.geometry import clamp
 from tablekit.kiosk.calibration.screen import Tuning
 from tablekit.table.frame import Array, CameraFindings, Frame
 from tablekit.vision.codes.reader import CardReader
-from tablekit.vision.photo.camera_check import findings_in, flicker_between
+from tablekit.vision.learned.finder import Finder
+from tablekit.vision.photo.camera_check import bought_findings_in, findings_in, flicker_between
 
 _JUDGE_EVERY_S = 0.8
 _PREVIEW_WIDTH_PX = 640
@@ -44,6 +45,7 @@ class Calibrator:
 
     def __init__(self, reader: CardReader, post: Callable[[Preview | CameraBusy | CameraTuned], None]) -> None:
         self.requests: queue.SimpleQueue[Values] = queue.SimpleQueue()  # each holds the settings to start from
+        self.finder: Finder | None = None  # of the bought deck that is in use
         self._reader, self._post = reader, post
         self._earlier: Frame | None = None
         self._findings = CameraFindings()
@@ -63,6 +65,8 @@ class Calibrator:
             and frame.at_s - self._judged_s >= _JUDGE_EVERY_S
         ):
             self._findings, self._judged_s = findings_in(self._reader, frame.grey, self._earlier.grey), frame.at_s
+            if not self._findings.cards and self.finder:
+                self._findings = bought_findings_in(self.finder, frame, self._earlier.grey) or self._findings
         self._earlier = frame
         scale = _PREVIEW_WIDTH_PX / frame.colour.shape[1]
         self._post(

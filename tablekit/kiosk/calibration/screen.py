@@ -69,14 +69,15 @@ class Calibration(Activity):
 
     viewport = _VIEWPORT
 
-    def __init__(self) -> None:
+    def __init__(self, can_tune: bool = True) -> None:
+        self._can_tune = can_tune
         self.findings = CameraFindings()
         self.tuning = Tuning.IDLE
 
     def press(self, button: Button) -> None:
-        if button is Button.A and self.tuning is not Tuning.RUNNING:
+        if button is Button.A and self._can_tune and self.tuning is not Tuning.RUNNING:
             self.tuning = Tuning.ASKED
-        self.is_open = button is not Button.BACK
+        self.is_open = button is not Button.BACK and (self._can_tune or button is not Button.A)
 
     def spoken(self) -> Words:
         return sentences(super().spoken(), STATES[self.tuning] if self.tuning is not Tuning.IDLE else None)
@@ -97,4 +98,5 @@ class Calibration(Activity):
         colour = GOLD if self.tuning in (Tuning.NO_FOCUS, Tuning.FAILED) else MUTED
         shapes.append(Text(STATES[self.tuning], 492, 136, 292, 120, 26, colour, "left"))
         headline = msg("Calibration") if trouble else msg("The view is good")
-        return View(headline, tuple(shapes), {Button.A: msg("Set camera"), Button.BACK: msg("Done")}, trouble=trouble)
+        labels = {Button.A: msg("Set camera"), Button.BACK: msg("Done")} if self._can_tune else {Button.A: msg("Done")}
+        return View(headline, tuple(shapes), labels, trouble=trouble)

@@ -31,7 +31,7 @@ def camera_menu(kiosk: KioskState, cameras: CameraList) -> Menu:
     def note() -> Words:
         if cameras.is_looking:
             return msg("Looking for cameras.")
-        if cameras.offered:
+        if len(cameras.offered) > 1:  # a phone is always offered
             return msg("Choose one to see its picture.")
         return msg("No camera works. Plug one in, and close any program that uses it.")
 

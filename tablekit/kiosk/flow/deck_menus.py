@@ -6,6 +6,7 @@ from functools import partial
 from tablekit.engine.game import Booklet, Deck
 from tablekit.kiosk.activities.deck_check import DeckCheck, Findings
 from tablekit.kiosk.flow.state import KioskState
+from tablekit.kiosk.learning.box_screen import BoxWalk
 from tablekit.kiosk.learning.screen import Learning
 from tablekit.table.learned_deck import learnable
 from tablekit.ui.menu import Choice, Menu
@@ -36,9 +37,27 @@ def deck_check(kiosk: KioskState, name: str, deck: Deck, booklet: Booklet) -> De
 
 def learning(kiosk: KioskState, deck: Deck, name: str = "", for_staff: bool = True) -> Learning:
     """With no name, of a new deck."""
-    taken = {each.casefold() for each in kiosk.learned_decks}
-    name = name or next(fresh for n in itertools.count(1) if (fresh := f"{deck.id} {n}") not in taken)
+    name = name or _fresh_name(kiosk, deck)
     return Learning(name, deck.specs, kiosk.learned_decks.get(name, frozenset()), partial(_use, kiosk, for_staff, name))
+
+
+def box_walk(kiosk: KioskState, deck: Deck, name: str = "", for_staff: bool = True) -> BoxWalk:
+    """With no name, of a new box."""
+
+    def use(is_learned: bool) -> None:
+        if is_learned:
+            kiosk.learned_decks = {name: frozenset(), **kiosk.learned_decks}
+            _use(kiosk, for_staff, name)
+        elif not kiosk.chosen_deck:
+            _use(kiosk, for_staff, "")
+
+    name = name or _fresh_name(kiosk, deck)
+    return BoxWalk(name, deck.specs, use)
+
+
+def _fresh_name(kiosk: KioskState, deck: Deck) -> str:
+    taken = {each.casefold() for each in kiosk.learned_decks}
+    return next(fresh for n in itertools.count(1) if (fresh := f"{deck.id} {n}") not in taken)
 
 
 def _use(kiosk: KioskState, for_staff: bool, name: str) -> None:
@@ -59,7 +78,15 @@ def _decks_menu(kiosk: KioskState, deck: Deck, for_staff: bool, may_learn: bool)
 
     def choices() -> list[Choice]:
         usable = [choice(name) for name in ("", *kiosk.learned_decks)]
-        tools = [Choice(msg("Learn a bought deck"), partial(learn, ""), closes=True)]
+        tools = [
+            Choice(msg("Show it your box"), lambda: kiosk.begin(box_walk(kiosk, deck, "", for_staff)), closes=True),
+            Choice(
+                msg("Learn a bought deck"),
+                partial(learn, ""),
+                detail=msg("Card by card, if its numerals cannot be read"),
+                closes=True,
+            ),
+        ]
         for name in kiosk.learned_decks:
             is_whole = len(kiosk.learned_decks[name]) >= len(learnable(deck.specs))
             label = msg("Look over {name}", name=name) if is_whole else msg("Go on learning {name}", name=name)

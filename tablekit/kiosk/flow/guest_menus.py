@@ -5,9 +5,11 @@ from functools import partial
 from tablekit.engine.game import Game
 from tablekit.engine.match import SavedMatch
 from tablekit.engine.option import Value, defaults
-from tablekit.kiosk.activities.help import CompanionCode, HowToPlay
+from tablekit.kiosk.activities.help import HowToPlay
+from tablekit.kiosk.activities.qr_code import CameraCode, CompanionCode
 from tablekit.kiosk.activities.recap import Recap
 from tablekit.kiosk.flow.deck_menus import deck_choice
+from tablekit.kiosk.flow.first_run import rig_choice
 from tablekit.kiosk.flow.open_menu import option_choice
 from tablekit.kiosk.flow.pack_menus import packs_choice
 from tablekit.kiosk.flow.play import Play
@@ -64,8 +66,9 @@ def settings_menu(kiosk: KioskState) -> Menu:
     def choices() -> list[Choice]:
         # The staff's tools show the camera's picture, so they stay shut while cards are secret.
         staff = [] if kiosk.play else [Choice(msg("Staff"), partial(staff_entrance, kiosk))]
+        rig = [] if kiosk.play or (kiosk.services.pin and kiosk.services.pin.is_set) else rig_choice(kiosk)
         first, *others = kiosk.setting_choices("table", (language_option(kiosk.services.languages), *GUEST_OPTIONS))
-        return [first, *([] if kiosk.play else _call(kiosk)), *_companion(kiosk), *others, *staff]
+        return [first, *([] if kiosk.play else _call(kiosk)), *_companion(kiosk), *others, *rig, *staff]
 
     return Menu("settings", msg("Settings"), choices, outlasts_moves=True)
 
@@ -122,6 +125,6 @@ def _call(kiosk: KioskState) -> list[Choice]:
 
 
 def _companion(kiosk: KioskState) -> list[Choice]:
-    if not (address := kiosk.web_address):
-        return []
-    return [Choice(msg("Join with a phone"), lambda: kiosk.begin(CompanionCode(address)), stays=True)]
+    camera = Choice(msg("Make a phone the camera"), lambda: kiosk.begin(CameraCode()))
+    companion = Choice(msg("Join with a phone"), lambda: kiosk.begin(CompanionCode()), stays=True)
+    return [*[camera] * kiosk.awaits_a_phone, *[companion] * kiosk.has_pages]

@@ -11,6 +11,7 @@ from tablekit.kiosk.flow.keypad import Keypad
 from tablekit.kiosk.flow.open_menu import OpenMenu
 from tablekit.kiosk.flow.play import Play
 from tablekit.kiosk.flow.state import KioskState
+from tablekit.kiosk.flow.title import OTHER_LANGUAGE
 from tablekit.ui.buttons import Button, Digit, Press
 from tablekit.ui.message import msg
 
@@ -72,6 +73,9 @@ class Kiosk(KioskState):
             self.menu.marked = index
             with self._guarded():
                 self._work_menu(self.menu, Button.A)
+        elif not self.menu and not self.play and index == OTHER_LANGUAGE:
+            self.change_as_guest("table", {"language": self.other_language[0]})
+            self._say_place()
         elif not self.menu and not self.play:
             self.title.mark(index)
             self._work_title(Button.A)

@@ -10,6 +10,7 @@ from tablekit.kiosk.calibration.screen import Calibration
 from tablekit.kiosk.flow.cafe_menus import cafe_choices
 from tablekit.kiosk.flow.camera_menu import camera_menu
 from tablekit.kiosk.flow.deck_menus import deck_check, deck_choice
+from tablekit.kiosk.flow.first_run import rig_choice
 from tablekit.kiosk.flow.pack_menus import staff_packs_menu
 from tablekit.kiosk.flow.state import KioskState
 from tablekit.kiosk.options import STAFF_OPTIONS, game_switches
@@ -78,6 +79,7 @@ def _staff_menu(kiosk: KioskState) -> Menu:
             Choice(msg("Which games are on"), partial(_games_menu, kiosk)),
             *[Choice(msg("Which topic packs are on"), partial(staff_packs_menu, kiosk))] * has_topics,
             *(_camera_tools(kiosk) if kiosk.context.has_camera else []),
+            *rig_choice(kiosk),
             *cafe_choices(kiosk),
             *([Choice(msg("Shut down"), partial(_shut_down_menu, shut_down))] if shut_down else []),
         ]

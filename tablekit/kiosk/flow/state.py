@@ -38,7 +38,10 @@ class KioskState:
         self.learned_decks: Mapping[str, frozenset[str]] = {}  # the cards that each has
         self.owner_packs: tuple[TopicPack, ...] = ()
         self.services = services
-        self.web_address: str | None = None  # while the web pages are served
+        self.has_pages = False  # they are served once a PIN is set, or a code is asked for
+        self.may_choose_a_rig = False  # the command has left that to the screen
+        self.named_camera: str | None = None  # as the setting `use` would have it
+        self.awaits_a_phone = False  # to be the camera
         self.fingerprints: tuple[str, ...] = ()  # of their certificate, and of the one that phones may install
         self.is_in_a_cafe = False  # it has joined a floor
         self.cameras: CameraList | None = None  # if the rig has a choice of them
@@ -82,6 +85,13 @@ class KioskState:
         """The name of the learned deck that is in use, if there is one."""
         wanted = str(self.settings["table"]["deck"]).casefold()
         return next((name for name in self.learned_decks if name.casefold() == wanted), "")
+
+    @property
+    def other_language(self) -> tuple[str, str]:
+        """The code and the name of the next one."""
+        codes = list(self.services.languages)
+        code = codes[(codes.index(str(self.settings["table"]["language"])) + 1) % len(codes)]
+        return code, self.services.languages[code]
 
     def set_own_settings(self, settings: Settings) -> None:
         """A value that staff have just changed overrides the guests'."""

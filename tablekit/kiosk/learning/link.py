@@ -1,11 +1,13 @@
+import io
 import logging
 import queue
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from PIL import Image, ImageOps
 
 from tablekit.engine.game import specs_of
 from tablekit.errors import BadInputError, KitError
@@ -17,10 +19,10 @@ from tablekit.table.card import CardSpec, Role
 from tablekit.table.frame import Array, Frame
 from tablekit.ui.drawing import Rect
 from tablekit.ui.message import Words, msg, sentences
-from tablekit.ui.palette import PANEL, rgb
+from tablekit.ui.palette import PANEL
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.learned.learn import RenumberingError, batch_in, check_numbering, pictures_of
-from tablekit.vision.learned.patch import Picture, decoded
+from tablekit.vision.learned.patch import Picture
 from tablekit.vision.photo.reading import read_photo
 
 _PX_PER_UNIT = 2
@@ -92,18 +94,21 @@ class LearningLink:
         self._post(BatchLearned(screen, due, fault, is_renumbering))
 
     def _pictures(self, screen: Learning, viewport: Rect) -> Array:
-        sheet = np.empty((round(viewport.height * _PX_PER_UNIT), round(viewport.width * _PX_PER_UNIT), 3), np.uint8)
-        sheet[:] = rgb(PANEL)[::-1]
         try:
-            pictures = load_or_start(self._home, screen.name).pictures
+            return sheet_of(load_or_start(self._home, screen.name).pictures, screen.frames, viewport)
         except KitError as error:
             screen.finish(error.words)
-            return sheet
-        for card_id in screen.frames.keys() & pictures.keys():
-            frame = screen.frames[card_id]
-            left, top, wide, tall = (
-                round(each * _PX_PER_UNIT)
-                for each in (frame.x - viewport.x, frame.y - viewport.y, frame.width, frame.height)
-            )
-            sheet[top : top + tall, left : left + wide] = cv2.resize(decoded(pictures[card_id]), (wide, tall))
-        return sheet
+            return sheet_of({}, {}, viewport)
+
+
+def sheet_of(pictures: Mapping[str, bytes], frames: Mapping[str, Rect], viewport: Rect) -> Array:
+    """Each picture as large as its frame allows."""
+    sheet = Image.new("RGB", (round(viewport.width * _PX_PER_UNIT), round(viewport.height * _PX_PER_UNIT)), PANEL)
+    for card_id in frames.keys() & pictures.keys():
+        at = frames[card_id]
+        left, top, wide, tall = (
+            round(each * _PX_PER_UNIT) for each in (at.x - viewport.x, at.y - viewport.y, at.width, at.height)
+        )
+        picture = ImageOps.pad(Image.open(io.BytesIO(pictures[card_id])).convert("RGBA"), (wide, tall))
+        sheet.paste(picture, (left, top), picture)
+    return cv2.cvtColor(np.asarray(sheet), cv2.COLOR_RGB2BGR)

@@ -2,11 +2,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tablekit.errors import BadInputError
+from tablekit.kiosk.learning.box_screen import BOX_NAME
 from tablekit.storage.decks import deck_files, name_of, read_deck
 from tablekit.storage.files import Home, Stamp, stamp_of
 from tablekit.table.card import CardSpec
+from tablekit.table.learned_deck import learnable
 from tablekit.ui.message import Words, msg
-from tablekit.vision.learned.search import Finder
+from tablekit.vision.learned.finder import Finder
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,13 @@ def load_decks(home: Home, chosen: str, specs: Sequence[CardSpec]) -> LoadedDeck
         except BadInputError as error:
             card_ids[name_of(path)], fault = frozenset[str](), error.words
             continue
-        card_ids[deck.name] = frozenset(deck.pictures)
+        card_ids[deck.name] = frozenset(spec.id for spec in learnable(specs) if spec.id in deck.pictures)
         if deck.name.casefold() == chosen.casefold():
             finder = Finder.of(deck, specs)
-    if chosen and chosen.casefold() not in map(str.casefold, card_ids):
+            if finder:
+                finder.numerals.prepare()
+    # The kit asks to be shown a box that it lacks.
+    if chosen not in ("", BOX_NAME) and chosen.casefold() not in map(str.casefold, card_ids):
         fault = msg(
             "The settings choose a deck called {name}, which this kit lacks. It reads the printed cards.", name=chosen
         )

@@ -53,7 +53,7 @@ class _Composer:
 
     def _title(self) -> Page:
         games, marked = self._kiosk.title.offered, self._kiosk.title.marked
-        body, spots = title_body(games, marked, is_compact=self._is_large)
+        body, spots = title_body(games, marked, self._is_large, self._kiosk.other_language[1])
         advice = common.advice(self._trouble, games[marked].blurb if games else None, self._is_large)
         playing = {**MENU_LABELS, Button.A: msg("Play")} if games else {}
         labels = {**playing, Button.BACK: msg("Settings")}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tablekit.engine.game import Game
-from tablekit.kiosk.flow.title import NO_GAMES
+from tablekit.kiosk.flow.title import NO_GAMES, OTHER_LANGUAGE
 from tablekit.ui import page
 from tablekit.ui.drawing import Circle, Drawing, Group, Rect, Shape, Text
 from tablekit.ui.motifs import cloud, rainbow
@@ -19,11 +19,12 @@ _LOGO: Drawing = (
 )
 
 
-def title_body(games: Sequence[Game], marked: int, is_compact: bool) -> tuple[Drawing, tuple[Spot, ...]]:
-    shapes: list[Shape] = [Group(_LOGO, _MIDDLE - 6, 68)]
+def title_body(games: Sequence[Game], marked: int, is_compact: bool, language: str) -> tuple[Drawing, tuple[Spot, ...]]:
+    pill = Rect(16, 22, 140, 52, PANEL, 26)
+    shapes: list[Shape] = [Group(_LOGO, _MIDDLE - 6, 68), pill, Text(language, 26, 26, 120, 44, 28, CREAM)]
     if not games:
         shapes.append(Text(NO_GAMES, 80, 140, page.WIDTH - 160, 160, 44, CREAM))
-    spots = []
+    spots = [Spot(pill, OTHER_LANGUAGE)]
     for step in (0, 1, -1)[: len(games)]:
         index = (marked + step) % len(games)
         scale = 0.7 if step else 0.86 if is_compact else 1

@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tablekit.devices.camera import LONGEST_LOOK_S, Camera, CameraLost
+from tablekit.devices.camera import LONGEST_LOOK_S, Camera, CameraLost, NoPictureYetError
 from tablekit.devices.frame_timer import FrameTimer, Timed
 from tablekit.engine.option import Values
 from tablekit.errors import KitError
 from tablekit.table.card import CardSpec
 from tablekit.table.frame import FRAMES_PER_S, Frame
 from tablekit.table.table import Table
-from tablekit.vision.learned.search import Finder
+from tablekit.vision.learned.finder import Finder
 from tablekit.vision.watcher import Watcher
 
 # picamera2 can leak a file descriptor at each failed open, so retries are slow.
@@ -77,6 +77,8 @@ class CameraThread:
                 listener(frame)
             if orders.calibrate:
                 orders.calibrate(camera, frame)
+        except NoPictureYetError:
+            return 0
         except Exception as error:
             if is_bug := not isinstance(error, KitError):
                 _log.exception("The kit failed while it was reading the table")

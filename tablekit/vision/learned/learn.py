@@ -7,13 +7,14 @@ import cv2
 import numpy as np
 
 from tablekit.errors import BadInputError
-from tablekit.table.card import CardSpec
+from tablekit.table.card import CardSpec, Role
 from tablekit.table.frame import Array
 from tablekit.table.learned_deck import PICTURE_PX, LearnedDeck, learnable
 from tablekit.ui.message import msg
 from tablekit.vision.learned import quality
 from tablekit.vision.learned.batch import cards_in, mean_inside, table_likeness
 from tablekit.vision.learned.deck_looks import DeckLooks
+from tablekit.vision.learned.deck_numerals import DeckNumerals, NumeralMatch
 from tablekit.vision.learned.matcher import Matcher
 from tablekit.vision.learned.patch import CARD_LONG_MM, Picture, corners_of
 from tablekit.vision.quads import mapped, scaling
@@ -23,10 +24,11 @@ _FEWEST_PX = 75  # along a card
 _THUMBNAIL_PX = 60
 _CARD_LIKE = 0.4
 _TILE_MARGIN_MM = 6
+_HIGHEST_PIPS = 10
 
 
 class RenumberingError(BadInputError):
-    """A card that is being learned again looks like another that was learned before."""
+    """A card seems to be another than it is being learned as."""
 
 
 def batch_in(picture: Picture, tile: Sighting | None = None) -> Array:
@@ -59,22 +61,30 @@ def pictures_of(
         raise BadInputError(msg("The count of cards is {found}, and should be {due}.", found=len(quads), due=len(due)))
     if min(math.dist(quad[0], quad[3]) for quad in quads) < _FEWEST_PX:
         raise BadInputError(msg("The cards are too small in the picture. Bring the camera nearer."))
-    warps = (cv2.getPerspectiveTransform(corners_of(*PICTURE_PX), quad.astype(np.float32)) for quad in quads)
-    cards = [picture.straightened(warp, PICTURE_PX) for warp in warps]
+    cards = [card_picture(picture, quad) for quad in quads]
     if glaring := [spec.id for spec, is_so in zip(due, quality.in_glare(cards), strict=True) if is_so]:
         raise BadInputError(msg("Glare hides {card}. Move the light or the cards.", card=glaring[0]))
     if blank := [spec.id for spec, card in zip(due, cards, strict=True) if quality.is_blank(card)]:
         raise BadInputError(msg("Nothing shows on {card}. It is blank, or in glare.", card=blank[0]))
     if quality.is_blurred(cards):
         raise BadInputError(msg("The picture is blurred. Hold the camera still, and let it focus."))
-    jpegs = (cv2.imencode(".jpg", card, [cv2.IMWRITE_JPEG_QUALITY, 94])[1].tobytes() for card in cards)
-    pictures = {spec.id: jpeg for spec, jpeg in zip(due, jpegs, strict=True)}
+    pictures = {spec.id: jpeg_of(card) for spec, card in zip(due, cards, strict=True)}
     grown = DeckLooks(learnable(specs), deck.with_pictures(pictures).pictures)
     for spec in due:
         if other := grown.too_like(grown.specs.index(spec)):
             words = msg("{card} looks too like {other} to be told from it.", card=spec.id, other=other.id)
             raise BadInputError(words)
     return pictures
+
+
+def card_picture(picture: Picture, corners: Array) -> Array:
+    return picture.straightened(
+        cv2.getPerspectiveTransform(corners_of(*PICTURE_PX), corners.astype(np.float32)), PICTURE_PX
+    )
+
+
+def jpeg_of(card: Array) -> bytes:
+    return cv2.imencode(".jpg", card, [cv2.IMWRITE_JPEG_QUALITY, 94])[1].tobytes()
 
 
 def check_numbering(
@@ -92,6 +102,25 @@ def check_numbering(
                     other=match.spec.id,
                 )
                 raise RenumberingError(words)
+    if len(quads) == len(due):
+        _check_numerals(picture, quads, due, specs)
+
+
+def _check_numerals(picture: Picture, quads: Array, due: Sequence[CardSpec], specs: Sequence[CardSpec]) -> None:
+    """Playing cards have numerals too, but those repeat, and stop at 10."""
+    numerals = DeckNumerals(learnable(specs), {})
+    readings = [numerals.read(picture, quad) for quad in quads if due[0].role is Role.FACE]
+    read = [(own, each) for own, each in zip(due, readings, strict=False) if isinstance(each, NumeralMatch)]
+    numbers = {each.number for _, each in read}
+    is_numbered = len(numbers) == len(read) > len(due) / 2
+    if is_numbered and (max(numbers) > _HIGHEST_PIPS or {each.spec for _, each in read} <= set(due)):
+        for spec, other in ((spec, each.spec) for spec, each in read if each.spec is not spec):
+            words = msg(
+                "The card in the place of {card} has the numeral of {other}. They may be upside down, or out of order.",
+                card=spec.id,
+                other=other.id,
+            )
+            raise RenumberingError(words)
 
 
 def _rows(quads: Array) -> list[list[int]]:

@@ -68,6 +68,15 @@ def edge_shows(planes: Array, quads: Array) -> Array:
     return np.asarray((edge > least).any(0))
 
 
+def edge_is_plain(planes: Array, quads: Array) -> Array:
+    """As `edge_shows`, but too strict for a wood's grain: a step far above it, or another colour on each side."""
+    steps = _steps(planes, quads, _CLOSELY_ALONG, np.arange(-5.5, 6))
+    grain = np.median(np.maximum(steps[..., 1:], steps[..., :-1]), axis=-2).min(-1, keepdims=True)
+    bands = _across(planes, quads, _CLOSELY_ALONG, np.array([-3, -2, 2, 3]))
+    apart = np.linalg.norm((bands[..., :2, :].mean(-2) - bands[..., 2:, :].mean(-2)) * (1, 2, 2), axis=-1)
+    return np.asarray(edge_shows(planes, quads) & ((steps[..., 4:7].max(-1) > 6 + 4 * grain).any(0) | (apart > 30)))
+
+
 def along_sides(values: Array, quads: Array, outward_px: float) -> Array:
     """The mean of the values along each side, a little outside it or, if that is negative, inside."""
     return np.asarray(_across(values, quads, _CLOSELY_ALONG, np.array([outward_px])).mean((2, 3)))

@@ -19,6 +19,10 @@ def is_blank(card: Array) -> bool:
     return bool(np.percentile(cv2.absdiff(inner, cv2.medianBlur(inner, 61)).max(2), 99.5) < _LEAST_CONTRAST)
 
 
+def is_burnt(card: Array) -> bool:
+    return bool((cv2.blur(card[_INNER], (3, 3)).min(2) >= _BURNT_OUT).mean() > _BURNT_SHARE)
+
+
 def is_blurred(cards: Sequence[Array]) -> bool:
     return bool(np.median([edge_width_px(card) for card in cards]) > _WIDEST_EDGE_PX)
 

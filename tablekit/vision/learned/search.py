@@ -1,8 +1,7 @@
 """Searches a picture for the cards of a learned deck."""
 
 import math
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -13,12 +12,13 @@ from tablekit.table.learned_deck import LearnedDeck, learnable
 from tablekit.vision.codes.reader import Box
 from tablekit.vision.learned import outlines
 from tablekit.vision.learned.deck_looks import DeckLooks
+from tablekit.vision.learned.deck_numerals import DeckNumerals, NumeralMatch
 from tablekit.vision.learned.keypoints import Keypoints
 from tablekit.vision.learned.matcher import Match, Matcher
+from tablekit.vision.learned.numeral_search import NumeralSearch
 from tablekit.vision.learned.patch import CARD_LONG_MM, CARD_SHORT_MM, Picture, corners_of, hue_planes
-from tablekit.vision.learned.view import SEARCHED_PX, View, is_slanted, plane_of
-from tablekit.vision.quads import cross, is_mirrored, mapped, scaling
-from tablekit.vision.sighting import Sighting
+from tablekit.vision.learned.view import SEARCHED_PX, View
+from tablekit.vision.quads import cross, is_mirrored, mapped, scaling, sides_px
 
 _SHAPE = CARD_SHORT_MM / CARD_LONG_MM
 _ANY_SIZE_PX, _PRINT_OF_ANY_SIZE_PX = (44, 100), (40, 110)
@@ -26,23 +26,47 @@ _LEAST_OUTLINE, _LEAST_ROUGH = 0.2, 0.6
 _NEARLY_SQUARE = 0.8
 _LIKE_A_CARD = 0.85
 _FOR_AN_OUTLINE, _FOR_FEATURES = 0.42, 0.2
+_WORTH_A_NUMERAL = 0.08  # of that credit
 _OUTLINES_IN_ONE_PLACE = 8
 _TRIES_IN_ONE_PLACE, _MOST_FAILURES = 3, 12
 _LARGEST_FOR_FEATURES_PX = 1_000_000
+
+
+class KnownDeck:
+    """All that is known of one learned deck's cards."""
+
+    def __init__(self, deck: LearnedDeck, specs: Sequence[CardSpec]) -> None:
+        self.deck = looks = DeckLooks(learnable(specs), deck.pictures)
+        self.matcher, self.keypoints = Matcher(looks), Keypoints(looks.looks)
+        self.numerals = DeckNumerals(learnable(specs), deck.pictures)
 
 
 class Search:
     """The cards found so far in one picture. Straight edges are tried first, as they cost less than features."""
 
     def __init__(
-        self, finder: "Finder", picture: Picture, taken: Sequence[Array] = (), is_mirrored: bool = False
+        self, finder: KnownDeck, picture: Picture, taken: Sequence[Array] = (), is_mirrored: bool = False
     ) -> None:
         self.plane: Array | None = None  # while it is set, edges and print are sought as from straight above
-        self.matches: list[Match] = []
-        self.unsure: list[Array] = []  # like some card, and not read
+        self.matches: list[Match | NumeralMatch] = []
+        self._like_a_look: list[Array] = []
+        self._numerals = NumeralSearch(finder.numerals, finder.deck, picture)
         self._finder, self._picture, self._is_mirrored = finder, picture, is_mirrored
         self._taken = list(taken)
         self._failed: list[Array] = []
+
+    @property
+    def unsure(self) -> list[Array]:
+        """What is like some card or has a numeral, and was not read."""
+        return self._still_free([*self._like_a_look, *self._numerals.unsure])
+
+    @property
+    def strangers(self) -> list[Array]:
+        """Whole outlines of a card's shape, with nothing on them that the kit knows."""
+        return self._still_free([*self.unsure, *self._numerals.strangers])[len(self.unsure) :]
+
+    def read_unsure_again(self) -> None:
+        self._try_numerals(self._numerals.read_again())
 
     def by_shape(self, box: Box, long_px: float, new: Array) -> None:
         """`new` is a mask of the box, at any size, of what must be explained. A card by itself makes a patch of it."""
@@ -57,7 +81,7 @@ class Search:
                 turn = cv2.getRotationMatrix2D((0, 0), -angle_deg - 90 * (wide > tall), 1)[:, :2]
                 quads.append(upright @ turn.T + middle)
         if quads:
-            self._try(mapped(np.array(quads), to_picture), np.full(len(quads), _FOR_FEATURES))
+            self._try_both_ways(mapped(np.array(quads), to_picture), np.full(len(quads), _FOR_FEATURES))
 
     def by_edges(self, box: Box, long_px: float, new: Array | None = None) -> None:
         if view := self._view(box, long_px):
@@ -92,8 +116,8 @@ class Search:
         if (view := View(self._picture.halved(level), scaling(2**level))).grey.size <= _LARGEST_FOR_FEATURES_PX:
             self._try_print(view, view.outside(self._taken), _PRINT_OF_ANY_SIZE_PX)
 
-    def has_a_card_at(self, point: Array) -> bool:
-        cards = (*(match.corners for match in self.matches), *self.unsure)
+    def has_a_card_at(self, point: Array, only_read: bool = False) -> bool:
+        cards = (*(match.corners for match in self.matches), *(() if only_read else self.unsure))
         return any(cv2.pointPolygonTest(corners, point.tolist(), measureDist=False) > 0 for corners in cards)
 
     def _view(self, box: Box, long_px: float) -> View | None:
@@ -125,7 +149,39 @@ class Search:
             kept = np.argsort(-outlined)[: (outlined > _LEAST_OUTLINE).sum()]
             kept = kept[outlines.distinct(quads[kept], 1.5)]
             kept = kept[outlines.first_in_each_place(quads[kept], SEARCHED_PX / 4, _OUTLINES_IN_ONE_PLACE)]
-            self._try(view.in_picture(quads[kept]), _FOR_AN_OUTLINE * shown[kept].min(1))
+            self._try_both_ways(view.in_picture(quads[kept]), _FOR_AN_OUTLINE * shown[kept].min(1))
+
+    def _try_both_ways(self, quads: Array, credit: Array) -> None:
+        """A look is the surer, but is slow to rule out. So while faces are unlearned, numerals come first."""
+        quads = self._facing(quads)
+        # A frame in the print is as clear as the card's own edge, and smaller.
+        best_first = np.argsort(-credit * sides_px(quads) ** 0.5)
+        clear = quads[best_first[credit[best_first] >= _WORTH_A_NUMERAL]]
+        if self._finder.deck.is_whole:
+            self._try(quads, credit)
+            self._try_numerals(clear)
+        else:
+            self._try_numerals(clear, between=lambda: self._try(quads, credit))
+
+    def _try_numerals(self, quads: Array, between: Callable[[], None] = lambda: None) -> None:
+        for match in self._numerals.new_faces(quads, self._is_free):
+            self._take(match)
+        between()
+        for match in self._numerals.second_opinions(self._is_free):
+            self._take(match)
+
+    def _take(self, match: Match | NumeralMatch) -> None:
+        self.matches.append(match)
+        self._taken.append(match.corners)
+
+    def _facing(self, quads: Array) -> Array:
+        return np.where((is_mirrored(quads) != self._is_mirrored)[:, None, None], quads[:, (1, 0, 3, 2)], quads)
+
+    def _still_free(self, quads: list[Array]) -> list[Array]:
+        kept: list[Array] = []
+        for quad in quads:
+            kept += [quad] * bool(self._is_free(quad[None])[0] and not _near(quad, kept, 0.5))
+        return kept
 
     def _try_print(self, view: View, mask: Array, long_px: tuple[float, float]) -> None:
         if self._is_mirrored != view.is_mirrored:
@@ -142,8 +198,7 @@ class Search:
     def _try(self, quads: Array, credit: Array) -> None:
         """`credit` is added to each quad's likeness to some card."""
         is_free = self._is_free(quads)
-        quads, credit = quads[is_free].astype(np.float32), credit[is_free]
-        quads = np.where((is_mirrored(quads) != self._is_mirrored)[:, None, None], quads[:, (1, 0, 3, 2)], quads)
+        quads, credit = self._facing(quads[is_free].astype(np.float32)), credit[is_free]
         if not len(quads):
             return
         matcher = self._finder.matcher
@@ -159,17 +214,15 @@ class Search:
                 continue
             match = matcher.identify(self._picture, quad, rough[place])
             if match and self._is_free(match.corners[None])[0]:
-                self.matches.append(match)
-                self._taken.append(match.corners)
+                self._take(match)
                 is_free = self._is_free(quads)
                 continue
             if scores[place] < _LIKE_A_CARD:
                 failures += not _near(quad, self._failed, 0.3)
-            elif not _near(quad, self.unsure, 0.5):
-                self.unsure.append(quad)
+            else:
+                self._like_a_look.append(quad)
             self._failed.append(quad)
         self._failed += earlier
-        self.unsure = [quad for quad in self.unsure if self._is_free(quad[None])[0]]
 
     def _is_free(self, quads: Array) -> Array:
         """Which quads lie in the picture, with their middles on no card that is known."""
@@ -184,55 +237,7 @@ class Search:
         return np.asarray(is_free)
 
 
-class Finder:
-    """All that is known of one learned deck."""
-
-    def __init__(self, deck: DeckLooks) -> None:
-        self.deck, self.matcher, self.keypoints = deck, Matcher(deck), Keypoints(deck.looks)
-
-    @classmethod
-    def of(cls, deck: LearnedDeck, specs: Sequence[CardSpec]) -> "Finder | None":
-        """None for a deck that has no card."""
-        specs = learnable(specs)
-        return cls(DeckLooks(specs, deck.pictures)) if any(spec.id in deck.pictures for spec in specs) else None
-
-    def in_photo(self, picture: Picture, printed: Sequence[Sighting] = ()) -> Search:
-        """A printed card tells whether the photo is mirrored. With none, that is tried if nothing else is found."""
-        ways = [bool(is_mirrored(printed[0].quad[None])[0])] if printed else [False, True]
-        searches = []
-        for way in ways:
-            searches.append(search := Search(self, picture, [seen.corners for seen in printed], way))
-            self._at_every_size(search, picture, is_thorough=way == ways[0])
-            if search.matches:
-                return search
-        return searches[0]
-
-    def _at_every_size(self, search: Search, picture: Picture, is_thorough: bool) -> None:
-        """Goes from coarse to fine until some card tells the scale."""
-        ways = search.edges_at_any_size, search.print_at_any_size, search.coloured_edges_at_any_size
-        for way, level in product(ways if is_thorough else ways[:1], reversed(picture.search_levels(32))):
-            if not search.matches:
-                way(level)
-        box = (0, 0, picture.grey.shape[1], len(picture.grey))
-        # Each card that is found tells more of the slant.
-        known = 0
-        while len(search.matches) > 2 * known and is_slanted(
-            cards := np.array([each.corners for each in search.matches])
-        ):
-            search.plane, known = plane_of(cards), len(cards)
-            search.every_way(box, 0)
-        search.plane = None
-        searched: list[float] = []
-        # At a slight slant, each card that is found may tell of a new size.
-        while sizes := [
-            size for size in (_long_px(match.corners) for match in search.matches)
-            if all(abs(math.log(size / other)) > 0.14 for other in searched)
-        ]:  # fmt: skip
-            searched.append(size := sorted(sizes)[len(sizes) // 2])
-            search.every_way(box, size)
-
-
-def _long_px(quad: Array) -> float:
+def long_side_px(quad: Array) -> float:
     return (math.dist(quad[0], quad[3]) + math.dist(quad[1], quad[2])) / 2
 
 
@@ -240,7 +245,7 @@ def _near(quad: Array, others: list[Array], share: float) -> list[Array]:
     """Those of about its size whose middles are within that share of its long side."""
     if not others:
         return []
-    stack, long_px = np.array(others), _long_px(quad)
+    stack, long_px = np.array(others), long_side_px(quad)
     sizes = np.linalg.norm(stack[:, 3] - stack[:, 0], axis=1) / long_px
     is_near = np.linalg.norm(stack.mean(1) - quad.mean(0), axis=1) < share * long_px
     return list(stack[is_near & (sizes > 0.75) & (sizes < 1.33)])
@@ -249,5 +254,5 @@ def _near(quad: Array, others: list[Array], share: float) -> list[Array]:
 def _is_tried_enough(quad: Array, failed: list[Array], searches: int) -> bool:
     """Whether this quad has been tried, or its place has had the tries of that many searches."""
     near = _near(quad, failed, 0.3)
-    is_same = any(np.abs(np.sort(quad, 0) - np.sort(other, 0)).max() < 0.02 * _long_px(quad) for other in near)
+    is_same = any(np.abs(np.sort(quad, 0) - np.sort(other, 0)).max() < 0.02 * long_side_px(quad) for other in near)
     return is_same or len(near) >= searches * _TRIES_IN_ONE_PLACE

@@ -1,15 +1,23 @@
 """Judges the camera's set-up from the cards spread under it."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from tablekit.geometry import Point
 from tablekit.table.card import code_modules
-from tablekit.table.frame import FEWEST_PX_PER_MM, Array, CameraFindings
+from tablekit.table.frame import FEWEST_PX_PER_MM, MOST_BLUR_MM, Array, CameraFindings, Frame
 from tablekit.table.table import Cause
 from tablekit.vision.codes.codebook import MODULE_CENTRES, SIDE, spread
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.codes.unread_cause import cause_of
+from tablekit.vision.learned import quality
+from tablekit.vision.learned.finder import Finder, at_every_size
+from tablekit.vision.learned.learn import card_picture
+from tablekit.vision.learned.patch import Picture
+from tablekit.vision.learned.search import Search
 from tablekit.vision.photo.reading import read_main_codes
 from tablekit.vision.plane import Plane
 from tablekit.vision.quads import HALF, homographies, lifted, sample, sides_px
@@ -43,16 +51,36 @@ def findings_in(reader: CardReader, grey: Array, earlier: Array) -> CameraFindin
         *quads[greyness > greyness.min() + _GREYER_INK],
         *(quad for quad, cause in causes if cause is Cause.GLARE),
     ]
-    plane = Plane(reading.sightings, (grey.shape[1], grey.shape[0]))
+    return replace(
+        _by_scale(reading.sightings, grey, earlier),
+        blur_mm=float(np.median([_blur_mm(grey, seen) for seen in reading.sightings[:12]])),
+        paper=float(np.median(paper)),
+        glare=tuple(Point(*(quad.mean(0) / size).tolist()) for quad in veiled),
+    )
+
+
+def bought_findings_in(finder: Finder, frame: Frame, earlier: Array) -> CameraFindings | None:
+    """None if no card of that deck is in view."""
+    search = Search(finder, picture := Picture(frame.grey, frame.colour))
+    at_every_size(search, picture, is_thorough=False)
+    if not search.matches:
+        return None
+    cards = [card_picture(picture, match.corners) for match in search.matches[:12]]
+    return replace(
+        _by_scale([Sighting.by_look(match.spec, match.corners) for match in search.matches], frame.grey, earlier),
+        blur_mm=2 * MOST_BLUR_MM * quality.is_blurred(cards),
+        paper=float(np.percentile(cards, 99)),
+    )
+
+
+def _by_scale(sightings: Sequence[Sighting], grey: Array, earlier: Array) -> CameraFindings:
+    plane, size = Plane(sightings, (grey.shape[1], grey.shape[0])), np.array(grey.shape[::-1])
     usable = _usable(plane, size)
     sides_mm = cv2.minAreaRect(np.array(plane.places(usable), np.float32))[1] if len(usable) else (0, 0)
     return CameraFindings(
-        cards=len(quads),
+        cards=len(sightings),
         px_per_mm=plane.px_per_mm,
-        blur_mm=float(np.median([_blur_mm(grey, seen) for seen in reading.sightings[:12]])),
-        paper=float(np.median(paper)),
         flicker=flicker_between(grey, earlier),
-        glare=tuple(Point(*(quad.mean(0) / size).tolist()) for quad in veiled),
         usable=tuple(Point(*corner) for corner in (usable / size).tolist()),
         usable_mm=Point(max(sides_mm), min(sides_mm)),
     )

@@ -38,7 +38,7 @@ def open_photo(source: Path | BinaryIO, name: str, most_megapixels: int = MOST_M
     return _open(source, name, most_megapixels, "L")
 
 
-def open_colour_photo(source: Path, name: str) -> Picture:
+def open_colour_photo(source: Path | BinaryIO, name: str) -> Picture:
     """A learned card is known by its colours too."""
     pixels = _open(source, name, MOST_MEGAPIXELS, "RGB")
     colour = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR if pixels.ndim == 3 else cv2.COLOR_GRAY2BGR)

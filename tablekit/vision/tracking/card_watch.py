@@ -6,9 +6,9 @@ import numpy as np
 
 from tablekit.table.card import Role
 from tablekit.table.frame import Array
-from tablekit.table.table import Cause, Unread
+from tablekit.table.table import BoughtFace, Cause, Unread
 from tablekit.vision.codes.reader import Box, CardReader, Reading, box_holds
-from tablekit.vision.learned.search import Finder
+from tablekit.vision.learned.finder import Finder
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.changes import InView
 from tablekit.vision.tracking.foreground import Found
@@ -23,6 +23,7 @@ from tablekit.vision.tracking.tracker import Track, Tracker, apart_mm
 from tablekit.vision.tracking.unread_codes import UnreadCodes
 
 _FINGER_REACH_MM, _OVERLAP_MM = 35, 25
+_UNSURE_AFTER_S = 0.3  # or the next face could be taken for this one's
 _PART_OF_A_CARD_MM2, _SMALL_BOX_MM2 = 500, 60_000
 
 
@@ -34,7 +35,7 @@ class CardWatch:
         self._printed = PrintedReader(reader)
         self._learned: LearnedReader | None = None
         self._plan = SearchPlan(motion, motion.thumbnail.size_px)
-        self._unread, self._unsure = UnreadCodes(motion), UnreadCodes(motion)
+        self._unread, self._unsure = UnreadCodes(motion), UnreadCodes(motion, _UNSURE_AFTER_S)
         self._before = motion.thumbnail.steady
         self._half_backs = HalfBacks()
         self._crystals_due: set[Track] = set()
@@ -42,7 +43,9 @@ class CardWatch:
         self.disturbed: set[Track] = set()  # something moved over them in the last frame
 
     def use(self, finder: Finder | None) -> None:
-        if finder is not (self._learned and self._learned.finder):
+        if finder and self._learned and finder.name == self._learned.finder.name:
+            self._learned.use(finder)
+        else:
             self._learned = LearnedReader(finder, self._motion, self._map) if finder else None
 
     def start_again(self) -> None:
@@ -63,13 +66,18 @@ class CardWatch:
             self._learned.offer(unread)
 
     def search_for_learned(self, found: Found) -> None:
-        """A printed tile must have been read first, to give the scale. The next frame gives the second reading."""
+        """The next frame gives the second reading."""
         tracker = self._tracker
-        if self._learned and tracker.tracks and self._map.is_measured:
+        if self._learned:
             known = [track.sighting for track in tracker.tracks if not track.is_lost] + tracker.newcomers
             for sightings, unsure in self._learned.search(self._frame, known, found):
                 tracker.newcomers += sightings
                 self._unsure.note(unsure, self._map.px_per_mm, Cause.UNSURE)
+            at_rest = (track.sighting for track in tracker.tracks if not track.is_lost and track not in self.disturbed)
+            self._learned.pictures.take(self._frame, at_rest, found.arms)
+
+    def bought_faces(self) -> tuple[BoughtFace, ...]:
+        return self._learned.pictures.faces if self._learned else ()
 
     def search_for_half_backs(self, found: Found, is_table: Callable[[Array], bool]) -> None:
         """Beside each card that has come to rest, or been disturbed, since it was last tried."""

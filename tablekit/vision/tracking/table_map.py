@@ -1,3 +1,4 @@
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ _CAMERA_MM = 800
 _RESTED_S = 0.4
 _FLAT = 0.91  # a cosine. A card that lies on a crystal is tipped less
 _CLEAR_OF_ARMS_MM = 80
+_OTHER_SCALE = 0.15
 _SAMPLES_APART_MM, _MOST_SAMPLES = 60, 40
 # How far a card's size may be misjudged: at best, and more for each millimetre from a card that lay flat.
 _SIZE_ERROR, _ERROR_PER_MM = 0.008, 0.0005
@@ -73,9 +75,12 @@ class TableMap:
     def _place(self, track: Track) -> Placed:
         at, angle_deg, height_mm, is_tipped = self._poses[track.sighting]
         facts = (track.placed_s, track.is_hidden, track.crystal, track.is_moving, height_mm, track.came_from)
-        return Placed(track.key, track.sighting.spec, at, angle_deg, *facts, is_tipped)
+        return Placed(
+            track.key, track.sighting.spec, at, angle_deg, *facts, is_tipped, not track.sighting.is_bought_tile
+        )
 
     def _learn(self, tracks: Sequence[Track], arms: Sequence[Arm], now_s: float) -> None:
+        tracks = [track for track in tracks if not track.sighting.is_bought_tile]
         new = [track for track in tracks if track.placed not in self._sampled and not track.is_lost]
         if new and not self._samples:
             self._fit([self._in_first(track.sighting) for track in tracks])
@@ -84,8 +89,13 @@ class TableMap:
             if any(at.distance(point) < _CLEAR_OF_ARMS_MM + 2 * height_mm for arm in arms for point in arm.points):
                 continue
             self._sampled = {each.placed for each in tracks if each is track or each.placed in self._sampled}
+            if track.sighting.is_learned and len(new) == len(tracks) and self._is_off_scale(track.sighting):
+                self._samples = []  # a phone has been propped up again, and no printed code showed where it went
             if track.sighting.spec.role is not Role.NOTICE:
                 self._add_sample(self._in_first(track.sighting))
+
+    def _is_off_scale(self, sighting: Sighting) -> bool:
+        return abs(math.log(self._plane.pose(self._in_first(sighting))[2])) > _OTHER_SCALE
 
     def _add_sample(self, sighting: Sighting) -> None:
         near = [sample for sample in self._samples if apart_mm(sample, sighting) < _SAMPLES_APART_MM]
@@ -111,7 +121,7 @@ class TableMap:
         if sighting in self._poses:
             return self._poses[sighting]
         at, angle_deg, size = self._plane.pose(self._in_first(sighting))
-        if not self._sizes:
+        if not self._sizes or sighting.is_bought_tile:
             return _Pose(at, angle_deg, 0)
         distance_mm, flat_size = min((at.distance(place), flat) for place, flat in self._sizes)
         error = _SIZE_ERROR + distance_mm * _ERROR_PER_MM / len(self._sizes)

@@ -12,7 +12,6 @@ from tablekit.vision.tracking.motion import Motion
 from tablekit.vision.tracking.table_map import TableMap
 from tablekit.vision.tracking.tracker import Track
 
-_UNREAD_AFTER_S = 1.5
 _SAME_PLACE_MM = 10
 # A mark much smaller than a target is a part of something else.
 _SMALLEST_MM = 20
@@ -29,8 +28,8 @@ class _UnreadCode:
 class UnreadCodes:
     """Frames whose code matches nothing, kept for as long as they lie still."""
 
-    def __init__(self, motion: Motion) -> None:
-        self._motion = motion
+    def __init__(self, motion: Motion, after_s: float = 1.5) -> None:
+        self._motion, self._after_s = motion, after_s
         self._codes: list[_UnreadCode] = []
 
     def note(self, quads: Sequence[Array], px_per_mm: float, cause: Cause | None = None) -> None:
@@ -52,7 +51,7 @@ class UnreadCodes:
             return self._is_still(each) and nearest_px > _OWN_BACKGROUND_MM * table_map.px_per_mm
 
         self._codes = [each for each in self._codes if stands(each)]
-        old = (each for each in self._codes if self._motion.at_s - each.since_s >= _UNREAD_AFTER_S)
+        old = (each for each in self._codes if self._motion.at_s - each.since_s >= self._after_s)
         return tuple(Unread(table_map.places(np.array([each.at_px]))[0], each.cause) for each in old)
 
     def _is_still(self, code: _UnreadCode) -> bool:

@@ -173,4 +173,5 @@ class View:
         is_busy = self._motion.is_moving or bool(self._tracker.newcomers or self.cards.disturbed)
         self.rate.update(tracks, self._things.found.arms, is_busy, now_s)
         cards = self._map.placed(tracks, self._arms, now_s)
-        return Table(cards, self._arms, self.cards.unread(), self._map.outline, now_s, self._bunches, obstacle)
+        others = (self._bunches, obstacle, self.cards.bought_faces())
+        return Table(cards, self._arms, self.cards.unread(), self._map.outline, now_s, *others)

@@ -5,10 +5,13 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from ipaddress import IPv4Address
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from tablekit.engine.event import Event
 from tablekit.engine.game import Game
 from tablekit.errors import BadInputError
+from tablekit.kiosk.activities.qr_code import CameraCode, CodeScreen
+from tablekit.kiosk.calibration.screen import Calibration
 from tablekit.kiosk.flow.play import Play
 from tablekit.kiosk.pages.common import without_button_bar
 from tablekit.runtime.link import Link
@@ -19,10 +22,12 @@ from tablekit.table.frame import Frame
 from tablekit.table.hand import Hand
 from tablekit.ui.message import Words, msg
 from tablekit.ui.page import Page
+from tablekit.vision.learned.finder import Finder
 from tablekit.web.address import listen, listen_anywhere, own_address, why_not_listening
 from tablekit.web.backend import Backend, Fault, GameInPlay, Snapshot
+from tablekit.web.camera_keys import CameraKeys
 from tablekit.web.kit.camera_picture import CameraPicture
-from tablekit.web.kit.description import description, is_asking_for_pin, public_drawing
+from tablekit.web.kit.description import description, public_drawing, shows_a_secret
 from tablekit.web.kit.hand_photo import HandPhotoReader
 from tablekit.web.kit.staff_actions import StaffActions
 
@@ -69,7 +74,10 @@ class WebBackend(Link):
         self.games: Sequence[Game] = session.kiosk.games
         self.snapshot = Snapshot(settings=session.kiosk.own_settings)
         self.pin, self.staff_addresses = Pin(session.home.pin), session.home.staff_addresses
-        self._session = session
+        self.camera_keys, self._claims = CameraKeys(session.home.camera_pass), 0
+        self._session, self._is_asked_for = session, False
+        self._finder: Finder | None = None
+        session.kiosk.has_pages = True
         self._loop_calls = LoopCalls()
         self.staff_actions = StaffActions(session, self._loop_calls, lambda: self.snapshot)
         self._hands = HandPhotoReader(self.games)
@@ -85,15 +93,30 @@ class WebBackend(Link):
         return self._thread.secure_port if self._thread else None
 
     @property
+    def camera_address(self) -> str | None:
+        if not self._thread:
+            return None
+        host = urlsplit(self.address).hostname if self.address else "localhost"
+        return f"https://{host}:{self._thread.secure_port}/camera#{self.camera_keys.key}"
+
+    @property
     def awaits_the_loop(self) -> bool:
         return self._loop_calls.has_any
 
     def step(self, page: Page, now_s: float) -> None:
+        kiosk = self._session.kiosk
+        if not self._is_asked_for and (isinstance(kiosk.activity, CodeScreen) or self._session.phone):
+            self._is_asked_for, self._checked_s = True, float("-inf")
         if now_s - self._checked_s >= _CHECK_S:
             self._checked_s = now_s
-            self._follow_pin(now_s)
-            self._session.kiosk.web_address = self.address
-            self._session.kiosk.fingerprints = self._thread.fingerprints() if self._thread else ()
+            self._start_or_stop(now_s)
+            kiosk.fingerprints = self._thread.fingerprints() if self._thread else ()
+        if isinstance(screen := kiosk.activity, CodeScreen):
+            path = f"/camera#{self.camera_keys.key}" if isinstance(screen, CameraCode) else "/companion"
+            screen.address = self.address and self.address + path
+        if self._claims != self.camera_keys.claims:
+            self._claims = self.camera_keys.claims
+            self._session.way_in.note_a_new_phone()
         if self._thread:
             self._loop_calls.run(publish=lambda: self._publish(page))
 
@@ -105,21 +128,31 @@ class WebBackend(Link):
             self._stop(thread)
             thread.thread.join(5)
 
+    def take_frame(self, jpeg: bytes, taken_s: float) -> float:
+        if not (phone := self._session.phone):
+            return 1
+        phone.offer(jpeg, taken_s)
+        return phone.timer.interval_s
+
     def expect_hands(self) -> None:
         self._hands.prepare()
 
     def read_hand(self, photo: bytes) -> Hand:
-        return self._hands.read(photo)
+        return self._hands.read(photo, self._finder)
 
     def picture(self) -> bytes:
         return self._camera_picture.picture()
 
     def _hear(self, event: Event) -> None:
-        if event.words and not is_asking_for_pin(self._session.kiosk):
+        if event.words and not shows_a_secret(self._session.kiosk):
             self._lines.append((self._lines[-1][0] + 1 if self._lines else 1, event.words))
 
     def _publish(self, page: Page) -> None:
         kiosk, health = self._session.kiosk, self._session.health
+        aiming, self._finder = (
+            kiosk.activity.view() if isinstance(kiosk.activity, Calibration) else None,
+            self._session.decks.finder,
+        )
         self.snapshot = Snapshot(
             drawing=without_button_bar(public_drawing(kiosk, page)),
             language=str(kiosk.settings["table"]["language"]),
@@ -130,14 +163,17 @@ class WebBackend(Link):
             settings=kiosk.own_settings,
             deck_checks=kiosk.deck_checks,
             learned_decks={name: len(cards) for name, cards in kiosk.learned_decks.items()},
+            uses_a_phone=self._session.phone is not None,
+            aiming_advice=(aiming.trouble or aiming.hint or aiming.headline) if aiming else None,
             is_between_games=not kiosk.has_a_game,
         )
 
-    def _follow_pin(self, now_s: float) -> None:
-        if self._thread and not (self.pin.is_set and self._thread.thread.is_alive()):
+    def _start_or_stop(self, now_s: float) -> None:
+        is_wanted = self._is_asked_for or self.pin.is_set
+        if self._thread and not (is_wanted and self._thread.thread.is_alive()):
             self._session.health.tell_staff("certificate", self._thread.fault)
             self._stop(self._thread)
-        elif not self._thread and self.pin.is_set:
+        elif not self._thread and is_wanted:
             self._start(now_s)
         if self._thread:
             # The network may come up long after the kit, or give it a new address.

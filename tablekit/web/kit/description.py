@@ -19,12 +19,12 @@ _BUTTONS = {Button.A: msg("A"), Button.B: msg("B"), Button.HOURGLASS: msg("Hourg
 
 def public_drawing(kiosk: Kiosk, shown: Page) -> Drawing:
     background = Rect(0, 0, WIDTH, HEIGHT, shown.background)
-    return (background, _STAFF_AT_WORK) if is_asking_for_pin(kiosk) else (background, *shown.drawing)
+    return (background, _STAFF_AT_WORK) if shows_a_secret(kiosk) else (background, *shown.drawing)
 
 
-def is_asking_for_pin(kiosk: Kiosk) -> bool:
-    """The PIN pad is hidden from phones, since its marked key would give the PIN away."""
-    return bool(kiosk.menu and kiosk.menu.menu.is_secret)
+def shows_a_secret(kiosk: Kiosk) -> bool:
+    """The PIN pad's marked key would give the PIN away, and a code is only for those at the table."""
+    return kiosk.activity.is_secret if kiosk.activity else bool(kiosk.menu and kiosk.menu.menu.is_secret)
 
 
 def description(kiosk: Kiosk) -> tuple[Words, ...]:
@@ -41,7 +41,7 @@ def _parts(kiosk: Kiosk) -> Iterator[Words | None]:
     if kiosk.activity:
         labels = dict(kiosk.activity.view().labels)
         yield kiosk.activity.spoken()
-    elif kiosk.menu and not is_asking_for_pin(kiosk):
+    elif kiosk.menu and not shows_a_secret(kiosk):
         is_typing = isinstance(kiosk.menu, Keypad) and kiosk.menu.typed
         back = msg("Erase") if is_typing else msg("Undo") if kiosk.is_asking else msg("Back")
         labels = {**MENU_LABELS, Button.BACK: back}

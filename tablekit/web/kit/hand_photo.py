@@ -17,15 +17,18 @@ from tablekit.table.hand import Flaw, Hand
 from tablekit.ui.catalogues import language, languages
 from tablekit.ui.message import msg
 from tablekit.vision.codes.reader import CardReader, Reading
+from tablekit.vision.learned.finder import Finder
+from tablekit.vision.learned.patch import Picture
 from tablekit.vision.photo.back_finder import ART_PX_PER_MM, BackFinder
 from tablekit.vision.photo.flaw import flaw_of
 from tablekit.vision.photo.hand_layout import AS_NEAR, HandLayout, layout_of, nearness
-from tablekit.vision.photo.reading import open_photo, read_photo
+from tablekit.vision.photo.reading import open_colour_photo, open_photo, read_photo
 from tablekit.vision.quads import sides_px
+from tablekit.vision.sighting import Sighting
 from tablekit.web.limits import PHOTO_MEGAPIXELS
 
 # A phone at arm's length gives four pixels a millimetre even at this size, and two would do.
-_ENOUGH_PX = 3_100_000
+_ENOUGH_PX, _ENOUGH_FOR_NUMERALS_PX = 3_100_000, 800_000
 _AMPLE_PX_PER_MM, _SECOND_TRY_PX_PER_MM = 2.8, 3.8
 _MOST_CARDS = 60
 
@@ -69,10 +72,13 @@ class HandPhotoReader:
             self._is_prepared = True
             threading.Thread(target=lambda: (self._reader.corners, self._back_finder), name="hand reader").start()
 
-    def read(self, photo: bytes) -> Hand:
+    def read(self, photo: bytes, finder: Finder | None = None) -> Hand:
+        """`finder` is that of the bought deck in use."""
         try:
             grey = _reduced(open_photo(io.BytesIO(photo), "photo", PHOTO_MEGAPIXELS))
             grey, reading = self._read_at_the_least_size(grey)
+            if finder and not reading.sightings:
+                grey, reading = _read_bought(photo, finder)
         except BadInputError:
             words = msg(
                 "That file cannot be read. Send a whole JPEG or PNG photo of up to {most} megapixels.",
@@ -106,6 +112,18 @@ class HandPhotoReader:
                 share = _SECOND_TRY_PX_PER_MM / (2 * px_per_mm)
                 grey = cv2.resize(grey, None, fx=share, fy=share, interpolation=cv2.INTER_AREA)
         return grey, read_photo(self._reader, grey)
+
+
+def _read_bought(photo: bytes, finder: Finder) -> tuple[Array, Reading]:
+    whole = open_colour_photo(io.BytesIO(photo), "photo")
+    colour = whole.reduced(max(1.0, (whole.grey.size / _ENOUGH_FOR_NUMERALS_PX) ** 0.5))
+    search = finder.in_photo(picture := Picture(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), colour))
+    reading = Reading()
+    reading.sightings, reading.unread = (
+        [Sighting.by_look(each.spec, each.corners) for each in search.matches],
+        search.unsure,
+    )
+    return picture.grey, reading
 
 
 def _reduced(grey: Array) -> Array:

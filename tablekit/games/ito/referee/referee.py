@@ -2,7 +2,7 @@ import math
 
 from tablekit.decks.ito.art import OATH_LINES
 from tablekit.decks.ito.deck import CRYSTALS_PER_HUE
-from tablekit.decks.ito.specs import OATH
+from tablekit.decks.ito.specs import NUMBERS, OATH
 from tablekit.engine.event import remark
 from tablekit.engine.match import Match
 from tablekit.engine.move import Move
@@ -19,6 +19,7 @@ from tablekit.games.ito.rules.highlights import highlights
 from tablekit.games.ito.rules.moves import ChooseTopic, SetPlayers
 from tablekit.games.ito.rules.state import Phase, State
 from tablekit.games.ito.ui.facts import Facts, TeamFacts, colours_of
+from tablekit.geometry import Point
 from tablekit.table.scene import Scene
 from tablekit.table.timings import HABIT_S
 from tablekit.ui.buttons import Button, Press
@@ -85,6 +86,11 @@ class ItoReferee(RoundReferee):
 
     def finished_rounds(self) -> list[State]:
         return finished_rounds(self.match.steps)
+
+    def settled_cards(self) -> dict[str, Point]:
+        rows = self.state.locked if self.state.phase is Phase.OVER else ()
+        pairs = (pair for row in rows for pair in zip(row.shown, self.slots.rows.get(row.team, ()), strict=False))
+        return {NUMBERS[number].id: (slot.lying or slot.card).at for number, slot in pairs if slot}
 
     def table_values(self) -> Values:
         return {"players": self.state.players_seen}

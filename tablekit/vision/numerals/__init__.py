@@ -1,0 +1,1 @@
+"""Reads a bought card by its numeral, with two small networks. scripts/numerals trains them."""

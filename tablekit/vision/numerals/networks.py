@@ -1,0 +1,98 @@
+"""Finds the numerals on a straightened card, and reads each one both ways up."""
+
+import threading
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from tablekit.table.frame import Array
+from tablekit.vision.numerals import inputs
+from tablekit.vision.numerals.inputs import CELL_PX, NO_NUMERAL, NO_TENS, UPRIGHT, UPSIDE_DOWN, Box
+
+_WORTH_READING, _MOST_PLACES = -1.5, 3  # log odds
+_SIZES = (0.9, 1.0, 1.12)  # each is cut out at all of these, which must agree
+_READERS = ("read", "reread")  # trained apart, so they seldom make the same mistake
+_IS_A_NUMERAL, _SURE_DIGITS = 0.9, 0.97
+_ONE_MORE_DIGIT = 0.6  # of a numeral's height
+_LOCK = threading.Lock()  # a network holds its input
+
+
+class Numeral(NamedTuple):
+    """`texts` are its digits as it lies and after a half turn, or None where they are not sure."""
+
+    box: Box
+    texts: tuple[str | None, str | None]
+    upright_odds: float  # the logarithm of the odds that it lies upright, by its own shape
+
+
+def numerals_on(sheet: Array) -> list[Numeral]:
+    """The largest first."""
+    found = [_whole(sheet, each) for each, share in _read(sheet, _places(sheet)) if share > _IS_A_NUMERAL]
+    return sorted(found, key=lambda numeral: -numeral.box.tall)
+
+
+def _whole(sheet: Array, numeral: Numeral) -> Numeral:
+    """A thin 1 may have been left out of its box, and what is left is a number too."""
+    if not any(text and int(text) <= 10 for text in numeral.texts):
+        return numeral
+    box, more = numeral.box, _ONE_MORE_DIGIT * numeral.box.tall
+    wider = _read(sheet, [box._replace(x=box.x + side * more / 2, wide=box.wide + more) for side in (1, -1)])
+    digits = max(len(text or "") for text in numeral.texts)
+    for longer, share in wider:
+        if share > 0.5 and max(len(text or "") for text in longer.texts) > digits:
+            return longer if share > _IS_A_NUMERAL else longer._replace(texts=(None, None))
+    return numeral
+
+
+def _read(sheet: Array, boxes: list[Box]) -> list[tuple[Numeral, float]]:
+    """Each with the chance that it is a numeral at all."""
+    if not boxes:
+        return []
+    sized = (box._replace(wide=box.wide * size, tall=box.tall * size) for box in boxes for size in _SIZES)
+    crops = np.array([inputs.crop_of(sheet, box) for box in sized])
+    both_ways = np.concatenate([crops, crops[:, ::-1, ::-1]])
+    said = np.concatenate([_run(name, both_ways).reshape(2, len(boxes), len(_SIZES), -1) for name in _READERS], axis=2)
+    kinds, tens, units = (_log_shares(head).mean(2) for head in np.split(said, np.cumsum(inputs.HEADS)[:2], axis=3))
+    ways = kinds[..., UPRIGHT] - kinds[..., UPSIDE_DOWN]
+    # The network leans towards upright, which cancels between the two turns.
+    odds, shares = (ways[0] - ways[1]) / 2, 1 - np.exp(kinds[..., NO_NUMERAL].mean(0))
+    texts = [(_text(tens[0, n], units[0, n]), _text(tens[1, n], units[1, n])) for n in range(len(boxes))]
+    return list(zip(map(Numeral, boxes, texts, odds.tolist()), shares.tolist(), strict=True))
+
+
+def _places(sheet: Array) -> list[Box]:
+    odds, *others = _run("locate", inputs.overview(sheet)[None])[0]
+    rows, columns = np.nonzero((odds == cv2.dilate(odds, np.ones((3, 3), np.uint8))) & (odds > _WORTH_READING))
+    boxes: list[Box] = []
+    for row, column in sorted(zip(rows, columns, strict=True), key=lambda cell: -odds[cell]):
+        right, down, wide, tall = (float(each[row, column]) for each in others)
+        box = Box((column + 0.5 + right) * CELL_PX, (row + 0.5 + down) * CELL_PX, *np.exp(np.clip((wide, tall), 2, 5)))
+        if not any(abs(box.x - each.x) < each.wide / 2 and abs(box.y - each.y) < each.tall / 2 for each in boxes):
+            boxes.append(box)
+    return boxes[:_MOST_PLACES]
+
+
+def _text(tens: Array, units: Array) -> str | None:
+    if np.exp(tens.max() + units.max()) < _SURE_DIGITS:
+        return None
+    return f"{'' if tens.argmax() == NO_TENS else tens.argmax()}{units.argmax()}"
+
+
+def _log_shares(scores: Array) -> Array:
+    scores = scores - scores.max(-1, keepdims=True)
+    return np.asarray(scores - np.log(np.exp(scores).sum(-1, keepdims=True)))
+
+
+def _run(name: str, pictures: Array) -> Array:
+    with _LOCK:
+        (network := _network(name, len(pictures))).setInput(inputs.batch_of(pictures))
+        return np.array(network.forward())
+
+
+@cache
+def _network(name: str, _count: int) -> cv2.dnn.Net:
+    """One for each size of batch, since OpenCV lays a network out afresh whenever that changes."""
+    return cv2.dnn.readNetFromONNX(np.frombuffer(Path(__file__).with_name(f"{name}.onnx").read_bytes(), np.uint8))
