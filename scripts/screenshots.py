@@ -43,11 +43,12 @@ CARDS = ("ito/back", "ito/57", "ito/8", "rainbows/green-1", "rainbows/sun-1", "r
 # Each picture is some of the gallery's screens, side by side.
 KIOSK = {
     "start": ("title kumo", "setup kumo"),
-    "ito-laying": ("topics", "laying"),
-    "ito-result": ("true order", "recap"),
+    "ito-laying": ("laying", "clues"),
+    "ito-reveal": ("landed", "snapped"),
+    "ito-result": ("out of place", "recap"),
     "niji": ("sand", "teams in true order"),
     "no-camera": ("typed out",),
-    "rainbows": ("rainbows 3", "after a storm 4"),
+    "rainbows": ("named seats 3", "close to winning"),
     "learning": ("lay a batch",),
     "staff-menu": ("staff", "deck check"),
 }
@@ -143,6 +144,32 @@ def one_kit(open_tab, folder):
         save("staff-pages", pictures)
 
 
+def seats(open_tab, folder):
+    with closing(Cafe(Home(folder / "seats"))) as cafe:
+        tab, pictures = open_tab(cafe.backend.address), []
+        cafe.play(lambda table: table.with_guests("Ken"))
+        tab.goto(cafe.session.kiosk.join_address)
+        tab.get_by_label("Your name").fill("Mika")
+        tab.get_by_label("Blue").check()
+        pictures.append(photograph(tab))
+        tab.get_by_role("button", name="Join").click()
+        cafe.play(lambda table: table.start("kumo", is_replay=False, players=2))
+        tab.locator("#topics button").first.click()
+        expect(tab.get_by_text("★")).to_be_visible()
+        pictures.append(photograph(tab))
+        cafe.play(
+            lambda table: table.press("a").with_clues("a sleepy one").lay(12, crystal="red").lay(83, crystal="blue")
+        )
+        tab.get_by_label("Your clue").fill("the one with the moustache")
+        tab.get_by_role("button", name="Send").click()
+        expect(tab.get_by_text("The table has it.")).to_be_visible()
+        pictures.append(photograph(tab))
+        cafe.play(lambda table: table.press("a").flip_all())
+        tab.get_by_role("link", name="Your evening so far").click()
+        tab.wait_for_load_state()
+        save("seats", [*pictures, photograph(tab)])
+
+
 def many_tables(open_tab, folder):
     with ExitStack() as stack:
         broker = stack.enter_context(closing(Mosquitto(folder / "etc")))
@@ -167,7 +194,7 @@ def main():
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         viewport = dict(zip(("width", "height"), PHONE_PX, strict=True))
-        for pages in (one_kit, many_tables):
+        for pages in (one_kit, seats, many_tables):
             pages(lambda address: browser.new_page(base_url=address, viewport=viewport), Path(folder))
 
 

@@ -135,7 +135,7 @@ def photo(cards, shot=Shot(), thumbs=(), seed=0):
     return cv2.imencode(".jpg", scene, (cv2.IMWRITE_JPEG_QUALITY, shot.jpeg_quality))[1].tobytes()
 
 
-def random_fan(seed, step_deg=13, **fixed):
+def random_fan(seed, step_deg=13, upside_down=0, **fixed):
     """A photo, and its fan's cards from the thumb. Everything about the hand, the phone and the light is drawn."""
     rng = random.Random(seed)
     count, way = rng.choice((3, 5, 6, 7, 7, 7, 8, 8, 9, 10)), rng.choice((1, -1))
@@ -173,4 +173,41 @@ def random_fan(seed, step_deg=13, **fixed):
     front = hand[-1]
     tip = Point(rng.uniform(-18, 18), rng.uniform(5, 35)).turned(front.angle_deg).plus(front.at)
     thumb = (tip, tip.plus(Point(0, 80).turned(rng.uniform(-50, 50))))
+    hand = [replace(card, angle_deg=card.angle_deg + 180 * (rng.random() < upside_down)) for card in hand]
     return photo([*behind, *hand], shot, [thumb], seed), ids[:count][::-1]
+
+
+def random_numbers(seed):
+    """One to three ito cards side by side, either way up and perhaps under a thumb, with others on the table behind."""
+    rng = random.Random(seed)
+    ids, count = [f"ito/{number}" for number in rng.sample(range(1, 101), 6)], rng.choice((1, 1, 2, 3))
+    shot = Shot(
+        size=rng.choice(((1600, 1200), (1200, 1600))),
+        view_mm=rng.uniform(240, 380),
+        roll_deg=rng.uniform(-25, 25),
+        tilt_deg=rng.uniform(0, 30),
+        tilt_towards_deg=rng.uniform(0, 360),
+        aim=Point(rng.uniform(-25, 25), rng.uniform(-25, 25)),
+        blur_mm=rng.uniform(0.08, 0.35),
+        brightness=rng.uniform(0.35, 1.15),
+        shadow=rng.choice((0, rng.uniform(0, 0.55))),
+        table=rng.choice(SURFACES),
+    )
+    hand = [
+        Held(key, Point((place - (count - 1) / 2) * 50, 0), rng.choice((0, 180)) + rng.uniform(-6, 6))
+        for place, key in enumerate(ids[:count])
+    ]
+    behind = [
+        Held(
+            rng.choice((key, key, "ito/back")),
+            Point(rng.uniform(90, 260), 0).turned(rng.uniform(0, 360)),
+            rng.uniform(0, 360),
+            depth_mm,
+        )
+        for depth_mm in [shot.view_mm * rng.uniform(0.4, 1)]
+        for key in ids[3 : 3 + rng.randint(1, 3)]
+    ]
+    tip = rng.choice(hand).at.plus(Point(rng.uniform(-14, 14), rng.uniform(-5, 35)))
+    return photo([*behind, *hand], shot, [(tip, tip.plus(Point(0, 90).turned(rng.uniform(-30, 30))))], seed), ids[
+        :count
+    ]

@@ -5,6 +5,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from tablekit.decks.ito.specs import SPECS
+from tablekit.engine.topic import Topic
 from tablekit.geometry import Point
 from tablekit.installed import GAMES
 from tablekit.kiosk.activities.qr_code import CameraCode
@@ -18,6 +19,7 @@ from tablekit.table.learned_deck import learnable
 from tablekit.ui import page
 from tablekit.ui.catalogues import language
 from tablekit.ui.message import msg
+from tablekit.ui.palette import HUES
 from testbed.ito_table import ItoTable, with_no_camera
 from testbed.rainbows_table import CORE, RainbowsTable
 from testbed.scripted import acted
@@ -46,11 +48,11 @@ def _menus(styled):
     yield "too many cards", table.choose("14", "Cards each", "Cards each")
     yield "settings", table.press("back", "back")
     yield "companion with no network", table.choose("Join with a phone")
-    table.kiosk.activity.address = "http://192.168.100.100:8080/companion"
+    table.kiosk.activity.address = "http://192.168.100.100:8080/seat#KQXMPTRD"
     yield "companion", table
     yield "pin", table.press("a").choose("Staff", "1")
     cameras = table.kiosk.cameras = CameraList()
-    yield "staff", table.choose("Enter")
+    yield "staff", table.choose("OK")
     yield "looking for cameras", table.choose("Camera")
     cameras.is_looking = False
     yield "no cameras", table
@@ -128,7 +130,7 @@ def _ito(styled):
     yield "entry", table.table_menu("Enter the next")
     yield "typing one card", table.type(7)
     table.press("back", "back")
-    yield "failure", table.choose("61 to 70", "70").wait(1)
+    yield "failure", table.choose("61 to 70", "70").wait(2)
     table.now_s += 1000
     yield "idle", table.wait()
     table.kiosk.report("camera", msg("The camera is missing or has stopped. Check its cable."))
@@ -137,7 +139,7 @@ def _ito(styled):
 
     table = styled(ItoTable("level-up", is_replay=False, players=14, hand=2)).press("a")
     yield "long row", table.lay(*range(1, 16)).lay(*range(16, 29), team="b").press("a").flip_all().flip(16).wait()
-    yield "level cleared", table.flip(*range(17, 29)).wait(1)
+    yield "level cleared", table.flip(*range(17, 29)).wait(2)
 
     table = styled(ItoTable("niji", is_replay=False, players=9)).press("a")
     yield "uneven teams", table
@@ -157,21 +159,61 @@ def _evening(styled):
     table.press("back").choose("Start").press("a")
     for number, hue in ((30, "red"), (55, "blue"), (57, "green"), (12, "yellow")):
         table.lay(number, crystal=hue)
-    table.press("a").flip_all().wait(1.9)
+    table.press("a").flip_all().wait(4.6)
     yield "sliding", table
     yield "true order", table.wait(2)
     yield "more players", table.table_menu("Players")
     table.choose("8").clear().press("a").play_round(*range(10, 90, 10))
-    yield "what a row", table.wait(0.8)
+    yield "what a row", table.wait(2)
     table.table_menu("Players", "3").clear().press("a").play_round(8, 41, 77)
-    yield "perfect row", table.wait(1)
-    yield "missed by one", table.clear().press("a").play_round(8, 42, 41).wait(4)
+    yield "perfect row", table.wait(2)
+    yield "missed by one", table.clear().press("a").play_round(8, 42, 41).wait(6)
     table.table_menu("Quit", "Yes").press("a", "b", "b", "a").choose("Start with").clear().press("a")
     table.lay(5, 9, 7, 80).lay(20, 30, 40, 50, team="b").press("a", "b").flip_all().flip_all("b")
-    yield "teams in true order", table.wait(4)
+    yield "teams in true order", table.wait(6)
     yield "recap", table.table_menu("Quit", "Yes")
     yield "staff packs", table.press("b", "back").choose("Staff", "Which topic")
     yield "passed over", styled(RainbowsTable()).press("b")
+
+
+def _guests(styled):
+    table = styled(ItoTable(None)).with_guests("Mika", "Ken", "Alexandrina", "さくら")
+    table.kiosk.has_pages, table.kiosk.join_address = True, "http://192.168.100.100:8080/seat#KQXMPTRD"
+    yield "title with a code", table
+    yield "names", table.press("a").choose("Names")
+    yield "add a name", table.choose("Add a name").type("Jo")
+    yield "one guest", table.choose("OK", "5")
+    table.choose("Remove this").press("back").choose("Start")
+    topic = Topic("Things that Ken would carry up a mountain", "left in the car", "strapped to his chest")
+    table.kiosk.change_party(table.kiosk.context.evening.party.with_topic(1, topic).with_vote(2, topic))
+    yield "votes", table.wait()
+    yield "topic", table.press("a").wait()
+    row = {90: "a pony", 12: "one sock", 20: "his grandmother's second-best teapot", 30: "おにぎり"}
+    for number, hue in zip(row, HUES, strict=False):
+        table.lay(number, crystal=hue.id)
+    yield "named row", table
+    yield "clues", table.with_clues(*row.values())
+    yield "first card", table.press("a").wait()
+    yield "landed", table.flip(90).wait(1)
+    yield "snapped", table.flip(12).wait(1)
+    yield "out of place", table.flip(20).flip(30).wait(2)
+    table.table_menu("Players", "9").clear().choose("Other topics").press("a")
+    table.with_guests(*["Ann", "Ben", "Cleo", "Dev", "Eve"])
+    for number, hue in zip(range(20, 101, 10), (*HUES, None, None), strict=True):
+        table.lay(number, crystal=hue and hue.id)
+    yield "many clues", table.with_clues(*row.values(), *row.values())
+    yield "a hundred", table.press("a").flip(*range(20, 90, 10)).flip(90).flip(100).wait(0.5)
+    yield "many in order", table.wait(6)
+    table.table_menu("Quit", "Yes").press(
+        "hourglass"
+    ).kiosk.activity.address = "http://192.168.100.100:8080/recap/0123456789abcdefghijkl"
+    yield "recap code", table
+    for players in (3, 6):
+        table = styled(RainbowsTable(players=players)).with_guests(
+            *["Mika", "Alexandrina", "Ken", "さくら", "Jo", "Eve"][:players]
+        )
+        yield f"named seats {players}", table.combo(*CORE).discard("red-1")
+    yield "close to winning", styled(RainbowsTable()).with_guests("Mika", "Ken").nearly_won(2)
 
 
 def _ito_with_no_camera(styled):
@@ -180,7 +222,7 @@ def _ito_with_no_camera(styled):
     yield "keypad", table.press("a")
     yield "typed out", table.enter(10, 55, 40).wait(1).type(5)
     yield "typed twice", table.type(5)
-    yield "typed result", table.type(70).type(99).wait(1)
+    yield "typed result", table.type(70).type(99).wait(2)
     table = styled(with_no_camera("niji", players=8))
     yield "sand unseen", table.press("b").wait(20)
     yield "typed teams", table.wait(46).enter(10, 55, 56, 40, 3).wait(1)
@@ -222,7 +264,17 @@ def screens(rig=Story.rig, **settings):
         table.kiosk.change_settings("table", settings)
         return table
 
-    for part in (_first_run, _menus, _learning, _ito, _evening, _ito_with_no_camera, _other_games, _untidy_rainbows):
+    for part in (
+        _first_run,
+        _menus,
+        _learning,
+        _ito,
+        _evening,
+        _guests,
+        _ito_with_no_camera,
+        _other_games,
+        _untidy_rainbows,
+    ):
         for name, table in part(styled):
             yield name, table.page
 

@@ -1,5 +1,7 @@
 """The things that players of ito do."""
 
+from tablekit.engine.party import Clue
+from tablekit.games.ito.rules.owners import round_key
 from tablekit.geometry import Point
 from tablekit.table.table import Cause, Unread
 from testbed.story import Story
@@ -45,6 +47,14 @@ class ItoTable(Story):
         for number in self.rows[team]:
             self.flip(number)
         return self
+
+    def with_clues(self, *texts):
+        """One for each guest in turn."""
+        party = self.kiosk.context.evening.party
+        for guest, text in zip(party.guests, texts, strict=False):
+            party = party.with_clue(Clue(round_key(self.kiosk.play.match.state), guest.key, 0, text))
+        self.kiosk.change_party(party)
+        return self.wait()
 
     def clear(self):
         self.take(*self.rows["a"], *self.rows["b"])

@@ -14,6 +14,7 @@ from tablekit.table.table import Arm, Placed, Table
 from tablekit.ui.buttons import Button, Digit, Press
 from tablekit.ui.catalogues import language, languages
 from tablekit.ui.drawing import texts_in
+from tablekit.ui.palette import HUES
 
 SPECS = {spec.id: spec for deck in DECKS for spec in deck.specs}
 VIEW = (Point(-520, -295), Point(520, -295), Point(520, 295), Point(-520, 295))
@@ -54,6 +55,13 @@ class Story:
     def start(self, game, is_replay=True, **values):
         self.kiosk.start(GAMES[game], values, self.now_s, is_replay)
         return self.wait(FRAME_S)
+
+    def with_guests(self, *names):
+        """Each takes the next colour, while there are any."""
+        for name in names:
+            party = self.kiosk.context.evening.party
+            self.kiosk.change_party(party.joined(name, next((hue.id for hue in HUES[len(party.guests) :]), None)))
+        return self
 
     def put(self, name, card_id, x, y, angle_deg=0, crystal=None, **facts):
         """A card that the camera has newly read."""

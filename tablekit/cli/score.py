@@ -32,5 +32,5 @@ def score(
         print_json(result.as_fields())
         return
     for verdict in verdicts(row):
-        print(language().say(words.call(verdict)))
+        print(language().say(words.call(verdict, is_lost=False)))
     print(f"Outs {result.outs}, bonus {result.bonus}, score {result.score}")

@@ -46,7 +46,14 @@ def topics(
         typer.echo(ENGLISH.say(advice), err=True)
     for topic in pack:
         if as_json:
-            print_json({"topic": topic.title, "low": topic.low, "high": topic.high})
+            print_json(
+                {
+                    "topic": topic.title,
+                    "low": topic.low,
+                    "high": topic.high,
+                    **({"translations": topic.translations} if topic.translations else {}),
+                }
+            )
         else:
             print(f"{topic.title}  (1 {topic.low}, 100 {topic.high})" if topic.has_ends else topic.title)
     if not as_json:

@@ -24,6 +24,7 @@ class Cue(StrEnum):
     GOOD = "good"
     PAIR = "pair"
     OUT = "out"
+    DRUM_ROLL = "drum-roll"
     WARNING = "warning"
     WON = "won"
     LOST = "lost"

@@ -8,14 +8,16 @@ from tablekit.engine.evening import RecapLine
 from tablekit.engine.holding import Holder, Holding
 from tablekit.engine.match import Match, Setup
 from tablekit.engine.option import Option, Values
+from tablekit.engine.party import Guest, SeatOffer
 from tablekit.engine.referee import Context, Referee
 from tablekit.engine.script import Act, Piece, Script
 from tablekit.engine.topic import TopicPack
 from tablekit.table.card import CardSpec
 from tablekit.ui.buttons import Button
-from tablekit.ui.drawing import Drawing
+from tablekit.ui.drawing import Colour, Drawing
 from tablekit.ui.message import Message, Words, msg
 from tablekit.ui.palette import Hue
+from tablekit.ui.stage import Space
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,9 @@ class View:
     trouble: Words | None = None  # what must be put right
     hint: Words | None = None
     moving: bool = False  # an animation is running, so draw often
+    layout: Callable[[Space], Drawing] | None = None  # fills the screen, in the place of the headline and the drawing
+    background: Colour | None = None
+    wants_plan: bool = True
 
 
 class Host(Protocol):
@@ -151,6 +156,8 @@ class Companion:
     holding: Callable[[Any, Holder], Holding] = lambda facts, holder: Holding()
     holding_before_play: Holding = field(default_factory=Holding)
     round_of: Callable[[Any], int | None] = lambda facts: 1  # None between rounds, when no card is secret
+    seat: Callable[[Any, Guest], SeatOffer] = lambda facts, guest: SeatOffer()
+    set_up: tuple[Lesson, ...] = ()  # with no picture: it opens the rules' page
     more_rules: tuple[Lesson, ...] = ()  # with no picture: what the lessons leave out
     colours: Sequence[Hue] = ()  # by which players may be known
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic
 
-from tablekit.engine.evening import Evening
-from tablekit.engine.event import Cue, Event, warning
+from tablekit.engine.evening import Evening, PlayedRound
+from tablekit.engine.event import RESULT, Cue, Event, warning
 from tablekit.engine.match import Match, State
 from tablekit.engine.move import Move
 from tablekit.engine.option import Values
@@ -37,6 +37,7 @@ class Context:
     evening: Evening = field(default_factory=Evening)
     record: int = 0  # this game's longest streak
     calm: bool = False  # reduced motion
+    languages: tuple[str, ...] = ("en",)  # the table's, and any second one for topics
     has_camera: bool = True  # False if the table has none by choice, which is no fault
     is_simulated: bool = False  # the table is drawn in a window, and the kit plays the other seats
 
@@ -188,6 +189,11 @@ class Referee(Generic[State]):
     def finished_rounds(self) -> Sequence[object]:
         """What this match adds to the evening, for the game's own `recap`."""
         return ()
+
+    def played_rounds(self) -> Sequence[PlayedRound]:
+        """For the page that players take home. A corrected round ends again, and that ending stands."""
+        results = (event for step in self.match.steps for event in step.events if event.name == RESULT)
+        return [*{each.fields.get("round"): PlayedRound(each.words or "") for each in results}.values()]
 
     def settled_cards(self) -> Mapping[str, Point]:
         """Once a round is over: where each card lies that the rules have named. A bought deck learns from them."""

@@ -12,6 +12,7 @@ GUEST_OPTIONS = (
     switch("large_text", msg("Large text"), False),
     switch("high_contrast", msg("High contrast"), False),
     switch("reduced_motion", msg("Less motion"), False),
+    switch("both_sides", msg("Face both sides of the table"), False),
 )
 STAFF_OPTIONS = (
     Option("volume", msg("Volume"), 70, (20, 40, 70, 100), limits=(0, 100)),
@@ -27,6 +28,10 @@ TABLE_OPTIONS = (*GUEST_OPTIONS, *STAFF_OPTIONS, _SOUND_CARD, _DECK, _PACKS_OFF)
 
 def language_option(names: Mapping[str, str]) -> Option:
     return Option("language", msg("Language"), "en", tuple(names), names=tuple(names.values()))
+
+
+def second_language_option(names: Mapping[str, str]) -> Option:
+    return Option("second_language", msg("Topics also in"), "", ("", *names), names=(msg("None"), *names.values()))
 
 
 def game_switch(game: Game) -> Option:

@@ -1,12 +1,14 @@
-"""Keeps the evening's tally and the last deck checks over a restart."""
+"""Keeps the evening's tally and names, and the last deck checks over a restart."""
 
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from typing import Any
 
 from tablekit.engine.evening import Evening
 from tablekit.engine.match import SavedMatch, Setup
+from tablekit.engine.party import Clue, Guest, Party
+from tablekit.engine.topic import Topic
 from tablekit.kiosk.activities.deck_check import Findings
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.storage.files import Home, stamp_of
@@ -35,10 +37,12 @@ class EveningStore:
             self._interrupted = None
         if (outline := self._outline()) != self._evening:
             evening, self._evening = kiosk.context.evening, outline
-            if evening != Evening() or self._home.evening.exists():
+            if evening != Evening() or evening.code or self._home.evening.exists():
                 matches = [{**asdict(each.setup), "moves": each.moves} for each in evening.matches]
                 left_out = sorted(evening.packs_left_out)
-                write_note(self._home.evening, {"matches": matches, "left_out": left_out, "colours": evening.colours})
+                party = asdict(replace(evening.party, votes=()))
+                note = {"matches": matches, "left_out": left_out, "colours": evening.colours, "party": party}
+                write_note(self._home.evening, {**note, "code": evening.code, "recap_key": evening.recap_key})
         if kiosk.deck_checks is not self._checks:
             today = date.today().isoformat()
             kiosk.deck_checks = {name: each._replace(day=each.day or today) for name, each in kiosk.deck_checks.items()}
@@ -47,7 +51,14 @@ class EveningStore:
 
     def _outline(self) -> tuple[object, ...]:
         evening = self._kiosk.context.evening
-        return len(evening.matches), frozenset(evening.packs_left_out), evening.colours
+        return (
+            len(evening.matches),
+            frozenset(evening.packs_left_out),
+            evening.colours,
+            evening.party,
+            evening.code,
+            evening.recap_key,
+        )
 
     def _restore_evening(self, note: dict[str, Any]) -> bool:
         kiosk, games = self._kiosk, {game.id for game in self._kiosk.games}
@@ -59,7 +70,18 @@ class EveningStore:
                 kiosk.add_to_evening(SavedMatch(setup, moves, 0))
         kiosk.context.evening.packs_left_out = set(map(str, note["left_out"]))
         kiosk.context.evening.colours = tuple(map(str, note["colours"]))
+        kiosk.context.evening.code, kiosk.context.evening.recap_key = str(note["code"]), str(note["recap_key"])
+        kiosk.change_party(_party(note["party"]))
         return True
+
+
+def _party(stored: dict[str, Any]) -> Party:
+    clues = (
+        Clue(**{**each, "round": tuple(each["round"]), "place": each["place"] and tuple(each["place"])})
+        for each in stored["clues"]
+    )
+    topics = tuple((key, Topic(**texts)) for key, texts in stored["topics"])
+    return Party(tuple(Guest(**each) for each in stored["guests"]), tuple(clues), topics=topics)
 
 
 def _deck_checks(note: dict[str, Any]) -> dict[str, Findings]:

@@ -200,10 +200,11 @@ class Loop:
         self._draw_s = 0
 
     def _take_gestures(self, now_s: float) -> None:
-        for gesture in self._display.gestures():
+        menu = None if self._kiosk.activity else self._kiosk.menu
+        for gesture in self._display.gestures(takes_text=bool(menu and menu.menu.type)):
             self._draw_s = 0
             if isinstance(gesture, Key):
-                self._button_thread.change(Press(gesture.button), gesture.is_down)
+                self._button_thread.change(Press(gesture.button, is_vertical=gesture.is_vertical), gesture.is_down)
             elif isinstance(gesture, Digit):
                 self._button_thread.type(gesture)
             elif isinstance(gesture, SoundLost):

@@ -11,6 +11,8 @@ from tablekit.ui.menu import Choice
 def as_recorded(press: Press | Digit, kiosk: Kiosk) -> Input | None:
     """For a press that is about to be made. None if it only moves the mark, or is part of a secret."""
     menu = kiosk.menu
+    if menu and not menu.menu.is_recorded and (isinstance(press, Digit) or not press.held):
+        return None
     if isinstance(press, Digit) or press.held or kiosk.activity:
         return None if menu and menu.menu.is_secret and isinstance(press, Digit) else press
     if press.button is Button.BACK and kiosk.play and (kiosk.is_asking or not menu):
@@ -27,7 +29,8 @@ def as_recorded(press: Press | Digit, kiosk: Kiosk) -> Input | None:
 
 def chosen_in(menu: OpenMenu, index: int) -> Chosen | None:
     choices = menu.choices()[index : index + 1]
-    return Chosen(menu.menu.id, _label_of(choices[0])) if choices and not menu.menu.is_secret else None
+    is_kept = menu.menu.is_recorded and not menu.menu.is_secret
+    return Chosen(menu.menu.id, _label_of(choices[0])) if choices and is_kept else None
 
 
 def replay(chosen: Chosen, kiosk: Kiosk, now_s: float) -> None:

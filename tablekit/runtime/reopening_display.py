@@ -34,9 +34,9 @@ class ReopeningDisplay:
         except NoDisplayError as error:
             self._lose(error)
 
-    def gestures(self) -> list[Gesture]:
+    def gestures(self, takes_text: bool) -> list[Gesture]:
         try:
-            return self._display.gestures() if self._display else []
+            return self._display.gestures(takes_text) if self._display else []
         except NoDisplayError as error:
             self._lose(error)
             return []

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -74,7 +75,7 @@ class Session:
         self._background, self.history_lock = background, threading.Lock()
         self.home, self.record_in, self.packs = home, record_in, PackFolder(home)
         self.listeners: list[Callable[[Event], None]] = []
-        # Unlike listeners, these are called at every step of the loop, and get the quiet events too.
+        # Unlike listeners, these are called at every step of the loop, and get the quiet events too, with no names.
         self.observers: list[Callable[[Sequence[Event], float], None]] = []
         self.interrupted_match: Match[Any] | None = None  # as it stood at the start, until another is played
         self.recording: Recording | None = None
@@ -216,11 +217,11 @@ class Session:
     def set_clock(self, now: datetime) -> None:
         self._history.set_clock(now)
 
-    def swap_history(self, replace: Callable[[], None]) -> None:
-        """Lets go of the database while `replace` puts another in its place."""
+    def swap_history(self, swap: Callable[[], None]) -> None:
+        """Lets go of the database while `swap` puts another in its place."""
         self._history.forget()
         with self.history_lock:
-            replace()
+            swap()
 
     def close(self) -> None:
         self._history.close()
@@ -291,7 +292,7 @@ class Session:
         events = self.kiosk.take_events()
         for event in (event for event in events if not event.is_quiet):
             for listener in self.listeners:
-                listener(event)
+                listener(replace(event, words=event.words and self.kiosk.named(event.words)))
         for observer in self.observers:
             observer(events, now_s)
 

@@ -6,7 +6,7 @@ from tablekit.devices.camera_options import CAMERA_OPTIONS
 from tablekit.devices.pins import PIN_OPTIONS, wiring_fault
 from tablekit.engine.game import Game
 from tablekit.engine.option import Sections, Settings
-from tablekit.kiosk.options import TABLE_OPTIONS, game_switches, language_option
+from tablekit.kiosk.options import TABLE_OPTIONS, game_switches, language_option, second_language_option
 from tablekit.runtime.network_options import MQTT_OPTIONS, TABLE_NAME, WEB_OPTIONS, name_fault
 from tablekit.storage.files import Home
 from tablekit.storage.settings import SettingsFile, plain_name
@@ -20,7 +20,7 @@ def sections_for(games: Iterable[Game]) -> Sections:
     games = list(games)
     house_rules = {game.house_rules.section: game.house_rules.options for game in games}
     return {
-        "table": (language_option(languages()), *TABLE_OPTIONS, TABLE_NAME),
+        "table": (language_option(languages()), second_language_option(languages()), *TABLE_OPTIONS, TABLE_NAME),
         "games": game_switches(games),
         **house_rules,
         "mqtt": MQTT_OPTIONS,

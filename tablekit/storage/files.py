@@ -48,6 +48,10 @@ class Home:
         return self.folder / "evening.json"
 
     @property
+    def recaps(self) -> Path:
+        return self.folder / "recaps"
+
+    @property
     def deck_checks(self) -> Path:
         return self.folder / "deck-checks.json"
 

@@ -15,6 +15,7 @@ class Flaw(Enum):
     GLARE = auto()
     TOO_FAR = auto()
     CUT_OFF = auto()
+    OFF_CENTRE = auto()
     COVERED = auto()
     FOREIGN = auto()
     NO_CORNER_CODES = auto()
@@ -29,6 +30,8 @@ class Hand:
     unread: int = 0  # cards that were seen and not read
     left_out: int = 0  # in the background
     flaw: Flaw | None = None  # the likeliest reason, if a card turns out to be missing
+    places: tuple[int | None, ...] = ()  # of a fan's cards, from 1, as far as they are sure
+    is_ordered: bool = True
 
     @property
     def ids(self) -> list[str]:

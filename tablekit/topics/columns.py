@@ -16,6 +16,7 @@ MARKED_ENDS = re.compile(
     r"(?P<topic>.*?)\s*(?:[(（【\[]\s*[1１](?:\s*[:：=＝]| )|(?<![\w.])[1１]\s*[:：=＝])\s*(?P<low>.+?)"
     r"[-–—~〜～－,、/／⇔↔→ ]+(?:100|１００)(?:\s*[:：=＝]| )\s*(?P<high>.+?)\s*[)）】\]]?"
 )
+_WITH_LANGUAGE = re.compile(r"(.+?)(?:[ _-]+|\s*[(\[])(?!id|no)([a-z]{2})[)\]]?", re.IGNORECASE)
 _END = "(end|label|text|word|value|meaning|means|の意味|の例|の方|側|値|ラベル)?"
 _TOPIC, _LOW, _HIGH, _OTHER = map(
     re.compile,
@@ -85,6 +86,18 @@ def clear_columns(sheet: Sheet) -> Columns | None:
     return None
 
 
+def translated_columns(columns: Columns) -> dict[str, Columns]:
+    """By language: `topic_ja`, `low_ja` and `high_ja`, or Japanese headings beside English ones."""
+    used, found = (columns.topic, columns.low, columns.high), dict[str, list[int | None]]()
+    for place, cell in enumerate(columns.header.cells if columns.header else ()):
+        marked = _WITH_LANGUAGE.fullmatch(cell.strip())
+        heading, code = (marked[1], marked[2].lower()) if marked else (cell, "" if cell.isascii() else "ja")
+        for role, pattern in enumerate((_TOPIC, _LOW, _HIGH)):
+            if code and place not in used and pattern.fullmatch(plain(heading)):
+                found.setdefault("ja" if code == "jp" else code, [None] * 3)[role] = place
+    return {code: _at(places, columns.header) for code, places in found.items() if places[0] is not None}
+
+
 def chosen_columns(sheet: Sheet, names: Sequence[str], has_header: bool | None = None) -> Columns | None:
     """By heading, or by number from 1. None if the sheet has no such columns."""
     if [*map(plain, names)] == [WHOLE_LINE] and sheet.lines:
@@ -139,7 +152,8 @@ def _named_by(row: Row) -> Columns:
     headings, places = [plain(cell) for cell in row.cells], []
     for own, pattern in (("topic", _TOPIC), ("low", _LOW), ("high", _HIGH)):
         found = [place for place, heading in enumerate(headings) if pattern.fullmatch(heading)]
-        found = [place for place in found if headings[place] == own] or found
+        for exact in (headings, [cell.strip().casefold() for cell in row.cells]):
+            found = [place for place in found if exact[place] == own] or found
         places.append(found[0] if len(found) == 1 else None)
     return Columns(places[0], places[1], places[2], row)
 

@@ -4,13 +4,20 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass
 
 from tablekit.engine.topic import Topic
 from tablekit.errors import BadInputError
 from tablekit.storage.spreadsheets import Row, cells_of, line_fault
-from tablekit.topics.columns import MARKED_ENDS, Columns, UnclearColumnsError, chosen_columns, clear_columns
+from tablekit.topics.columns import (
+    MARKED_ENDS,
+    Columns,
+    UnclearColumnsError,
+    chosen_columns,
+    clear_columns,
+    translated_columns,
+)
 from tablekit.topics.list_files import MOST_TOPICS, Sheet, sheets_in, too_many
 from tablekit.ui.message import Words, listed, msg
 
@@ -61,9 +68,10 @@ def topics_in(sheets: list[tuple[Sheet, Columns | None]], name: str) -> TopicLis
             header, rows = columns.header, sheet.lines if columns.is_whole_line and sheet.lines else sheet.rows
             skipped = {row for row in rows if row.is_comment or (header and row.line < header.line)}
             body = (row for row in rows if row not in skipped and not (header and row.cells == header.cells))
-            topics += (_topic(row, columns, name) for row in body)
+            others = translated_columns(columns)
+            topics += (_in_languages(row, columns, others, name) for row in body)
             lines += (row.cells[0] for row in rows if row in skipped)
-            used = (columns.topic, columns.low, columns.high)
+            used = [place for each in (columns, *others.values()) for place in (each.topic, each.low, each.high)]
             headings += (
                 cell for place, cell in enumerate(header.cells if header else ()) if cell and place not in used
             )
@@ -81,15 +89,29 @@ def topics_in(sheets: list[tuple[Sheet, Columns | None]], name: str) -> TopicLis
     return TopicList(tuple(topics), tuple(note for note in notes if not isinstance(note, list)))
 
 
-def as_csv(topics: Iterable[Topic], is_for_a_spreadsheet: bool = False) -> bytes:
+def as_csv(topics: Sequence[Topic], is_for_a_spreadsheet: bool = False) -> bytes:
     """A spreadsheet would run a cell that starts like a formula. The mark that stops that is dropped on reading."""
     sheet, guard = io.StringIO(), "'" * is_for_a_spreadsheet
-    rows = (
-        [re.sub(r"\A(?=[-=+@])", guard, str(cell)) for cell in (each.title, each.low, each.high)] for each in topics
+    codes = sorted({code for topic in topics for code in topic.translations})
+    cells = (
+        (each.title, each.low, each.high, *(cell for code in codes for cell in each.translations.get(code, [""] * 3)))
+        for each in topics
     )
-    csv.writer(sheet, lineterminator="\n").writerows([list(MOST_LETTERS), *rows])
+    rows = ([re.sub(r"\A(?=[-=+@])", guard, str(cell)) for cell in row] for row in cells)
+    header = [*MOST_LETTERS, *(f"{key}_{code}" for code in codes for key in MOST_LETTERS)]
+    csv.writer(sheet, lineterminator="\n").writerows([header, *rows])
     # Excel takes a CSV for UTF-8 only if it has this mark.
     return sheet.getvalue().encode("utf-8-sig")
+
+
+def _in_languages(row: Row, columns: Columns, others: Mapping[str, Columns], name: str) -> Topic:
+    """A topic whose translation is left empty is shown as it is."""
+    own = _topic(row, columns, name)
+    given = {code: each for code, each in others.items() if any(row.cells[each.topic :][:1])}
+    if not given:
+        return own
+    texts = {code: [*map(str, astuple(_topic(row, each, name)))] for code, each in given.items()}
+    return Topic.in_languages([*map(str, astuple(own))], texts)
 
 
 def _topic(row: Row, columns: Columns, name: str) -> Topic:

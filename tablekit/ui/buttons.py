@@ -29,6 +29,7 @@ class Press:
     button: Button
     held: bool = False
     player: int | None = None  # from 1, where each player has a "complete" button of their own
+    is_vertical: bool = False  # from the Up or Down key, which steps a grid by a whole row
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class Digit:
     """A digit that was typed on a keyboard, or touched on the keypad."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class Letters(Digit):
+    """Typed on a keyboard, while a menu takes text."""
 
 
 @dataclass(frozen=True)

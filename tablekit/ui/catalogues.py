@@ -43,7 +43,7 @@ def files_in(folder: Path) -> list[Path]:
 
 @cache
 def language(code: str = "en") -> Language:
-    return Language(code, cache(partial(_catalogue, code)))
+    return Language(code, cache(partial(_catalogue, code)), language)
 
 
 def faults() -> list[Words]:

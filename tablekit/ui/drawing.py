@@ -1,7 +1,7 @@
 """Pictures as values: the printer renders them in millimetres, the screen in its own units."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from tablekit.geometry import Point
@@ -9,6 +9,7 @@ from tablekit.ui.message import Words
 
 Colour: TypeAlias = str  # "#rrggbb"
 Align: TypeAlias = Literal["left", "centre", "right"]
+ANY_SIZE = 0.05  # for the `least` of text that must never be cut short
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Text:
     size: float
     colour: Colour
     align: Align = "centre"
+    least: float = 0.55  # the share of its size below which it is cut short
 
 
 @dataclass(frozen=True)
@@ -109,3 +111,16 @@ def texts_in(drawing: Iterable[Shape]) -> list[Words]:
         elif isinstance(shape, Group):
             found += texts_in(shape.shapes)
     return found
+
+
+def upside_down(drawing: Drawing) -> Drawing:
+    """Turned about the origin a shape at a time, so that a screen can still keep each as a picture."""
+    return tuple(map(_upside_down, drawing))
+
+
+def _upside_down(shape: Shape) -> Shape:
+    if not isinstance(shape, Group):
+        return Group((shape,), angle_deg=180)
+    if shape.is_loose:
+        return replace(shape, shapes=upside_down(shape.shapes), x=-shape.x, y=-shape.y)
+    return replace(shape, x=-shape.x, y=-shape.y, angle_deg=(shape.angle_deg + 180) % 360)

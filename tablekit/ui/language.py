@@ -3,7 +3,7 @@
 import gettext
 from collections.abc import Callable
 
-from tablekit.ui.message import Joined, Words, msg
+from tablekit.ui.message import InLanguage, Joined, Words, msg, translations
 
 _LAST_PAIR = msg("{first} and {last}")
 _LIST_STEP = msg("{first}, {next}")
@@ -13,13 +13,17 @@ _SENTENCE_STEP = msg("{first} {next}")
 class Language:
     """Puts messages into one language."""
 
-    def __init__(self, code: str, catalogue_of: Callable[[str], gettext.NullTranslations]) -> None:
-        self.code = code
+    def __init__(
+        self, code: str, catalogue_of: Callable[[str], gettext.NullTranslations], other: Callable[[str], "Language"]
+    ) -> None:
+        self.code, self._other = code, other
         self._catalogue_of = catalogue_of  # a package's messages
 
     def say(self, words: Words) -> str:
         if isinstance(words, str):
-            return words
+            return translations(words).get(self.code, str(words))
+        if isinstance(words, InLanguage):
+            return self._other(words.code).say(words.words)
         if isinstance(words, Joined):
             return self._join([self.say(part) for part in words.parts], words.as_list)
         args = {name: value if isinstance(value, int) else self.say(value) for name, value in words.args}
@@ -35,4 +39,4 @@ class Language:
         return joined
 
 
-ENGLISH = Language("en", lambda package: gettext.NullTranslations())
+ENGLISH: Language = Language("en", lambda package: gettext.NullTranslations(), lambda code: ENGLISH)

@@ -7,6 +7,7 @@ from tablekit.ui.buttons import Button
 from tablekit.ui.drawing import Drawing
 from tablekit.ui.message import Words, msg
 
+OK = msg("OK")
 MENU_LABELS: Mapping[Button, Words] = {
     Button.A: msg("Choose"),
     Button.B: msg("Next"),
@@ -26,6 +27,7 @@ class Choice:
     picture: Drawing = ()  # about its own origin, in a square of 40 units
     stays: bool = False  # a switch: its menu stays open, and is built again to show the change
     closes: bool = False  # only its own menu, and not those under it
+    translation: Words | None = None  # shown in the place of its detail, and not spoken
 
 
 @dataclass(frozen=True)
@@ -53,3 +55,6 @@ class Menu:
     outlasts_moves: bool = False  # it stays open when the game moves on, with those opened from it
     number: NumberWanted | None = None  # a typed digit turns the menu into a keypad
     is_keypad: bool = False  # it opens as one, and its choices follow the keys
+    is_recorded: bool = True  # False if its choices hold names
+    type: Callable[[str], None] | None = None  # takes text from a keyboard, which marks its choice OK
+    erase: Callable[[], bool] | None = None  # what `back` does first. False if there was nothing to erase

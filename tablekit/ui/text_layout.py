@@ -7,12 +7,12 @@ from functools import cache, lru_cache
 
 import budoux
 
-from tablekit.ui.drawing import Text
+from tablekit.ui.drawing import ANY_SIZE, Text
 from tablekit.ui.fonts import Font, Lettering, drawable
 
 LINE_HEIGHT = 1.18
-SMALLEST_SHARE = 0.55
 _CAPITAL_HEIGHT = 0.7
+_TINY = 16
 _CJK = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 # Japanese may break after any letter, but no line may start with closing punctuation or a small kana.
 _CLINGING = "、。！？）」』：ーぁぃぅぇぉっゃゅょァィゥェォッャュョ・"
@@ -42,7 +42,15 @@ class TextLayout:
 
 
 def lay_out(box: Text, text: str) -> TextLayout:
-    text = drawable(text)
+    """A word that is wider than the box is broken, if the text would otherwise be cut short or tiny."""
+    layout = _by_words(box, text := drawable(text))
+    if layout.clipped or layout.size < min(box.size / 2, _TINY):
+        broken = _lay_out(box, text, list)
+        return broken if not broken.clipped and (layout.clipped or broken.size > 1.5 * layout.size) else layout
+    return layout
+
+
+def _by_words(box: Text, text: str) -> TextLayout:
     by_phrase = _lay_out(box, text, _phrases)
     if text.isascii() or (by_phrase.size == box.size and not by_phrase.clipped):
         return by_phrase
@@ -59,12 +67,12 @@ def _phrases(text: str) -> Sequence[str]:
 
 def _lay_out(box: Text, text: str, split: Splitter) -> TextLayout:
     lettering = Lettering(text)
-    size = box.size
+    size = box.size if box.least > ANY_SIZE else min(box.size, box.height)
     while True:
         lines = _wrap(split, text, lettering, size, box.width)
         room = max(1, int((box.height / size - 1) / LINE_HEIGHT + 1.001))
         fits = len(lines) <= room and all(lettering.width(line, size) <= box.width for line in lines)
-        if fits or size * 0.95 < box.size * SMALLEST_SHARE:
+        if fits or size * 0.95 < box.size * box.least:
             break
         size *= 0.95
     if not fits:

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 
 from tablekit.errors import KitError, RefusedError
 from tablekit.ui.message import Words, msg
-from tablekit.web import camera, companion, limits, rendering, secure, spectator, staff
+from tablekit.web import camera, companion, limits, recap, rendering, rules, seat, secure, spectator, staff
 from tablekit.web.backend import Backend
 
 _HEADERS = {
@@ -41,13 +41,16 @@ def make_app(backend: Backend) -> Flask:
     def language_code() -> str:
         """Staff keep their own language, whatever the guests have chosen, and so does each player's phone."""
         snapshot = backend.snapshot
-        if request.blueprint in ("companion", "camera") or request.endpoint == "before_the_warning":
+        if (
+            request.blueprint in ("companion", "camera", "seat", "recap", "rules")
+            or request.endpoint == "before_the_warning"
+        ):
             return rendering.language_of_phone() or snapshot.language
         return str(snapshot.settings["table"]["language"]) if request.blueprint == "staff" else snapshot.language
 
     app = new_app(language_code)
-    for pages in (spectator.pages(backend), companion.pages(backend), camera.pages(backend), staff.pages(backend)):
-        app.register_blueprint(pages)
+    for part in (spectator, seat, companion, rules, recap, camera, staff):
+        app.register_blueprint(part.pages(backend))
     return app
 
 

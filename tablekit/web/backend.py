@@ -9,6 +9,8 @@ from typing import Protocol
 
 from tablekit.engine.game import Deck, Game
 from tablekit.engine.option import Sections, Settings
+from tablekit.engine.party import Party
+from tablekit.engine.recap import Recap
 from tablekit.engine.topic import Topic
 from tablekit.kiosk.activities.deck_check import Findings
 from tablekit.kiosk.services import PinCheck
@@ -35,6 +37,8 @@ class GameInPlay:
     key: str  # another for each match
     players: int
     facts: object
+    results: int = 0
+    is_interrupted: bool = False  # it waits to be resumed, and players still hold its cards
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,9 @@ class Snapshot:
     deck_checks: Mapping[str, Findings] = field(default_factory=dict)  # the last of each set
     learned_decks: Mapping[str, int] = field(default_factory=dict)  # how many cards each has
     made_s: float = field(default_factory=time.monotonic, compare=False)
+    party: Party = field(default_factory=Party)
+    recap_key: str = ""
+    headline: Words = ""
     uses_a_phone: bool = False  # as its camera
     aiming_advice: Words | None = None
     is_between_games: bool = False  # false while a game waits to be resumed, since players still hold cards
@@ -200,6 +207,15 @@ class StaffActions(TopicsActions, PlaysSource, Protocol):
     def free_bytes(self) -> int: ...
 
 
+class SeatActions(Protocol):
+    """What a guest's phone may do. Each raises RefusedError, and has then changed nothing."""
+
+    def join(self, code: str, name: str, colour: str | None) -> str:
+        """Returns the phone's pass."""
+
+    def act(self, given: str, action: str, fields: Mapping[str, str]) -> None: ...
+
+
 class Backend(Protocol):
     """The kit, as the pages see it."""
 
@@ -220,6 +236,11 @@ class Backend(Protocol):
 
     @property
     def camera_keys(self) -> CameraKeys: ...
+
+    @property
+    def seats(self) -> SeatActions: ...
+
+    def recap(self, key: str) -> Recap | None: ...
 
     def take_frame(self, jpeg: bytes, taken_s: float) -> float:
         """Returns how long after it the next is wanted."""

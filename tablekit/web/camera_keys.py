@@ -19,16 +19,16 @@ class CameraKeys:
 
     def claim(self, key: str) -> str | None:
         with self._lock:
-            if not hmac.compare_digest(_digest_of(key), _digest_of(self.key)):
+            if not hmac.compare_digest(digest_of(key), digest_of(self.key)):
                 return None
             self.key, given = secrets.token_hex(8), secrets.token_hex(16)
-            self._digest, self.claims = _digest_of(given), self.claims + 1
+            self._digest, self.claims = digest_of(given), self.claims + 1
             write_note(self._path, {"pass": self._digest})
             return given
 
     def admits(self, given: str) -> bool:
-        return hmac.compare_digest(_digest_of(given).encode(), self._digest.encode(errors="replace"))
+        return hmac.compare_digest(digest_of(given).encode(), self._digest.encode(errors="replace"))
 
 
-def _digest_of(text: str) -> str:
+def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()

@@ -1,7 +1,8 @@
-"""The companion: the game, its rules and a player's own cards, for a phone's screen reader."""
+"""The companion: the game and a player's own cards, for a phone's screen reader."""
 
 import re
 import secrets
+import time
 
 from flask import Blueprint, Response, make_response, request
 from flask.typing import ResponseReturnValue
@@ -9,17 +10,18 @@ from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 
-from tablekit.engine.game import decks_of
 from tablekit.engine.holding import Holder
+from tablekit.engine.party import Party
 from tablekit.errors import RefusedError
 from tablekit.ui.catalogues import languages
-from tablekit.ui.message import msg, sentences
+from tablekit.ui.message import msg, player_name, sentences, with_names
 from tablekit.ui.palette import HUE_BY_ID
-from tablekit.web import guide, limits, rendering
+from tablekit.web import limits, rendering
 from tablekit.web.backend import Backend, GameInPlay, Snapshot
 from tablekit.web.hand import told
 from tablekit.web.prose import lines_of
 
+_STALE_S = 8
 _YEAR_S = 365 * 24 * 3600
 _WORDS = {
     "title": msg("Companion"),
@@ -40,7 +42,7 @@ _WORDS = {
     "show": msg("Show them"),
     "hide": msg("Hide them"),
     "unseen": msg("Your screen reader has your cards. They are not shown."),
-    "forgotten": msg("The round is over, so your cards are forgotten."),
+    "forgotten": msg("The game has moved on, so your cards are forgotten. Photograph them again."),
     "seat": msg("Your seat"),
     "colour": msg("Your colour"),
     "not_chosen": msg("Not chosen"),
@@ -48,8 +50,7 @@ _WORDS = {
     "too_large": limits.too_large(limits.PHOTO_BYTES),
     "not_picture": msg("That is not a photo. Take one with the camera."),
     "not_sent": msg("The photo did not reach the table. Check the Wi-Fi, and try again."),
-    "rules": msg("How to play"),
-    "cards": msg("What each card means"),
+    "how_to_play": msg("How to play"),
 }
 
 
@@ -63,7 +64,6 @@ def pages(backend: Backend) -> Blueprint:
     def follow() -> Response:
         backend.expect_hands()
         snapshot = backend.snapshot
-        games = sorted(backend.games, key=lambda game: game is not snapshot.game)
         page = rendering.render(
             "companion.html",
             _WORDS,
@@ -72,17 +72,17 @@ def pages(backend: Backend) -> Blueprint:
             lines=[words for _, words in snapshot.lines[-3:]],
             place=f"{run}-{_last(snapshot)}",
             most_bytes=limits.PHOTO_BYTES,
-            rules=[(game, guide.lessons_of(game, rendering.language_code())) for game in games],
-            decks=[(deck, guide.cards_of(deck)) for deck in decks_of(games)],
         )
         response = make_response(page)
         if (chosen := request.args.get("language")) in languages():
-            response.set_cookie(rendering.LANGUAGE_COOKIE, str(chosen), _YEAR_S, path="/companion", samesite="Lax")
+            response.set_cookie(rendering.LANGUAGE_COOKIE, str(chosen), _YEAR_S, samesite="Lax")
         return response
 
     @routes.get("/news")
     def news() -> ResponseReturnValue:
         snapshot = backend.snapshot
+        if time.monotonic() - snapshot.made_s > _STALE_S:
+            raise RefusedError(msg("The table is not answering. Trying again."), 503)
         their_run, _, heard = request.args.get("after", "")[:30].partition("-")
         after = int(heard) if their_run == run and heard.isdecimal() else _last(snapshot) - 1
         table = lines_of(snapshot.description)
@@ -94,7 +94,8 @@ def pages(backend: Backend) -> Blueprint:
             "language": rendering.language_code(),
             "match": snapshot.playing and snapshot.playing.key,
             "round": _round(snapshot.playing),
-            "choices": _choices(snapshot.playing),
+            "deal": _deal(snapshot.playing),
+            "choices": _choices(snapshot.playing, snapshot.party),
         }
 
     @routes.post("/hand")
@@ -108,7 +109,8 @@ def pages(backend: Backend) -> Blueprint:
             found = backend.read_hand(photo)
         playing = backend.snapshot.playing
         answer = told(found, backend.games, playing, holder)
-        return {"lines": list(map(rendering.say, answer.lines)), "secret": answer.is_secret, "round": _round(playing)}
+        lines = list(map(rendering.say, answer.lines))
+        return {"lines": lines, "secret": answer.is_secret, "round": _round(playing), "deal": _deal(playing)}
 
     return routes
 
@@ -129,12 +131,12 @@ def _holder() -> Holder:
     return Holder(int(seat) if seat else None, colour)
 
 
-def _choices(playing: GameInPlay | None) -> dict[str, list[tuple[str, str]]]:
+def _choices(playing: GameInPlay | None, party: Party) -> dict[str, list[tuple[str, str]]]:
     """The seats and colours that a player may claim, each with its name."""
     seats = range(1, playing.players + 1) if playing else ()
     hues = playing.game.companion.colours if playing else ()
     return {
-        "seat": [(str(seat), rendering.say(msg("Player {number}", number=seat))) for seat in seats],
+        "seat": [(str(seat), rendering.say(with_names(player_name(seat), party.names))) for seat in seats],
         "colour": [(hue.id, rendering.say(hue.name)) for hue in hues],
     }
 
@@ -143,6 +145,11 @@ def _round(playing: GameInPlay | None) -> str | None:
     """It changes when a round ends, which tells a phone to forget its cards."""
     number = playing.game.companion.round_of(playing.facts) if playing else None
     return f"{playing.key}-{number}" if playing and number is not None else None
+
+
+def _deal(playing: GameInPlay | None) -> str:
+    """As `_round`, but the time between two rounds has a name too. A card seen then may be of either."""
+    return _round(playing) or (f"{playing.key}-after-{playing.results}" if playing else "")
 
 
 def _last(snapshot: Snapshot) -> int:

@@ -17,6 +17,7 @@ _RETAKE = {
     Flaw.GLARE: msg("Light is glaring on a card. Tilt the cards a little, and take the photo again."),
     Flaw.TOO_FAR: msg("The cards are too far away. Bring the phone closer, and take the photo again."),
     Flaw.CUT_OFF: msg("The cards run off the edge of the photo. Hold the phone further away, and take it again."),
+    Flaw.OFF_CENTRE: msg("Only cards at the edge of the photo can be read. Aim straight at yours, and take it again."),
     Flaw.COVERED: msg("A finger or another card is in the way. Spread the cards, and take the photo again."),
     Flaw.FOREIGN: msg("The photo is blurred, or a card is from another game. Hold the phone still, and take it again."),
     Flaw.NO_CORNER_CODES: msg(
@@ -49,13 +50,34 @@ def told(hand: Hand, games: Sequence[Game], playing: GameInPlay | None, holder: 
     left_out = hand.left_out and plural(
         "{n} card in the background was left out.", "{n} cards in the background were left out.", hand.left_out
     )
-    lines = (*_places(rows, hand.is_fan), _verdict(hand, games, playing, holder), left_out, *_meanings(rows))
+    faces = [card.id for row in hand.rows for card in row if card.role is Role.FACE]
+    holding, own = _holding(faces, games, playing, holder)
+    places = sure_places(hand, is_whole=len(own) == holding.most)
+    lines = (*_listing(rows, hand), *_gaps(places), _verdict(hand, holding, own), left_out, *_meanings(rows, places))
     return Answer(tuple(line for line in lines if line), is_secret=True)
 
 
-def _places(rows: Sequence[Sequence[Caption]], is_fan: bool) -> list[Words]:
+def sure_places(hand: Hand, is_whole: bool = False) -> Sequence[int | None]:
+    """Of the cards in one row. With a card missing, those after it would all be numbered wrongly."""
+    count = len(hand.ids)
+    # A thumb can hide all of a card's codes only if it has none in its corners.
+    may_lack_one = not hand.is_fan and (hand.unread or not all(card.corner_codes for row in hand.rows for card in row))
+    if len(hand.rows) > 1 or count == 1 or not hand.is_ordered or (may_lack_one and not is_whole):
+        return [None] * count
+    return range(1, count + 1) if is_whole or not hand.places else hand.places
+
+
+def _gaps(places: Sequence[int | None]) -> list[Words]:
+    missed = (place for place in range(1, max(filter(None, places), default=0)) if place not in places)
+    return [msg("Card {place} could not be read. It may be upside down.", place=place) for place in missed]
+
+
+def _listing(rows: Sequence[Sequence[Caption]], hand: Hand) -> list[Words]:
     names, count = [listed(*(card.name for card in row)) for row in rows], sum(map(len, rows))
-    if is_fan:
+    if not hand.is_ordered:
+        every = listed(*(card.name for row in rows for card in row))
+        return [msg("{count} cards, in an order that is not clear: {names}.", count=count, names=every)]
+    if hand.is_fan:
         return [msg("{count} cards, from your thumb: {names}.", count=count, names=names[0])]
     if count == 1:
         return [msg("1 card: {name}.", name=names[0])]
@@ -69,10 +91,8 @@ def _places(rows: Sequence[Sequence[Caption]], is_fan: bool) -> list[Words]:
     ]
 
 
-def _verdict(hand: Hand, games: Sequence[Game], playing: GameInPlay | None, holder: Holder) -> Words | None:
+def _verdict(hand: Hand, holding: Holding, own: Sequence[str]) -> Words | None:
     """Advice on part of a hand would be wrong, so the count is checked first."""
-    faces = [card.id for row in hand.rows for card in row if card.role is Role.FACE]
-    holding, own = _holding(faces, games, playing, holder)
     retake = _retake(hand)
     if own and len(own) < holding.fewest:
         short = msg("You should hold {due} cards, but the photo shows {read}.", due=holding.fewest, read=len(own))
@@ -87,7 +107,7 @@ def _verdict(hand: Hand, games: Sequence[Game], playing: GameInPlay | None, hold
         if hand.unread:
             missed = plural("{n} more card could not be read.", "{n} more cards could not be read.", hand.unread)
             return sentences(missed, retake)
-        if hand.flaw is Flaw.BACKS:
+        if hand.flaw is Flaw.BACKS or _gaps(sure_places(hand)):
             return retake
     advice = holding.advise(own) if own else None
     # With no count to go by, a part of a fan must not pass for the whole hand.
@@ -113,11 +133,10 @@ def _holding(
     return Holding(), []
 
 
-def _meanings(rows: Sequence[Sequence[Caption]]) -> list[Words]:
-    """Each once. In a single row of several cards, each name is given with its place."""
+def _meanings(rows: Sequence[Sequence[Caption]], places: Sequence[int | None]) -> list[Words]:
+    """Each once, after the names of its cards."""
     names: dict[Words, dict[Words, None]] = {}
-    for place, card in (pair for row in rows for pair in enumerate(row, start=1)):
-        has_place = len(rows) == 1 and len(rows[0]) > 1
-        name = msg("{name} (card {place})", name=card.name, place=place) if has_place else card.name
+    for place, card in zip(places, (card for row in rows for card in row), strict=True):
+        name = msg("{name} (card {place})", name=card.name, place=place) if place else card.name
         names.setdefault(card.meaning, {})[name] = None
     return [msg("{label}: {value}", label=listed(*same), value=meaning) for meaning, same in names.items()]

@@ -9,7 +9,7 @@ from tablekit.errors import BadInputError, KitError, RefusedError
 from tablekit.ui import palette
 from tablekit.ui.catalogues import language, languages
 from tablekit.ui.fonts import font_with
-from tablekit.ui.message import Joined, Message, Words, msg
+from tablekit.ui.message import Joined, Message, Translated, Words, msg
 
 # Each typeface is found by a letter that it has.
 FONT_LETTERS = {"latin": "A", "japanese": "あ"}
@@ -19,6 +19,8 @@ _KEEP_FONTS_S = 7 * 24 * 3600
 _WORDS = {
     "pages": msg("Pages"),
     "watch": msg("Watch"),
+    "seat": msg("Join"),
+    "rules": msg("Rules"),
     "companion": msg("Companion"),
     "staff": msg("Staff"),
     "lost": msg("The table is not answering. Trying again."),
@@ -79,4 +81,4 @@ def cause_of(error: Exception) -> tuple[Words, int]:
 @pass_context
 def _in_words(context: object, value: object) -> object:
     # Jinja escapes what this returns.
-    return say(value) if isinstance(value, Message | Joined) else value
+    return say(value) if isinstance(value, Message | Joined | Translated) else value

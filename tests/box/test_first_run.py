@@ -113,7 +113,7 @@ def test_a_box_that_was_never_seen_and_a_phone_give_the_right_verdict_within_ten
             expect(page.locator("video")).to_have_class("unseen")
             (tmp_path / "round.mjpeg").replace(tmp_path / "camera.mjpeg")
             page.reload()  # the round begins, and the phone must find its way back with no new code
-            until(lambda: any(event.name == "result" for event in host.events))
+            host.sees("Not this time!")
             until(lambda: len(load_deck(home, "Our box").pictures) == 5)
         return presses
 

@@ -40,8 +40,7 @@ def test_cards_are_learned_in_reading_order_and_then_scanned_beside_printed_ones
     pieces = [Piece(key, Point(100 * n - 150, 40 * n - 80), 70 * n) for n, key in enumerate(shown)]
     table = saved(photo_of("same picture", [*pieces, Piece("ito/1", Point(0, 120), 20, False, "red")], 5))
     (scan,) = tablekit("scan", table, "--deck", "うちの箱", "--json").lines
-    assert [card["id"] for card in scan["cards"]] == [*shown[:3], "ito/back"]
-    assert [each["cause"] for each in scan["unread"]] == ["unsure"]
+    assert [card["id"] for card in scan["cards"]] == [*shown, "ito/back"]
 
 
 def test_a_batch_that_cannot_be_learned_gets_one_message_and_changes_nothing(tablekit, saved, home):

@@ -70,6 +70,8 @@ def test_a_deck_is_learned_a_batch_at_a_time_and_nothing_is_lost_to_a_bad_batch(
         table.until(lambda: any(arm.entry for arm in table.kiosk.activity.table.arms))
         table.press("a", "Take your hands out of view")
         table.camera.arms = []
+        table.shows("has the numeral of ito/77")
+        table.press("a", "Are these right?")
         table.shows("Are these right?")
         before = load_deck(home, "ito 1").pictures
 
@@ -112,7 +114,7 @@ def test_guests_may_choose_a_deck_and_only_staff_may_remove_it(home):
 
         table.press("back", "Settings")
         table.press("back", "Language")
-        for label in ("Staff", *"2468", "Enter", "Cards for ito", "Remove Our box", "Yes, remove it"):
+        for label in ("Staff", *"2468", "OK", "Cards for ito", "Remove Our box", "Yes, remove it"):
             table.choose(label)
         table.until(lambda: not table.session.decks.finder)
         assert [path.name for path in deck_files(home)] == ["torn.zip"]

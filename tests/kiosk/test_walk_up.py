@@ -53,7 +53,7 @@ def test_a_held_hourglass_repeats_the_last_line():
 
 def test_the_table_menu_describes_the_table():
     table = ItoTable(cards=3).lay(50, 9, 70).press("a").flip(50, 9).table_menu("Describe")
-    assert "2 of 3 turned over, with 1 out. From the zero tile: 50, 9 (out) and no crystal." in table.said[-1]
+    assert "2 of 3 turned over, with 1 out. From the zero tile: 50, 9 (out) and face down." in table.said[-1]
 
 
 def at_the_pin_pad(home):
@@ -65,20 +65,20 @@ def at_the_pin_pad(home):
 
 def test_the_staff_menu_needs_the_pin_and_guessing_is_slowed(home):
     table = at_the_pin_pad(home)
-    assert "That is not the PIN." in table.choose(*"1111", "Enter").screen
-    assert "Too many tries" in table.choose("Enter", "Enter").screen
-    assert "Quiet mode" not in table.choose(*"2468", "Enter").screen
-    assert "Quiet mode" in table.wait(6).choose(*"2468", "Enter").screen
+    assert "That is not the PIN." in table.choose(*"1111", "OK").screen
+    assert "Too many tries" in table.choose("OK", "OK").screen
+    assert "Quiet mode" not in table.choose(*"2468", "OK").screen
+    assert "Quiet mode" in table.wait(6).choose(*"2468", "OK").screen
     assert "2468" not in home.pin.read_text()
     assert not {"2.", "4.", "6.", "8."} & set(table.said)
 
 
 def test_an_open_staff_menu_is_not_left_for_the_next_guest(home):
-    assert at_the_pin_pad(home).choose(*"2468", "Enter").wait(125).kiosk.menu is None
+    assert at_the_pin_pad(home).choose(*"2468", "OK").wait(125).kiosk.menu is None
 
 
 def test_nor_is_one_that_lies_under_calibration(home):
-    table = at_the_pin_pad(home).choose(*"2468", "Enter", "Calibration").wait(125)
+    table = at_the_pin_pad(home).choose(*"2468", "OK", "Calibration").wait(125)
     assert table.kiosk.activity
     assert table.press("back").kiosk.menu is None
 

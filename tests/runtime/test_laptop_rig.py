@@ -151,7 +151,7 @@ def test_a_camera_chosen_on_screen_is_used_at_once_and_kept(home, open_webcams):
         laptop.until(lambda: laptop.kiosk.menu)
         laptop.choose("Staff")
         laptop.choose("Camera")
-        laptop.shows("In use | Camera 0 | Built-in | Camera 2 | Overhead, 640 x 320 | Look again")
+        laptop.shows("In use | Camera 0 | Built-in | Camera 2 | Overhead, 640 x 320 | A phone")
         laptop.choose("Camera 2")
         laptop.until(lambda: laptop.kiosk.activity.findings.cards)
         assert open_webcams == {2}

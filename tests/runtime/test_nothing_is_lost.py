@@ -83,10 +83,11 @@ def test_rounds_played_on_a_full_disk_outlive_a_power_cut(home, monkeypatch):
 
 
 def test_a_backup_writes_nothing_to_the_disk(home, history):
-    StoredTable(home).wait()
+    table = StoredTable(home).wait()
     before = {path: files.stamp_of(path) for path in (home.folder, *home.folder.rglob("*"))}
     assert members(make_backup(home, settings_file(home, GAMES.values())))["history.sqlite"].count(b"[11, 22]") >= 2000
     assert {path: files.stamp_of(path) for path in before if "-shm" not in path.name}.items() <= before.items()
+    table.wait()  # it is kept until now, since closing its history would change the files
 
 
 def test_the_tally_outlives_a_restart_but_not_the_night(home):

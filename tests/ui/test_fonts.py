@@ -16,8 +16,8 @@ def box(text):
 
 
 def test_a_line_may_mix_fonts():
-    latin, japanese = lay_out(box(""), "Café の人気").runs
-    assert (latin.text, japanese.text, latin.font is japanese.font) == ("Café ", "の人気", False)
+    latin, japanese = lay_out(box(""), "Šál の人気").runs
+    assert (latin.text, japanese.text, latin.font is japanese.font) == ("Šál ", "の人気", False)
     assert japanese.x == pytest.approx(latin.x + latin.width)
 
 

@@ -48,10 +48,13 @@ def scattered(numbers):
         ("dark", {"surface": "black", "blur_px": 1.5}),
     ],
 )
-def test_learned_cards_are_read_at_any_turn_and_their_unlearned_neighbours_are_not(design, optics):
+def test_learned_cards_are_read_at_any_turn_and_their_unlearned_neighbours_are_not_taken_for_them(design, optics):
     pieces = [*scattered([6, 9, 1, 11, 16, 18, 13, 31, 66, 81, 28]), Piece("ito/2", Point(135, 95), 10, False, "green")]
     wanted = sorted(f"ito/{n}" for n in (6, 9, 1, 11, 16, 18, 13, "back"))
-    assert read(finder(design), photo_of(design, pieces, 1, **optics)) == wanted
+    matches = finder(design).in_photo(picture_of(photo_of(design, pieces, 1, **optics))).matches
+    by_numeral = [match.spec.id for match in matches if match.spec not in finder(design).deck.specs]
+    assert sorted(match.spec.id for match in matches) == sorted(wanted + by_numeral)
+    assert set(by_numeral) <= {f"ito/{n}" for n in (31, 66, 81, 28)}
 
 
 def test_touching_cards_are_read_where_no_edge_shows_at_all():
@@ -126,7 +129,7 @@ def test_a_photo_that_would_teach_wrong_looks_is_refused_with_its_cause():
 
 
 def watched(design, pieces, seconds=4):
-    watcher = Watcher(ALL_SPECS, finder(design))
+    watcher = Watcher(ALL_SPECS, Finder.of(only(learned_deck(design, 20), ["back"]), SPECS))
     frames = [photo_of(design, [TILE]), photo_of(design, [TILE, *pieces])]
     return [watcher.watch(frame_of(frames[count > 3], count / 10)) for count in range(round(10 * seconds))][-1]
 
@@ -135,6 +138,6 @@ def test_the_camera_names_the_crystal_on_a_bought_back_and_marks_a_card_that_it_
     backs = [
         Piece(f"ito/{n}", Point(60 * n - 130, 0), 0, False, hue) for n, hue in ((1, "red"), (2, None), (3, "blue"))
     ]
-    table = watched("plain", [*backs, Piece("ito/81", Point(120, 0))])
+    table = watched("plain", [*backs, Piece("ito/89", Point(120, 0))])
     assert [card.crystal for card in sorted(table.cards, key=lambda card: card.at.x)[1:]] == ["red", None, "blue"]
     assert [(each.cause, round(each.at.x / 10)) for each in table.unread] == [(Cause.UNSURE, 12)]

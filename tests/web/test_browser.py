@@ -1,7 +1,8 @@
 """The pages in Chromium, on a small phone."""
 
+import re
 import shutil
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tablekit.devices.camera import frame_of
-from testbed.cafe import PIN
+from testbed.cafe import PIN, until
 from tests.web.photos import photo_of
 from tests.web.test_staff import PACK
 
@@ -105,8 +106,57 @@ def test_a_secret_is_heard_and_not_shown_and_is_forgotten_with_its_round(cafe, p
     page.get_by_role("button", name="Hide them").click()
     assert not is_in_sight()
     cafe.play(lambda table: table.play_round(1, 2, 3, 4))
-    expect(hand).to_have_text("The round is over, so your cards are forgotten.")
+    expect(hand).to_have_text("The game has moved on, so your cards are forgotten. Photograph them again.")
     expect(page.get_by_role("button", name="Say them again")).to_be_hidden()
+    choose("Photograph your cards", "hand.jpg", photo_of("ito/57"))
+    expect(hand).to_contain_text("1 card: 57.")
+    cafe.play(lambda table: table.clear())
+    expect(hand).not_to_contain_text("57")
+    cafe.home.pin.unlink()
+    cafe.wait()
+    expect(page.locator("#now")).to_have_text("The table is not answering. Trying again.")
+
+
+def test_three_phones_play_a_round_and_no_hidden_number_reaches_any_of_them(browser, cafe):
+    guests = {"Mika": ("Red", "a pony", 37), "Ken": ("Blue", "<b>a horse</b>", 64), "Jo": ("Green", "a whale", 83)}
+    with ExitStack() as stack:
+        phones, received = [stack.enter_context(page_at(browser, cafe.backend.address)) for _ in guests], []
+        for phone, (name, (colour, *_)) in zip(phones, guests.items(), strict=True):
+            phone.on(
+                "response", lambda answer: "json" in answer.headers.get("content-type", "") and received.append(answer)
+            )
+            phone.goto("/seat#" + cafe.session.kiosk.join_address.partition("#")[2])
+            phone.get_by_label("Your name").fill(name)
+            phone.get_by_label(colour).check()
+            assert_accessible(phone) if name == "Jo" else None
+            phone.get_by_role("button", name="Join").click()
+            expect(phone.get_by_role("heading", level=1)).to_have_text(name)
+        cafe.play(lambda table: table.start("kumo", is_replay=False, players=3))
+        for phone in phones[:2]:
+            phone.locator("#topics button").first.click()
+        for phone, (colour, clue, number) in zip(phones, guests.values(), strict=True):
+            phone.get_by_label("Your clue").fill(clue)
+            phone.get_by_role("button", name="Send").click()
+            expect(phone.get_by_text("The table has it.")).to_be_visible()
+            cafe.play(lambda table, number=number, colour=colour: table.lay(number, crystal=colour.lower()))
+        assert_accessible(phones[0])
+        # The last card is turned too early, so the kit knows its number.
+        cafe.play(lambda table: table.flip(83, wait_s=3).flip(83))
+        assert "<b>a horse</b> | Ken" in cafe.play(lambda table: table.screen)
+        phones[2].get_by_role("button", name="Complete").click()
+        until(lambda: cafe.play(lambda table: table.wait().events("locked")))
+        cafe.play(lambda table: table.flip(37))
+        for phone in phones:
+            expect(phone.locator("#now")).to_contain_text("37")
+        public = [cafe.phone().get(path).text for path in ("/companion", received[-1].json()["recap"])]
+        public += [answer.text() for answer in received[:]]
+        assert not re.search(r"(?<![\w-])(64|83)(?![\w-])", " ".join(public))
+        cafe.play(lambda table: table.flip(64).flip(83))
+        phones[1].get_by_role("link", name="Your evening so far").click()
+        expect(phones[1].get_by_text("<b>a horse</b>").first).to_be_visible()
+        assert_accessible(phones[1])
+        phones[1].goto("/rules/rainbows")
+        assert_accessible(phones[1])
 
 
 def test_the_spectators_page_fills_a_television(cafe, page):

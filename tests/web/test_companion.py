@@ -30,21 +30,16 @@ def test_it_hears_each_line_once_and_in_order(cafe):
         assert phone.get(f"/companion/news?after={lost}").json["lines"] == cafe.table.said[-1:]
 
 
-def test_it_explains_every_game_and_every_card(cafe):
-    page = cafe.phone().get("/companion").text
-    for game in GAMES.values():
-        assert all(say(lesson.words) in page for lesson in game.lessons)
-        assert all(say(caption.meaning) in page for caption in game.deck.captions.values())
-    assert "1 to 100 Your secret number" in page
-
-
-def test_each_games_rules_are_whole_on_their_own():
-    def rules(game):
-        return " ".join(say(lesson.words) for lesson in (*GAMES[game].lessons, *GAMES[game].companion.more_rules))
-
-    assert all("is an out" in rules(game) and "Shuffle" in rules(game) for game in ("kumo", "level-up", "niji"))
+def test_each_game_has_a_page_of_rules_that_is_whole_and_begins_with_the_set_up(cafe):
+    assert '"/rules"' in cafe.phone().get("/companion").markup
+    pages = {key: cafe.phone().get(f"/rules/{key}").text for key in GAMES}
+    for key, game in GAMES.items():
+        assert all(say(caption.meaning) in pages[key] for caption in game.deck.captions.values())
+        assert 0 < pages[key].index("Setting up") < min(pages[key].index(say(each.words)) for each in game.lessons)
+    assert all("is an out" in pages[game] and "to 14 players" in pages[game] for game in ("kumo", "level-up", "niji"))
     for game in ("rainbows", "rainbow-race"):
-        assert all(part in rules(game) for part in ("one set for every two", "Deal 7", "turn one up", "youngest"))
+        assert all(part in pages[game] for part in ("2 to 6 players", "Deal 7", "set of cards", "take the top discard"))
+    assert "you may play one action" in pages["rainbows"]
 
 
 def test_a_hand_is_read_from_the_left_with_each_cards_place_and_meaning(cafe):

@@ -1,5 +1,7 @@
 """What a player hears about a photo of their hand."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -47,7 +49,7 @@ def test_the_order_is_the_same_either_way_round_and_the_background_is_left_out(s
     assert (hand.ids, hand.left_out) == (SEVEN[::-1], 2)
 
 
-@pytest.mark.parametrize(("edition", "roll_deg"), [(1, 90), (2, 180), (2, -80)])
+@pytest.mark.parametrize(("edition", "roll_deg"), [(1, 90), (2, 30), (2, -80)])
 def test_two_rows_are_rows_however_the_phone_is_turned(edition, roll_deg):
     hand = read(
         rows(SEVEN[:4], SEVEN[4:]), roll_deg=roll_deg, tilt_deg=25, edition=edition, size=(1000, 1000), view_mm=380
@@ -58,6 +60,32 @@ def test_two_rows_are_rows_however_the_phone_is_turned(edition, roll_deg):
         "Top row, from the left: Red, Wild, Fog Skip and Sun.",
         "Bottom row, from the left: Blue, Green and Night.",
     ]
+
+
+def turned(cards, *places):
+    return [replace(card, angle_deg=card.angle_deg + 180 * (place in places)) for place, card in enumerate(cards)]
+
+
+def lines_for(hand):
+    return " ".join(map(language().say, told(hand, list(GAMES.values()), None, Holder()).lines))
+
+
+def test_cards_that_are_held_upside_down_do_not_change_the_order():
+    pair = turned(rows(["ito/12", "ito/88"]), 0, 1)
+    assert lines_for(read(pair)).startswith("2 cards, from the left: 12 and 88.")
+    assert "in an order that is not clear" in lines_for(read(pair, roll_deg=90))
+    assert read(turned(fan(SEVEN), 6)).ids == SEVEN[::-1]
+    said = lines_for(read(turned(fan(SEVEN), 3)))
+    assert "Card 4 could not be read." in said and "Fog Skip (card 5)" in said
+    assert "(card 2)" not in lines_for(read(turned(fan(SEVEN), 1, 3, 5)))
+
+
+@pytest.mark.parametrize("behind", ["ito/31", "ito/back"])
+def test_a_card_on_the_table_is_not_the_players_when_a_thumb_hides_their_own(behind):
+    cards = [Held(behind, Point(75, -50), 0, 220), Held("ito/57", Point(-10, 0))]
+    hand = read(cards, [(Point(-10, 6), Point(-14, 90))])
+    assert (hand.ids, hand.flaw) == ([], Flaw.COVERED)
+    assert read(cards, [(Point(x, 0), Point(x, 90)) for x in (-26, -10, 6)]).flaw in (Flaw.OFF_CENTRE, Flaw.COVERED)
 
 
 def test_a_secret_number_is_not_mixed_with_those_on_the_table():

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tablekit.decks.rainbows import specs
 from tablekit.decks.rainbows.specs import COLOURS, KIND
-from tablekit.ui.message import Message, Words, listed, msg, plural
+from tablekit.ui.message import Message, Words, listed, msg, player_name, plural
 from tablekit.ui.palette import HUES
 
 NAMES: dict[str, Message] = {
@@ -64,9 +64,5 @@ def card_names(cards: Iterable[str]) -> Words:
     return listed(*map(card_name, cards))
 
 
-def player_name(player: int) -> Message:
-    return msg("Player {number}", number=player)
-
-
 def hand_size(player: int, cards: int) -> Words:
-    return plural("Player {player} holds {n} card.", "Player {player} holds {n} cards.", cards, player=player)
+    return plural("{player} holds {n} card.", "{player} holds {n} cards.", cards, player=player_name(player))

@@ -15,7 +15,7 @@ from tablekit.errors import KitError
 from tablekit.geometry import Point
 from tablekit.library_output import silenced
 from tablekit.table.frame import Array
-from tablekit.ui.buttons import DIGITS, Button, Digit
+from tablekit.ui.buttons import DIGITS, Button, Digit, Letters
 from tablekit.ui.drawing import Colour, Drawing, Rect
 from tablekit.ui.language import Language
 from tablekit.ui.palette import NIGHT, rgb
@@ -28,6 +28,7 @@ _KEYS = {
 }
 _BUTTON_OF_KEY = {key: button for button, keys in _KEYS.items() for key in keys}
 _DIGIT_OF_KEY = {getattr(pygame, f"K_{part}{digit}"): digit for digit in DIGITS for part in ("", "KP")}
+_VERTICAL = (pygame.K_UP, pygame.K_DOWN)
 # With no usable screen SDL falls back to one of these, and says nothing.
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
 
@@ -38,6 +39,7 @@ class Key:
 
     button: Button
     is_down: bool
+    is_vertical: bool = False
 
 
 @dataclass(frozen=True)
@@ -167,12 +169,20 @@ class Display:
             pygame.display.flip()
         self._shown = (canvas, drawing, background, rotation_deg)
 
-    def gestures(self) -> list[Gesture]:
+    def gestures(self, takes_text: bool = False) -> list[Gesture]:
+        """While it `takes_text`, a letter is a letter and not a button."""
         with _in_use():
-            return list(filter(None, map(self._gesture_of, pygame.event.get())))
+            return list(filter(None, map(self._text_of if takes_text else self._gesture_of, pygame.event.get())))
 
     def close(self) -> None:
         pygame.display.quit()
+
+    def _text_of(self, event: pygame.event.Event) -> Gesture | None:
+        if event.type == pygame.TEXTINPUT:
+            return Letters(event.text)
+        gesture = self._gesture_of(event)
+        is_letter = event.type == pygame.KEYDOWN and event.key in (pygame.K_a, pygame.K_b, pygame.K_h, pygame.K_SPACE)
+        return None if is_letter or isinstance(gesture, Digit) else gesture
 
     def _gesture_of(self, event: pygame.event.Event) -> Gesture | None:
         match event.type:
@@ -181,7 +191,7 @@ class Display:
             case pygame.AUDIODEVICEREMOVED:
                 return SoundLost()
             case pygame.KEYDOWN | pygame.KEYUP if event.key in _BUTTON_OF_KEY:
-                return Key(_BUTTON_OF_KEY[event.key], event.type == pygame.KEYDOWN)
+                return Key(_BUTTON_OF_KEY[event.key], event.type == pygame.KEYDOWN, event.key in _VERTICAL)
             case pygame.KEYDOWN if event.key in _DIGIT_OF_KEY:
                 return Digit(_DIGIT_OF_KEY[event.key])
             # On a French keyboard, a digit is another key with Shift.

@@ -66,8 +66,11 @@ class Painter:
         picture, corner = self._sprite(replace(group, angle_deg=0, squeeze=1), scale)
         width, height = picture.get_size()
         middle = Point((corner.x + width / 2) * group.squeeze, corner.y + height / 2).turned(group.angle_deg)
-        picture = pygame.transform.smoothscale(picture, (max(1, round(width * group.squeeze)), height))
-        if group.angle_deg:
+        if group.squeeze != 1:
+            picture = pygame.transform.smoothscale(picture, (max(1, round(width * group.squeeze)), height))
+        if group.angle_deg == 180:
+            picture = pygame.transform.flip(picture, True, True)
+        elif group.angle_deg:
             picture = pygame.transform.rotozoom(picture, -group.angle_deg, 1)
         return picture, middle.minus(Point(*picture.get_size()).times(0.5))
 
@@ -84,7 +87,10 @@ class Painter:
             size = (max(1, round(drawn.get_width() / fine)), max(1, round(drawn.get_height() / fine)))
             slack = (run.width * scale - size[0]) * {"left": 0, "centre": 0.5, "right": 1}[box.align]
             corner = Point(run.x * scale + slack, run.baseline * scale - font.get_ascent() / fine)
-            lines.append((pygame.transform.smoothscale(drawn, size), corner))
+            drawn = pygame.transform.smoothscale(drawn, size) if fine > 1 else drawn
+            # A line of type is twice as tall as its ink, and every pixel of it would be blended at each frame.
+            ink = drawn.get_bounding_rect()
+            lines.append((drawn.subsurface(ink).copy(), Point(round(corner.x) + ink.x, round(corner.y) + ink.y)))
         return _merged(lines)
 
 
@@ -105,6 +111,8 @@ def _unanchored(shape: Shape) -> tuple[Point, Shape]:
 
 
 def _merged(sprites: list[Sprite]) -> Sprite:
+    if len(sprites) == 1:
+        return sprites[0]
     boxes = [picture.get_rect(topleft=(round(at.x), round(at.y))) for picture, at in sprites]
     whole = boxes[0].unionall(boxes[1:]) if boxes else pygame.Rect(0, 0, 1, 1)
     merged = pygame.Surface(whole.size, pygame.SRCALPHA)

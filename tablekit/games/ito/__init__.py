@@ -11,7 +11,7 @@ from tablekit.games.ito.referee.referee import ItoReferee
 from tablekit.games.ito.rules import evening, rules
 from tablekit.games.ito.rules.state import CARDS_EACH, HOUSE_RULES, Mode
 from tablekit.games.ito.sim import players, untidy
-from tablekit.games.ito.ui import description, lessons, pictures, view
+from tablekit.games.ito.ui import description, lessons, pictures, seat, view
 from tablekit.ui.drawing import Drawing
 from tablekit.ui.message import Message, msg
 from tablekit.ui.palette import HUES
@@ -45,7 +45,11 @@ def _game(mode: Mode, name: Message, blurb: Message, badge: Drawing, how_to_play
         describe=description.describe,
         house_rules=HouseRules("ito", DECK.name, HOUSE_RULES),
         companion=Companion(
-            description.holding, round_of=description.round_of, more_rules=lessons.MORE[mode], colours=HUES
+            description.holding,
+            round_of=description.round_of,
+            seat=seat.seat_offer,
+            set_up=lessons.SET_UP[mode],
+            colours=HUES,
         ),
         simulation=Simulation(partial(players.script, mode), players.Host, partial(untidy.script, mode)),
         recorded_values=lambda values: {"cards": rules.row_cards(mode, values), **values},

@@ -22,7 +22,7 @@ _game = partial(
     referee=RainbowsReferee,
     house_rules=HouseRules("rainbows", DECK.name, HOUSE_RULES),
 )
-_companion = partial(Companion, advice.holding, round_of=advice.round_of)
+_companion = partial(Companion, advice.holding, round_of=advice.round_of, set_up=lessons.SET_UP)
 
 GAMES = (
     _game(

@@ -1,22 +1,27 @@
 """Screens that take a phone to one of the kit's pages."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import segno
 
 from tablekit.engine.game import View
+from tablekit.engine.recap import KEPT_HOURS
 from tablekit.kiosk.activities.activity import Activity
 from tablekit.ui.buttons import Button
-from tablekit.ui.drawing import Drawing, Grid, Rect, Text
+from tablekit.ui.drawing import ANY_SIZE, Drawing, Grid, Rect, Text
 from tablekit.ui.message import Words, msg, sentences
 from tablekit.ui.palette import BLACK, CREAM, GOLD, WHITE
 
+JOIN = msg("Join with a phone")
 _SCAN = msg("Scan this with your phone")
 _NO_NETWORK = msg("The kit is on no network yet. Join it to the same Wi-Fi as the phone.")
 
 
 class CodeScreen(Activity):
-    """Whoever serves the pages sets `address`, once there is one."""
+    """Whoever serves the pages sets `address`, once there is one. A code is only for those at the table."""
+
+    is_secret = True
 
     def __init__(self, what: Words) -> None:
         self.address: str | None = None
@@ -28,7 +33,7 @@ class CodeScreen(Activity):
             return View(_SCAN, (Text(_NO_NETWORK, 60, 20, 680, 220, 40, CREAM),), labels)
         words = (
             Text(self._what, 350, 10, 430, 200, 31, CREAM, "left"),
-            Text(self.address, 350, 220, 430, 70, 25, GOLD, "left"),
+            Text(self.address, 350, 220, 430, 70, 25, GOLD, "left", ANY_SIZE),
         )
         return View(_SCAN, (*code_picture(self.address, 24, 4, 300), *words), labels)
 
@@ -40,19 +45,35 @@ class CodeScreen(Activity):
         )
 
 
-class CompanionCode(CodeScreen):
+class JoinCode(CodeScreen):
     """For a player."""
 
     def __init__(self) -> None:
         super().__init__(
-            msg("Your phone can follow the game aloud, explain the cards, and read your hand to you alone.")
+            msg("Give your name, type your clues and vote. Your phone can also read the game and your hand aloud.")
         )
+
+
+class RecapCode(CodeScreen):
+    """For the evening's recap. It goes back to the screen that opened it."""
+
+    def __init__(self, go_back: Callable[[], None]) -> None:
+        words = msg(
+            "Your rounds, best clues and a picture to save. The page is deleted {hours} hours after the evening ends.",
+            hours=KEPT_HOURS,
+        )
+        super().__init__(words)
+        self._go_back = go_back
+
+    def press(self, button: Button) -> None:
+        self._go_back()
+
+    def spoken(self) -> Words:
+        return sentences(self._what, msg("The code is on the left of the screen."))
 
 
 class CameraCode(CodeScreen):
     """For the phone that is to be the camera. It closes by itself once that sends pictures."""
-
-    is_secret = True
 
     def __init__(self) -> None:
         super().__init__(msg("The phone becomes the camera, with no app. It must be on the same Wi-Fi as this screen."))

@@ -5,7 +5,7 @@ from tablekit.engine.game import View
 from tablekit.kiosk.activities.activity import Activity
 from tablekit.ui import stage
 from tablekit.ui.buttons import Button
-from tablekit.ui.drawing import Rect, Shape, Text
+from tablekit.ui.drawing import ANY_SIZE, Rect, Shape, Text
 from tablekit.ui.message import Words, msg, sentences
 from tablekit.ui.palette import CREAM, GOLD, MUTED, PANEL, RAINBOW
 
@@ -13,15 +13,19 @@ _TITLE = msg("Your evening so far")
 _GAP, _LONG_HEIGHT = 10, 96
 
 
-class Recap(Activity):
+class RecapScreen(Activity):
     """What the evening adds up to, shown when the table quits a game."""
 
-    def __init__(self, lines: Sequence[RecapLine], end_evening: Callable[[], None]) -> None:
-        self._lines, self._end_evening = lines, end_evening
+    def __init__(
+        self, lines: Sequence[RecapLine], end_evening: Callable[[], None], show_code: Callable[[], None] | None
+    ) -> None:
+        self._lines, self._end_evening, self._show_code = lines, end_evening, show_code
 
     def press(self, button: Button) -> None:
         if button is Button.B:
             self._end_evening()
+        elif button is Button.HOURGLASS and self._show_code:
+            self._show_code()
         self.is_open = False
 
     def spoken(self) -> Words:
@@ -30,6 +34,7 @@ class Recap(Activity):
 
     def view(self) -> View:
         short, long = ([line for line in self._lines if line.is_long is is_long] for is_long in (False, True))
+        long = long[:1]
         width, height = stage.WIDTH - 2 * stage.MARGIN, stage.HEIGHT - len(long) * (_LONG_HEIGHT + _GAP) - 4
         pitch = (width + _GAP) / max(1, len(short))
         shapes: list[Shape] = []
@@ -46,7 +51,8 @@ class Recap(Activity):
             shapes += (
                 Rect(stage.MARGIN, y, width, _LONG_HEIGHT, PANEL, 16),
                 Text(line.label, stage.MARGIN + 12, y + 6, width - 24, 32, 26, MUTED),
-                Text(line.value, stage.MARGIN + 12, y + 40, width - 24, 50, 38, CREAM),
+                Text(line.value, stage.MARGIN + 12, y + 40, width - 24, 50, 38, CREAM, least=ANY_SIZE),
             )
         labels = {Button.A: msg("Play on"), Button.B: msg("We are done")}
+        labels |= {Button.HOURGLASS: msg("Take it home")} if self._show_code else {}
         return View(_TITLE, tuple(shapes), labels, hint=msg("Press A to keep this tally for your next game."))

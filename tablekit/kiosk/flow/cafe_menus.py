@@ -4,7 +4,7 @@ from functools import partial
 
 from tablekit.kiosk.activities.joining import JOIN, Joining
 from tablekit.kiosk.flow.state import KioskState
-from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.menu import OK, Choice, Menu
 from tablekit.ui.message import Words, msg
 
 _KEYS, _LONGEST_ADDRESS = "1234567890.:", 21
@@ -24,7 +24,7 @@ def _join(kiosk: KioskState, address: str) -> None:
 
 def _address_menu(kiosk: KioskState, typed: list[str]) -> Menu:
     def add(key: str) -> None:
-        typed.extend(key * (len(typed) < _LONGEST_ADDRESS))
+        typed.extend(key * (key in _KEYS and len(typed) < _LONGEST_ADDRESS))
 
     def erase() -> None:
         del typed[-1:]
@@ -32,11 +32,16 @@ def _address_menu(kiosk: KioskState, typed: list[str]) -> Menu:
     choices = [
         *(Choice(key, partial(add, key), stays=True) for key in _KEYS),
         Choice(msg("Erase"), erase, stays=True),
-        Choice(msg("Enter"), lambda: _join(kiosk, "".join(typed)), closes=True),
+        Choice(OK, lambda: _join(kiosk, "".join(typed)), closes=True),
     ]
     hint = msg("The floor's page shows it, under Set-up.")
     return Menu(
-        "address", msg("The floor's address"), lambda: choices, columns=5, live_note=lambda: "".join(typed) or hint
+        "address",
+        msg("The floor's address"),
+        lambda: choices,
+        columns=5,
+        live_note=lambda: "".join(typed) or hint,
+        type=add,
     )
 
 

@@ -1,22 +1,26 @@
 """The menus that anyone may open: setting up a game, the table menu, and settings."""
 
+from collections.abc import Sequence
 from functools import partial
 
+from tablekit.engine.evening import RecapLine
 from tablekit.engine.game import Game
 from tablekit.engine.match import SavedMatch
 from tablekit.engine.option import Value, defaults
+from tablekit.engine.recap import recap_of
 from tablekit.kiosk.activities.help import HowToPlay
-from tablekit.kiosk.activities.qr_code import CameraCode, CompanionCode
-from tablekit.kiosk.activities.recap import Recap
+from tablekit.kiosk.activities.qr_code import JOIN, CameraCode, JoinCode, RecapCode
+from tablekit.kiosk.activities.recap import RecapScreen
 from tablekit.kiosk.flow.deck_menus import deck_choice
 from tablekit.kiosk.flow.first_run import rig_choice
+from tablekit.kiosk.flow.name_menus import names_choice
 from tablekit.kiosk.flow.open_menu import option_choice
 from tablekit.kiosk.flow.pack_menus import packs_choice
 from tablekit.kiosk.flow.play import Play
 from tablekit.kiosk.flow.staff_menus import staff_entrance
 from tablekit.kiosk.flow.state import RESUME_MENU, KioskState
 from tablekit.kiosk.flow.timers import CALL_STAFF
-from tablekit.kiosk.options import GUEST_OPTIONS, language_option
+from tablekit.kiosk.options import GUEST_OPTIONS, language_option, second_language_option
 from tablekit.ui.menu import Choice, Menu
 from tablekit.ui.message import msg
 
@@ -53,6 +57,7 @@ def setup_menu(kiosk: KioskState, game: Game, values: dict[str, Value]) -> Menu:
             first,
             *suggested(),
             *asked,
+            names_choice(kiosk),
             *packs_choice(kiosk, game),
             *deck_choice(kiosk, game.deck),
             *_lessons(kiosk, game),
@@ -67,7 +72,9 @@ def settings_menu(kiosk: KioskState) -> Menu:
         # The staff's tools show the camera's picture, so they stay shut while cards are secret.
         staff = [] if kiosk.play else [Choice(msg("Staff"), partial(staff_entrance, kiosk))]
         rig = [] if kiosk.play or (kiosk.services.pin and kiosk.services.pin.is_set) else rig_choice(kiosk)
-        first, *others = kiosk.setting_choices("table", (language_option(kiosk.services.languages), *GUEST_OPTIONS))
+        languages = kiosk.services.languages
+        options = (language_option(languages), *GUEST_OPTIONS, second_language_option(languages))
+        first, *others = kiosk.setting_choices("table", options)
         return [first, *([] if kiosk.play else _call(kiosk)), *_companion(kiosk), *others, *rig, *staff]
 
     return Menu("settings", msg("Settings"), choices, outlasts_moves=True)
@@ -78,6 +85,7 @@ def table_menu(kiosk: KioskState, play: Play) -> Menu:
         return [
             *play.referee.corrections(),
             Choice(msg("Describe the table"), lambda: _description(play)),
+            *[names_choice(kiosk)] * (not play.match.setup.is_replay),
             *_lessons(kiosk, play.game),
             Choice(msg("Settings"), partial(settings_menu, kiosk)),
             Choice(msg("Quit the game"), partial(_quit_menu, kiosk, play)),
@@ -102,11 +110,18 @@ def _description(play: Play) -> Menu:
 
 def _quit_menu(kiosk: KioskState, play: Play) -> Menu:
     def leave() -> None:
-        rounds = [*kiosk.context.evening.rounds, *play.referee.finished_rounds()]
-        lines = () if play.match.setup.is_replay else play.game.recap(rounds)
+        evening = kiosk.evening_so_far()
+        has_news = not play.match.setup.is_replay and any(each.game == play.game.name for each in evening.played)
+        lines = recap_of(evening, kiosk.games).lines if has_news else ()
         kiosk.leave_game(is_silent=bool(lines))
         if lines:
-            kiosk.begin(Recap(lines, kiosk.end_evening))
+            show_recap(lines)
+
+    def show_recap(lines: Sequence[RecapLine]) -> None:
+        def show_code() -> None:
+            kiosk.begin(RecapCode(partial(show_recap, lines)))
+
+        kiosk.begin(RecapScreen(lines, kiosk.end_evening, show_code if kiosk.has_pages else None))
 
     choices = [Choice(msg("Yes, quit"), leave), Choice(msg("No, play on"), lambda: None)]
     return Menu("quit", msg("Quit the game?"), lambda: choices, outlasts_moves=True)
@@ -126,5 +141,5 @@ def _call(kiosk: KioskState) -> list[Choice]:
 
 def _companion(kiosk: KioskState) -> list[Choice]:
     camera = Choice(msg("Make a phone the camera"), lambda: kiosk.begin(CameraCode()))
-    companion = Choice(msg("Join with a phone"), lambda: kiosk.begin(CompanionCode()), stays=True)
+    companion = Choice(JOIN, lambda: kiosk.begin(JoinCode()), stays=True)
     return [*[camera] * kiosk.awaits_a_phone, *[companion] * kiosk.has_pages]

@@ -4,8 +4,8 @@ from functools import partial
 
 from tablekit.kiosk.flow.open_menu import OpenMenu
 from tablekit.ui.buttons import DIGITS
-from tablekit.ui.menu import Choice, Menu
-from tablekit.ui.message import Words, msg, sentences
+from tablekit.ui.menu import OK, Choice, Menu
+from tablekit.ui.message import Words, sentences
 
 _OK = len(DIGITS)  # its place among the keys
 
@@ -21,7 +21,7 @@ class Keypad(OpenMenu):
 
     def choices(self) -> list[Choice]:
         digits = (Choice(digit, partial(self._add, digit), stays=True) for digit in DIGITS)
-        keys = [*digits, Choice(msg("OK"), self._enter, stays=True), *self.menu.choices()]
+        keys = [*digits, Choice(OK, self._enter, stays=True), *self.menu.choices()]
         self.marked %= len(keys)
         return keys
 

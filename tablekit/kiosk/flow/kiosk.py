@@ -6,12 +6,13 @@ from tablekit.engine.event import REPEAT, Cue, Event, remark
 from tablekit.engine.game import Game
 from tablekit.engine.match import SavedMatch
 from tablekit.errors import IllegalMoveError
+from tablekit.kiosk.activities.qr_code import JoinCode
 from tablekit.kiosk.flow import guest_menus
 from tablekit.kiosk.flow.keypad import Keypad
 from tablekit.kiosk.flow.open_menu import OpenMenu
 from tablekit.kiosk.flow.play import Play
 from tablekit.kiosk.flow.state import KioskState
-from tablekit.kiosk.flow.title import OTHER_LANGUAGE
+from tablekit.kiosk.flow.title import JOIN_CODE, OTHER_LANGUAGE
 from tablekit.ui.buttons import Button, Digit, Press
 from tablekit.ui.message import msg
 
@@ -27,6 +28,7 @@ class Kiosk(KioskState):
     def tick(self, now_s: float) -> None:
         self.now_s = now_s
         self.context.calm = bool(self.settings["table"]["reduced_motion"])
+        self.context.languages = self.languages
         if self.play:
             self._pool_topics(self.play.game)
             with self.play.guarded():
@@ -57,9 +59,11 @@ class Kiosk(KioskState):
             self.activity.press(press.button)
         elif isinstance(self.menu, Keypad) and self.menu.typed and press.button is Button.BACK:
             self.menu.erase()
+        elif self.menu and self.menu.menu.erase and press.button is Button.BACK and self.menu.menu.erase():
+            return
         elif self.menu and not (self.is_asking and press.button is Button.BACK):
             if press.player is None:
-                self._work_menu(self.menu, press.button)
+                self._work_menu(self.menu, press.button, press.is_vertical)
         elif self.play:
             self._pass_to_game(self.play, press)
         else:
@@ -76,6 +80,8 @@ class Kiosk(KioskState):
         elif not self.menu and not self.play and index == OTHER_LANGUAGE:
             self.change_as_guest("table", {"language": self.other_language[0]})
             self._say_place()
+        elif not self.menu and not self.play and index == JOIN_CODE:
+            self.begin(JoinCode())
         elif not self.menu and not self.play:
             self.title.mark(index)
             self._work_title(Button.A)
@@ -125,9 +131,13 @@ class Kiosk(KioskState):
                 self.say(play.describe())
 
     def _type(self, digit: str) -> None:
-        if self.activity or not self.play:
+        if self.activity:
             return
-        asked = self.menu.menu if self.menu else self.play.referee.keypad()
+        if (opened := self.menu) and not opened.menu.number:
+            if opened.take_typed(digit):
+                self.say(opened.spoken())
+            return
+        asked = self.menu.menu if self.menu else self.play.referee.keypad() if self.play else None
         if asked and asked.number and not isinstance(self.menu, Keypad):
             self._menus.append(Keypad(asked if asked.is_keypad else replace(asked, choices=list)))
         if isinstance(keypad := self.menu, Keypad):
@@ -150,14 +160,14 @@ class Kiosk(KioskState):
             self.title.mark(self.title.marked + (1 if button is Button.B else -1))
             self._say_place()
 
-    def _work_menu(self, opened: OpenMenu, button: Button) -> None:
+    def _work_menu(self, opened: OpenMenu, button: Button, is_vertical: bool = False) -> None:
         if button is Button.A:
             self._choose(opened)
         elif button is Button.BACK:
             self.close_menu()
             self._say_place()
         else:
-            opened.marked += 1 if button is Button.B else -1
+            opened.step(1 if button is Button.B else -1, is_vertical)
             self.say(opened.spoken())
 
     def _choose(self, opened: OpenMenu) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from tablekit.engine.option import Option, Value, Values
-from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.menu import OK, Choice, Menu
 from tablekit.ui.message import Words, msg, sentences
 
 _MOST_TO_CYCLE = 4
@@ -17,11 +17,31 @@ class OpenMenu:
 
     menu: Menu
     marked: int = 0
+    _digits: str = ""
 
     def choices(self) -> list[Choice]:
         choices = self.menu.choices()
         self.marked %= len(choices)
         return choices
+
+    def step(self, way: int, is_vertical: bool) -> None:
+        """Up and down keep to a grid's column, and wrap round."""
+        count, self._digits = len(self.choices()), ""
+        columns = self.menu.columns if is_vertical and count > self.menu.columns else 1
+        column = range(self.marked % columns, count, columns)
+        self.marked = column[(column.index(self.marked) + way) % len(column)]
+
+    def take_typed(self, text: str) -> bool:
+        """Among numbers, it marks the one that was typed, and then returns True."""
+        labels = [choice.label for choice in self.choices()]
+        if self.menu.type:
+            self.menu.type(text)
+            self.marked = labels.index(OK)
+            return False
+        wanted = next((each for each in (self._digits + text, text) if each in labels), None)
+        self._digits = wanted or text
+        self.marked = labels.index(wanted) if wanted else self.marked
+        return bool(wanted)
 
     @property
     def note(self) -> Words | None:

@@ -1,8 +1,10 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
+from tablekit.engine.evening import PlayedRound
 from tablekit.engine.event import remark
 from tablekit.engine.game import Game, View
 from tablekit.engine.match import Match, SavedMatch
@@ -85,6 +87,9 @@ class Play:
     def saved(self) -> SavedMatch:
         moves = tuple((str(step.move), step.at_s - self.began_s) for step in self.match.steps)
         return SavedMatch(self.match.setup, moves, self.referee.now_s - self.began_s)
+
+    def played_rounds(self) -> list[PlayedRound]:
+        return [replace(each, game=self.game.name) for each in self.referee.played_rounds()]
 
     def view(self) -> View:
         with self.guarded():

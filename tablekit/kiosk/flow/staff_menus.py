@@ -16,7 +16,7 @@ from tablekit.kiosk.flow.state import KioskState
 from tablekit.kiosk.options import STAFF_OPTIONS, game_switches
 from tablekit.kiosk.services import PinCheck
 from tablekit.ui.buttons import DIGITS
-from tablekit.ui.menu import Choice, Menu
+from tablekit.ui.menu import OK, Choice, Menu
 from tablekit.ui.message import Words, msg, plural
 
 _MOST_DIGITS = 12
@@ -43,10 +43,10 @@ class _PinPad:
             return [
                 *digits,
                 Choice(msg("Clear"), self._clear, stays=True),
-                Choice(msg("Enter"), self._enter, stays=True),
+                Choice(OK, self._enter, stays=True),
             ]
 
-        return Menu("pin", msg("Staff PIN"), choices, columns=4, live_note=self._note, is_secret=True)
+        return Menu("pin", msg("Staff PIN"), choices, columns=4, live_note=self._note, is_secret=True, type=self._type)
 
     def _note(self) -> Words:
         if wait_s := math.ceil(self._pin.wait_s()):

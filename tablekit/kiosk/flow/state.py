@@ -1,5 +1,6 @@
 import random
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from tablekit.engine.evening import Evening
@@ -7,6 +8,7 @@ from tablekit.engine.event import Cue, Event, question, remark
 from tablekit.engine.game import PLAYERS, Game
 from tablekit.engine.match import SIMULATED, SavedMatch, Setup
 from tablekit.engine.option import Option, Settings, Value, Values, changed, defaults, frozen
+from tablekit.engine.party import Party
 from tablekit.engine.referee import Context
 from tablekit.engine.topic import TopicPack
 from tablekit.kiosk.activities.activity import Activity
@@ -21,7 +23,7 @@ from tablekit.kiosk.options import packs_off
 from tablekit.kiosk.services import Services
 from tablekit.table.table import Table
 from tablekit.ui.menu import Choice, Menu
-from tablekit.ui.message import Words, sentences
+from tablekit.ui.message import Words, sentences, with_names
 
 RESUME_MENU = "resume"
 
@@ -39,6 +41,7 @@ class KioskState:
         self.owner_packs: tuple[TopicPack, ...] = ()
         self.services = services
         self.has_pages = False  # they are served once a PIN is set, or a code is asked for
+        self.join_address: str | None = None  # while they are
         self.may_choose_a_rig = False  # the command has left that to the screen
         self.named_camera: str | None = None  # as the setting `use` would have it
         self.awaits_a_phone = False  # to be the camera
@@ -92,6 +95,12 @@ class KioskState:
         codes = list(self.services.languages)
         code = codes[(codes.index(str(self.settings["table"]["language"])) + 1) % len(codes)]
         return code, self.services.languages[code]
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The table's, and any second one for topics."""
+        codes = (str(self.settings["table"][key]) for key in ("language", "second_language"))
+        return tuple(dict.fromkeys(filter(None, codes)))
 
     def set_own_settings(self, settings: Settings) -> None:
         """A value that staff have just changed overrides the guests'."""
@@ -154,7 +163,31 @@ class KioskState:
         self._add_rounds(Play(game, saved, self.context, 0, self.services.log_fault))
 
     def end_evening(self) -> None:
-        self.context.evening = Evening()
+        self.context.evening, self.join_address = Evening(), None
+
+    def evening_so_far(self) -> Evening:
+        """With the rounds of the game in play."""
+        evening, play = self.context.evening, self.play
+        if not play:
+            return evening
+        return replace(
+            evening,
+            rounds=[*evening.rounds, *play.referee.finished_rounds()],
+            played=[*evening.played, *play.played_rounds()],
+        )
+
+    def change_party(self, party: Party) -> None:
+        """The next game's number of players follows the names, unless more are playing than have names."""
+        before, count = len(self.context.evening.party.guests), len(party.guests)
+        self.context.evening.party = party
+        for game in self.games:
+            for option in (each for each in game.table_options if each.key == PLAYERS.key and each.allows(count)):
+                values = self._table_values[game.id]
+                if count != before and int(values.get(option.key, option.default)) <= max(count, before):
+                    values[option.key] = count
+
+    def named(self, words: Words) -> Words:
+        return with_names(words, self.context.evening.party.names)
 
     def table_values(self, game: Game) -> dict[str, Value]:
         """The answers that its set-up starts from."""
@@ -216,8 +249,9 @@ class KioskState:
         return events
 
     def _add_rounds(self, play: Play) -> None:
-        if rounds := play.referee.finished_rounds():
-            self.context.evening.rounds += rounds
+        if played := play.played_rounds():
+            self.context.evening.rounds += play.referee.finished_rounds()
+            self.context.evening.played += played
             self.context.evening.matches.append(play.saved())
 
     def _pool_topics(self, game: Game) -> None:

@@ -5,7 +5,7 @@ from tablekit.engine.option import Values
 from tablekit.kiosk.options import game_switch
 from tablekit.ui.message import Words, msg, sentences
 
-OTHER_LANGUAGE = -1  # what a touch picks, in place of a game's index
+OTHER_LANGUAGE, JOIN_CODE = -1, -2  # what a touch picks, in place of a game's index
 NO_GAMES = msg("Every game is switched off. Please ask the staff.")
 
 

@@ -84,9 +84,7 @@ class BoxWalk(Calibration):
         drawing = (replace(self.viewport, stroke=RULE, stroke_width=2), Text(_HOW, 492, 4, 292, 252, 30, CREAM, "left"))
         if self.step is Step.LAYING:
             hint = msg("Aim the camera so that a row of cards fits in its picture.")
-            return View(
-                msg("Show it your box"), drawing, labels | {Button.A: msg("Ready")}, None, self._fault, hint
-            )
+            return View(msg("Show it your box"), drawing, labels | {Button.A: msg("Ready")}, None, self._fault, hint)
         return View(msg("Show it your box"), drawing, labels, hint=msg("Take your hands out of view."))
 
     def spoken(self) -> Words:

@@ -5,10 +5,10 @@ from itertools import takewhile
 
 from tablekit.ui import page
 from tablekit.ui.buttons import Button
-from tablekit.ui.drawing import Circle, Drawing, Line, Polygon, Rect, Shape, Text, points
+from tablekit.ui.drawing import ANY_SIZE, Circle, Drawing, Line, Polygon, Rect, Shape, Text, points
 from tablekit.ui.message import Words
 from tablekit.ui.page import Spot
-from tablekit.ui.palette import BAD, CREAM, GOLD, GOOD, INK, MUTED, NIGHT, PANEL, RAINBOW
+from tablekit.ui.palette import BAD, CREAM, GOLD, GOOD, INK, MUTED, PANEL, RAINBOW
 
 MARGIN = 16
 STAGE_TOP = 104
@@ -17,35 +17,35 @@ _BAR_TOP, _BAR_HEIGHT = 426, 48
 _BUTTON_COLOURS = {Button.A: GOOD, Button.B: "#7cc4ff", Button.HOURGLASS: GOLD, Button.BACK: BAD}
 _UNLIT = "#8f8ab8"
 _BUTTON_ORDER = (Button.BACK, Button.HOURGLASS, Button.B, Button.A)
+_BAND = page.WIDTH / len(RAINBOW)
+STRIPE: Drawing = tuple(Rect(index * _BAND, 0, _BAND + 1, 5, colour) for index, colour in enumerate(RAINBOW))
 
 
 def header(caption: Words | None, headline: Words | None, rig: Words, width: float = page.WIDTH) -> Drawing:
-    stripe = page.WIDTH / len(RAINBOW)
-    shapes: list[Shape] = [Rect(index * stripe, 0, stripe + 1, 5, colour) for index, colour in enumerate(RAINBOW)]
-    shapes.append(Text(rig, width - MARGIN - 210, 11, 210, 22, 16, MUTED, "right"))
+    shapes: list[Shape] = [*STRIPE, Text(rig, width - MARGIN - 210, 11, 210, 22, 16, MUTED, "right")]
     if caption:
         shapes.append(Text(caption, MARGIN, 10, width - 2 * MARGIN - 216, 24, 21, MUTED, "left"))
     if headline:
-        shapes.append(Text(headline, MARGIN, 38, width - 2 * MARGIN, 60, 46, CREAM, "left"))
+        shapes.append(Text(headline, MARGIN, 38, width - 2 * MARGIN, 60, 46, CREAM, "left", ANY_SIZE))
     return tuple(shapes)
 
 
 def advice_box(is_large: bool) -> Rect:
-    height = 88 if is_large else 48
+    height = 68 if is_large else 48
     return Rect(MARGIN, BODY_BOTTOM + 2 - height, page.WIDTH - 2 * MARGIN, height)
 
 
-def advice(trouble: Words | None, hint: Words | None, is_large: bool) -> Drawing:
-    box, size = advice_box(is_large), 38 if is_large else 27
+def advice(trouble: Words | None, hint: Words | None, is_large: bool, box: Rect | None = None) -> Drawing:
+    box, size = box or advice_box(is_large), 36 if is_large else 27
     middle = box.y + box.height / 2
     if trouble:
         return (
             Rect(box.x, box.y, box.width, box.height, GOLD, 14),
-            Circle(box.x + 26, middle, 16, INK),
+            Circle(box.x + 26, middle, min(16, box.height / 2 - 2), INK),
             Text("!", box.x + 14, middle - 14, 24, 28, 26, GOLD),
-            Text(trouble, box.x + 52, box.y + 2, box.width - 64, box.height - 4, size, INK, "left"),
+            Text(trouble, box.x + 52, box.y + 2, box.width - 64, box.height - 4, size, INK, "left", ANY_SIZE),
         )
-    return (Text(hint, box.x, box.y, box.width, box.height, size, MUTED),) if hint else ()
+    return (Text(hint, box.x, box.y, box.width, box.height, size, MUTED, least=ANY_SIZE),) if hint else ()
 
 
 def button_bar(
@@ -57,7 +57,7 @@ def button_bar(
     for index, button in enumerate(_BUTTON_ORDER):
         label, note = labels.get(button), back_note if button is Button.BACK else None
         is_live = bool(label or note)
-        area = Rect(MARGIN + index * width, _BAR_TOP, width - 8, _BAR_HEIGHT, PANEL if is_live else NIGHT, 24)
+        area = Rect(MARGIN + index * width, _BAR_TOP, width - 8, _BAR_HEIGHT, PANEL if is_live else None, 24)
         x, y = area.x + 25, area.y + _BAR_HEIGHT / 2
         shapes += [area, Circle(x, y, 18, _BUTTON_COLOURS[button] if is_live else _UNLIT), _symbol(button, x, y)]
         left, room = area.x + 50, area.width - 60

@@ -1,6 +1,6 @@
 """Puts together the page for whatever the kiosk is doing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from tablekit.engine.game import View
@@ -9,27 +9,44 @@ from tablekit.kiosk.flow.keypad import Keypad
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.kiosk.flow.open_menu import OpenMenu
 from tablekit.kiosk.flow.play import Play
-from tablekit.kiosk.pages import common, keypad, table_plan
+from tablekit.kiosk.pages import common, keypad
 from tablekit.kiosk.pages.high_contrast import BACKGROUND, high_contrast
 from tablekit.kiosk.pages.menu import menu_body
-from tablekit.kiosk.pages.title import title_body
-from tablekit.ui import page, stage
+from tablekit.kiosk.pages.play import Style, keypad_screen, play_screen
+from tablekit.kiosk.pages.title import join_corner, title_body
 from tablekit.ui.buttons import Button
 from tablekit.ui.drawing import Drawing, Group, Text
 from tablekit.ui.menu import MENU_LABELS
-from tablekit.ui.message import Words, msg, plural, sentences
+from tablekit.ui.message import Words, msg, plural
 from tablekit.ui.page import Page, Spot
 from tablekit.ui.palette import GOLD
 
 _HOLD_FOR_MENU = msg("hold for menu")
-_BESIDE_PLAN = table_plan.AREA.x + 6
 
 
 def page_of(kiosk: Kiosk, rig: Words, now_s: float) -> Page:
     shown = _Composer(kiosk, rig).page(now_s)
+    if kiosk.context.evening.party.guests:
+        shown = replace(shown, drawing=_with_names(shown.drawing, kiosk.named))
     if kiosk.settings["table"]["high_contrast"]:
         return replace(shown, drawing=high_contrast(shown.drawing), background=BACKGROUND)
     return shown
+
+
+def _with_names(drawing: Drawing, named: Callable[[Words], Words]) -> Drawing:
+    """A group that is kept as one picture is left as it is."""
+    return tuple(
+        replace(shape, words=named(shape.words))
+        if isinstance(shape, Text)
+        else replace(shape, shapes=_with_names(shape.shapes, named))
+        if isinstance(shape, Group) and (shape.is_loose or shape.angle_deg == 180)
+        else shape
+        for shape in drawing
+    )
+
+
+def _as_in(view: View, shown: Page) -> Page:
+    return replace(shown, moving=view.moving, background=view.background or shown.background)
 
 
 class _Composer:
@@ -37,6 +54,7 @@ class _Composer:
         self._kiosk = kiosk
         self._rig = rig
         self._is_large = bool(kiosk.settings["table"]["large_text"])
+        self._style = Style(rig, self._is_large, bool(kiosk.settings["table"]["both_sides"]), kiosk.languages)
         self._trouble = next(reversed(kiosk.troubles.values()), None)
 
     def page(self, now_s: float) -> Page:
@@ -57,8 +75,12 @@ class _Composer:
         advice = common.advice(self._trouble, games[marked].blurb if games else None, self._is_large)
         playing = {**MENU_LABELS, Button.A: msg("Play")} if games else {}
         labels = {**playing, Button.BACK: msg("Settings")}
+        join, join_spots = join_corner(self._kiosk.join_address) if self._kiosk.has_pages else ((), ())
         return self._with_buttons(
-            (*common.header(None, None, self._rig), *body, *advice), labels, spots, msg("and language")
+            (*common.header(None, None, self._rig), *body, *join, *advice),
+            labels,
+            (*spots, *join_spots),
+            msg("and language"),
         )
 
     def _idle_warning(self, left_s: int) -> Page:
@@ -80,6 +102,9 @@ class _Composer:
     def _menu(self, opened: OpenMenu) -> Page:
         play = self._kiosk.play
         advice = common.advice(None if opened.menu.live_note else self._trouble, opened.note, self._is_large)
+        if opened.menu.type and isinstance(typed := opened.note, str):
+            box = common.advice_box(self._is_large)
+            advice = (Text(typed, box.x, box.y, box.width, box.height, box.height, GOLD),)
         bottom = common.advice_box(self._is_large).y - 4 if advice else common.BODY_BOTTOM
         body, spots = menu_body(opened, bottom, self._is_large)
         header = common.header(play.game.name if play else "tablekit", opened.menu.title, self._rig)
@@ -92,40 +117,17 @@ class _Composer:
 
     def _play(self, play: Play, now_s: float) -> Page:
         view = play.view()
-        has_plan = self._kiosk.context.has_camera
         # A fault of the kit and the game's hint share one line, so they alternate.
         trouble = None if view.hint and now_s % 10 > 5 else self._trouble
-        drawing = (
-            *self._game_header(play, view, _BESIDE_PLAN if has_plan else page.WIDTH),
-            *(table_plan.diagram(play.referee.scene, play.referee.plan()) if has_plan else ()),
-            self._stage(view, common.advice_box(self._is_large).y),
-            *common.advice(play.unread or view.trouble or trouble, view.hint, self._is_large),
-        )
-        return replace(self._with_buttons(drawing, view.labels, back_note=_HOLD_FOR_MENU), moving=view.moving)
+        drawing = play_screen(play, view, self._style, trouble, self._kiosk.context.has_camera)
+        return _as_in(view, self._with_buttons(drawing, view.labels, back_note=_HOLD_FOR_MENU))
 
     def _keypad(self, opened: Keypad, play: Play) -> Page:
-        view, rise = play.view(), common.BODY_BOTTOM + 8 - keypad.KEYS_TOP
-        keys, spots = keypad.keys(opened)
-        asked = sentences(opened.menu.title, msg("Type another digit, or choose OK.") if opened.typed else None)
-        trouble = None if opened.typed else self._trouble
-        drawing = (
-            *self._game_header(play, view, _BESIDE_PLAN),
-            *keypad.typed_digits(opened, table_plan.AREA),
-            self._stage(view, common.advice_box(is_large=False).y - rise),
-            Group(common.advice(opened.refusal or trouble, asked, is_large=False), 0, -rise),
-            *keys,
-        )
+        view, (keys, spots) = play.view(), keypad.keys(opened)
+        drawing = keypad_screen(opened, play, view, self._style, None if opened.typed else self._trouble)
         back = msg("Erase") if opened.typed else msg("Undo") if self._kiosk.is_asking else msg("Back")
         labels = {**MENU_LABELS, Button.BACK: back}
-        return replace(self._with_buttons(drawing, labels, spots, _HOLD_FOR_MENU), moving=view.moving)
-
-    def _game_header(self, play: Play, view: View, width: float) -> Drawing:
-        caption = msg("{game} · {status}", game=play.game.name, status=view.status) if view.status else play.game.name
-        return common.header(caption, view.headline, self._rig, width)
-
-    def _stage(self, view: View, bottom: float) -> Group:
-        scale = min(1, (bottom - 2 - common.STAGE_TOP) / stage.HEIGHT)
-        return Group(view.drawing, page.WIDTH * (1 - scale) / 2, common.STAGE_TOP, scale, is_loose=True)
+        return _as_in(view, self._with_buttons((*drawing, *keys), labels, spots, _HOLD_FOR_MENU))
 
     def _with_buttons(
         self,

@@ -31,4 +31,4 @@ def keys(keypad: Keypad) -> tuple[Drawing, tuple[Spot, ...]]:
 
 def typed_digits(keypad: Keypad, area: Rect) -> Drawing:
     box = Rect(area.x, area.y, area.width, area.height, PANEL, 14, GOLD, 3)
-    return box, Text(f"{keypad.typed}_", area.x + 6, area.y + 4, area.width - 12, area.height - 8, 62, CREAM)
+    return box, Text(f"{keypad.typed}_", area.x + 6, area.y + 4, area.width - 12, area.height - 8, 38, CREAM)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tablekit.kiosk.flow.open_menu import OpenMenu
 from tablekit.kiosk.pages.common import MARGIN, STAGE_TOP
 from tablekit.ui import page
-from tablekit.ui.drawing import Drawing, Group, Rect, Shape, Text
+from tablekit.ui.drawing import ANY_SIZE, Drawing, Group, Rect, Shape, Text
 from tablekit.ui.menu import Choice
 from tablekit.ui.page import Spot
 from tablekit.ui.palette import CREAM, GOLD, INK, MUTED, PANEL, RULE
@@ -21,7 +21,7 @@ def menu_body(opened: OpenMenu, bottom: float, is_large: bool) -> tuple[Drawing,
     start = bottom - 56 * rows if opened.menu.text else STAGE_TOP
     room = bottom - start + _GAP
     zoom = 1.35 if is_large else 1
-    lowest = _LOWEST_WITH_DETAIL if any(choice.detail for choice in choices) else _LOWEST
+    lowest = _LOWEST_WITH_DETAIL if any(choice.detail or choice.translation for choice in choices) else _LOWEST
     shown = min(rows, max(1, int(room // (lowest * zoom + _GAP))))
     pitch = min(_TALLEST * zoom + _GAP, room // shown)
     first = max(0, min(rows - shown, opened.marked // columns - shown // 2))
@@ -30,7 +30,7 @@ def menu_body(opened: OpenMenu, bottom: float, is_large: bool) -> tuple[Drawing,
     shapes: list[Shape] = []
     if opened.menu.text:
         box = (MARGIN, STAGE_TOP, page.WIDTH - 2 * MARGIN, start - STAGE_TOP - _GAP)
-        shapes.append(Text(opened.menu.text, *box, 32, CREAM, "left"))
+        shapes.append(Text(opened.menu.text, *box, 32, CREAM, "left", ANY_SIZE))
     spots = []
     for index in range(first * columns, min(len(choices), (first + shown) * columns)):
         row, column = divmod(index, columns)
@@ -63,11 +63,11 @@ def _choice(choice: Choice, area: Rect, is_marked: bool, is_in_grid: bool, zoom:
     if choice.value:
         width -= 200
         shapes.append(Text(choice.value, left + width, top, 200, height, 30 * zoom, accent, "right"))
-    if choice.detail:
+    if detail := choice.translation or choice.detail:
         split = area.height * 0.58
-        shapes.append(Text(choice.label, left, top, width, split, 28 * zoom, strong, "left"))
-        shapes.append(Text(choice.detail, left, area.y + split, width, area.height * 0.36, 19 * zoom, soft, "left"))
+        shapes.append(Text(choice.label, left, top, width, split, 28 * zoom, strong, "left", ANY_SIZE))
+        shapes.append(Text(detail, left, area.y + split, width, area.height * 0.36, 19 * zoom, soft, "left", ANY_SIZE))
     else:
-        label = Text(choice.label, left, top, width, height, 30 * zoom, strong, "left")
+        label = Text(choice.label, left, top, width, height, 30 * zoom, strong, "left", ANY_SIZE)
         shapes.append(replace(label, align="centre") if is_in_grid and not choice.picture else label)
     return tuple(shapes)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from tablekit.engine.game import Game
-from tablekit.kiosk.flow.title import NO_GAMES, OTHER_LANGUAGE
+from tablekit.kiosk.activities.qr_code import JOIN, code_picture
+from tablekit.kiosk.flow.title import JOIN_CODE, NO_GAMES, OTHER_LANGUAGE
 from tablekit.ui import page
 from tablekit.ui.drawing import Circle, Drawing, Group, Rect, Shape, Text
 from tablekit.ui.motifs import cloud, rainbow
@@ -19,21 +20,31 @@ _LOGO: Drawing = (
 )
 
 
+def join_corner(address: str | None) -> tuple[Drawing, tuple[Spot, ...]]:
+    """The code, or until there is one, a place to ask for it."""
+    if address:
+        area = Rect(688, 34, 96, 96)
+        shapes = (*code_picture(address, area.x, area.y, area.width), Text(JOIN, 590, 48, 92, 68, 22, CREAM, "right"))
+        return shapes, (Spot(area, JOIN_CODE),)
+    pill = Rect(624, 38, 160, 52, PANEL, 26)
+    return (pill, Text(JOIN, 638, 41, 132, 46, 24, CREAM)), (Spot(pill, JOIN_CODE),)
+
+
 def title_body(games: Sequence[Game], marked: int, is_compact: bool, language: str) -> tuple[Drawing, tuple[Spot, ...]]:
-    pill = Rect(16, 22, 140, 52, PANEL, 26)
-    shapes: list[Shape] = [Group(_LOGO, _MIDDLE - 6, 68), pill, Text(language, 26, 26, 120, 44, 28, CREAM)]
+    pill = Rect(16, 38, 140, 52, PANEL, 26)
+    shapes: list[Shape] = [Group(_LOGO, _MIDDLE - 6, 68), pill, Text(language, 26, 42, 120, 44, 28, CREAM)]
     if not games:
         shapes.append(Text(NO_GAMES, 80, 140, page.WIDTH - 160, 160, 44, CREAM))
     spots = [Spot(pill, OTHER_LANGUAGE)]
     for step in (0, 1, -1)[: len(games)]:
         index = (marked + step) % len(games)
-        scale = 0.7 if step else 0.86 if is_compact else 1
-        x, y, width, height = _MIDDLE + step * 276, 212 if is_compact else 232, 300 * scale, 228 * scale
+        scale = 0.7 if step else 0.93 if is_compact else 1
+        x, y, width, height = _MIDDLE + step * 276, 220 if is_compact else 232, 300 * scale, 228 * scale
         shapes.append(Group(_poster(games[index], is_marked=not step), x, y, scale))
         spots.append(Spot(Rect(x - width / 2, y - height / 2, width, height), index))
     for index in range(len(games)):
         x = _MIDDLE + (index - (len(games) - 1) / 2) * 20
-        shapes.append(Circle(x, 322 if is_compact else 361, 5, GOLD if index == marked else RULE))
+        shapes.append(Circle(x, 339 if is_compact else 361, 5, GOLD if index == marked else RULE))
     return tuple(shapes), tuple(spots)
 
 

@@ -16,6 +16,7 @@ _WORTH_READING, _MOST_PLACES = -1.5, 3  # log odds
 _SIZES = (0.9, 1.0, 1.12)  # each is cut out at all of these, which must agree
 _READERS = ("read", "reread")  # trained apart, so they seldom make the same mistake
 _IS_A_NUMERAL, _SURE_DIGITS = 0.9, 0.97
+_CLEAR_GROUND, _CLEAR_MARGIN, _CLEAR_GROUND_WEIGHT = 0.12, 0.22, 2.0  # of its ink; of its height; on the log odds
 _ONE_MORE_DIGIT = 0.6  # of a numeral's height
 _LOCK = threading.Lock()  # a network holds its input
 
@@ -58,9 +59,23 @@ def _read(sheet: Array, boxes: list[Box]) -> list[tuple[Numeral, float]]:
     kinds, tens, units = (_log_shares(head).mean(2) for head in np.split(said, np.cumsum(inputs.HEADS)[:2], axis=3))
     ways = kinds[..., UPRIGHT] - kinds[..., UPSIDE_DOWN]
     # The network leans towards upright, which cancels between the two turns.
-    odds, shares = (ways[0] - ways[1]) / 2, 1 - np.exp(kinds[..., NO_NUMERAL].mean(0))
+    odds, shares = (ways[0] - ways[1]) / 2, 1 - np.exp(kinds[..., NO_NUMERAL].min(0))
+    # On a clear ground, doubt comes from an unusual typeface, and the likeliest reading is right far more often.
+    weights = np.array([_CLEAR_GROUND_WEIGHT if _has_clear_ground(sheet, box) else 1 for box in boxes])
+    tens, units = (_log_shares(head * weights[:, None]) for head in (tens, units))
+    shares = shares**weights / (shares**weights + (1 - shares) ** weights)
     texts = [(_text(tens[0, n], units[0, n]), _text(tens[1, n], units[1, n])) for n in range(len(boxes))]
+    odds *= [1 if all(pair) else weight for pair, weight in zip(texts, weights, strict=True)]
     return list(zip(map(Numeral, boxes, texts, odds.tolist()), shares.tolist(), strict=True))
+
+
+def _has_clear_ground(sheet: Array, box: Box) -> bool:
+    """Nothing touches the numeral: no art, glare or finger."""
+    size = [round(side + 2 * _CLEAR_MARGIN * box.tall) for side in (box.wide, box.tall)]
+    patch = cv2.blur(cv2.getRectSubPix(sheet, size, (box.x, box.y)), (3, 3)).astype(np.float32)
+    rim = np.vstack([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
+    own, round_it = (np.abs(each - np.median(rim, axis=0)).max(-1) for each in (patch, rim))
+    return bool(np.percentile(round_it, 97) < _CLEAR_GROUND * np.percentile(own, 90))
 
 
 def _places(sheet: Array) -> list[Box]:

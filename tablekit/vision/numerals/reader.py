@@ -14,7 +14,7 @@ from tablekit.vision.numerals.networks import Numeral, numerals_on
 
 _TURNED = str.maketrans("69", "96")
 # Log odds. A numeral that can be turned into another needs a plain sign, such as a line under it.
-_ONE_WAY, _PLAIN_SIGN, _BEYOND_DOUBT = 3.5, 5.0, 6.0
+_ONE_WAY, _PLAIN_SIGN, _BEYOND_DOUBT = 3.5, 4.0, 6.0
 _LEAST_TALL_PX = 13  # 4.3 mm
 _SAME_PRINT, _OUT_OF_PLACE_PX = 0.7, 6  # a correlation; how far a card's outline may be out
 _SMALL_PRINT = 0.55  # of the largest numeral's height
@@ -50,6 +50,8 @@ class NumeralReader:
             by_print = self._layout.by_print(sheet, numerals) if _is_in_doubt(largest) else 0
             ways = [self._way_up(each, by_print * (each is largest)) for each in numerals]
             own, *others = (self._odds_of(*pair) for pair in zip(numerals, ways, strict=True))
+            if not any(largest.texts) and len(others) == 2 and others[0].keys() == others[1].keys():
+                own = others[0]  # the two in its corners agree
             for other, numeral in zip(others, numerals[1:], strict=True):
                 is_small = numeral.box.tall < _SMALL_PRINT * largest.box.tall
                 if other and (own.keys() & other.keys() or not is_small):

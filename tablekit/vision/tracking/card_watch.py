@@ -68,7 +68,8 @@ class CardWatch:
     def search_for_learned(self, found: Found) -> None:
         """The next frame gives the second reading."""
         tracker = self._tracker
-        if self._learned:
+        # A card that has been read once will soon give the scale.
+        if self._learned and (self._map.is_measured or not tracker.newcomers):
             known = [track.sighting for track in tracker.tracks if not track.is_lost] + tracker.newcomers
             for sightings, unsure in self._learned.search(self._frame, known, found):
                 tracker.newcomers += sightings

@@ -66,15 +66,16 @@ class LearnedReader:
         self._crystals: WeakKeyDictionary[Sighting, tuple[Array, str | None]] = WeakKeyDictionary()
         self._new_print = NewPrint(motion)
         self._retries: list[_Retry] = []
-        self._noted = 0
+        self._noted, self._was_measured = 0, False
         self.pictures = FacePictures(motion, table_map)
 
     def use(self, finder: Finder) -> None:
         """The same deck, which may have learned a card that lies there unread."""
         if finder is not self.finder:
+            if len(finder.tiles) > len(self.finder.tiles):
+                self._search_everywhere()
             self.finder = finder
             self._retry_now()
-            self._new_print.offer(np.full_like(self._motion.pattern, 255 * bool(finder.tiles)))
 
     def read_at(self, steady: SteadyFrame, expected: Sighting, closely: bool) -> Sighting | None:
         """Unless `closely`, only an unchanged view counts."""
@@ -128,6 +129,9 @@ class LearnedReader:
     def search(self, steady: SteadyFrame, known: Sequence[Sighting], found: Found) -> list[Searched]:
         """Looks round the print that has come to rest since the last search. `found` must be up to date."""
         done: list[Searched] = []
+        if self._map.is_measured and not self._was_measured:
+            self._search_everywhere()  # far more is found once the size of a card is known
+        self._was_measured = self._map.is_measured
         if (noted := len(self.finder.numerals.reader.cards_noted)) != self._noted:
             self._noted = noted
             self._retry_now()  # another card may have shown the way up
@@ -195,6 +199,9 @@ class LearnedReader:
             if cv2.countNonZero(new) * (shrink / above.px_per_mm) ** 2 < LEAST_NEW_MM2:
                 return True
         return False
+
+    def _search_everywhere(self) -> None:
+        self._new_print.offer(np.full_like(self._motion.pattern, 255))
 
     def _retry_now(self) -> None:
         self._retries = [each._replace(due_s=0, waited_s=_FIRST_RETRY_S / 2) for each in self._retries]

@@ -1,18 +1,23 @@
 import hashlib
+import itertools
 import socket
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from ipaddress import IPv4Address
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
-from tablekit.engine.event import Event
+from tablekit.engine.event import REMARK, REPEAT, RESULT, Event
 from tablekit.engine.game import Game
+from tablekit.engine.match import Match
+from tablekit.engine.recap import Recap
+from tablekit.engine.referee import Context
 from tablekit.errors import BadInputError
-from tablekit.kiosk.activities.qr_code import CameraCode, CodeScreen
+from tablekit.kiosk.activities.qr_code import CameraCode, CodeScreen, RecapCode
 from tablekit.kiosk.calibration.screen import Calibration
-from tablekit.kiosk.flow.play import Play
 from tablekit.kiosk.pages.common import without_button_bar
 from tablekit.runtime.link import Link
 from tablekit.runtime.session import Session
@@ -29,6 +34,8 @@ from tablekit.web.camera_keys import CameraKeys
 from tablekit.web.kit.camera_picture import CameraPicture
 from tablekit.web.kit.description import description, public_drawing, shows_a_secret
 from tablekit.web.kit.hand_photo import HandPhotoReader
+from tablekit.web.kit.recaps import Recaps
+from tablekit.web.kit.seats import Seats, new_code
 from tablekit.web.kit.staff_actions import StaffActions
 
 _CHECK_S = 2.0
@@ -75,18 +82,24 @@ class WebBackend(Link):
         self.snapshot = Snapshot(settings=session.kiosk.own_settings)
         self.pin, self.staff_addresses = Pin(session.home.pin), session.home.staff_addresses
         self.camera_keys, self._claims = CameraKeys(session.home.camera_pass), 0
-        self._session, self._is_asked_for = session, False
+        # Phones that had joined before a restart must find the pages again.
+        self._session, self._is_asked_for = session, bool(session.kiosk.context.evening.code)
         self._finder: Finder | None = None
         session.kiosk.has_pages = True
         self._loop_calls = LoopCalls()
         self.staff_actions = StaffActions(session, self._loop_calls, lambda: self.snapshot)
+        self.seats = Seats(session, self._loop_calls, self._in_play)
+        self._recaps = Recaps(session.home.recaps, session.kiosk, self._loop_calls)
+        self._is_asked_for |= self._recaps.are_any_kept
+        self._interrupted: GameInPlay | None = None
         self._hands = HandPhotoReader(self.games)
         self._camera_picture = CameraPicture(lambda: self.snapshot.is_between_games)
         self._lines: deque[tuple[int, Words]] = deque(maxlen=_MOST_LINES)
+        self._evening, self._line_numbers = session.kiosk.context.evening, itertools.count(1)
         self._checked_s = float("-inf")
         self._failed_on: tuple[str, int] | None = None
         self._thread: WebThread | None = None
-        session.listeners.append(self._hear)
+        session.observers.append(self._hear)
 
     @property
     def secure_port(self) -> int | None:
@@ -111,9 +124,8 @@ class WebBackend(Link):
             self._checked_s = now_s
             self._start_or_stop(now_s)
             kiosk.fingerprints = self._thread.fingerprints() if self._thread else ()
-        if isinstance(screen := kiosk.activity, CodeScreen):
-            path = f"/camera#{self.camera_keys.key}" if isinstance(screen, CameraCode) else "/companion"
-            screen.address = self.address and self.address + path
+        self._recaps.step(now_s)
+        self._give_out_addresses()
         if self._claims != self.camera_keys.claims:
             self._claims = self.camera_keys.claims
             self._session.way_in.note_a_new_phone()
@@ -143,9 +155,45 @@ class WebBackend(Link):
     def picture(self) -> bytes:
         return self._camera_picture.picture()
 
-    def _hear(self, event: Event) -> None:
-        if event.words and not shows_a_secret(self._session.kiosk):
-            self._lines.append((self._lines[-1][0] + 1 if self._lines else 1, event.words))
+    def recap(self, key: str) -> Recap | None:
+        return self._recaps.find(key)
+
+    def _give_out_addresses(self) -> None:
+        kiosk, address = self._session.kiosk, self.address
+        evening, screen = kiosk.context.evening, kiosk.activity
+        if evening is not self._evening:
+            self._evening = evening
+            self._lines.clear()  # they hold names
+        evening.code = evening.code or (new_code() if address else "")
+        kiosk.join_address = address and f"{address}/seat#{evening.code}"
+        if isinstance(screen, RecapCode) or any(guest.pass_digest for guest in evening.party.guests):
+            self._recaps.give_out_key()
+        if isinstance(screen, CameraCode):
+            screen.address = address and f"{address}/camera#{self.camera_keys.key}"
+        elif isinstance(screen, RecapCode):
+            screen.address = address and f"{address}/recap/{evening.recap_key}"
+        elif isinstance(screen, CodeScreen):
+            screen.address = kiosk.join_address
+
+    def _hear(self, events: Sequence[Event], now_s: float) -> None:
+        """A quiet remark tells the companion what the table can see for itself."""
+        kiosk = self._session.kiosk
+        for event in events:
+            if event.words and not (shows_a_secret(kiosk) if event.name in (REMARK, REPEAT) else event.is_quiet):
+                self._lines.append((next(self._line_numbers), kiosk.named(event.words)))
+
+    def _in_play(self) -> GameInPlay | None:
+        kiosk, match = self._session.kiosk, self._session.interrupted_match
+        if kiosk.play:
+            return _public(kiosk.play.game, kiosk.play.match, kiosk.play.referee.facts())
+        if not (kiosk.has_a_game and match):
+            return None
+        if not self._interrupted:
+            game = next(game for game in self.games if game.id == match.setup.game_id)
+            self._interrupted = replace(
+                _public(game, match, game.referee(match, Context()).facts()), is_interrupted=True
+            )
+        return self._interrupted
 
     def _publish(self, page: Page) -> None:
         kiosk, health = self._session.kiosk, self._session.health
@@ -156,9 +204,12 @@ class WebBackend(Link):
         self.snapshot = Snapshot(
             drawing=without_button_bar(public_drawing(kiosk, page)),
             language=str(kiosk.settings["table"]["language"]),
-            playing=_in_play(kiosk.play) if kiosk.play else None,
+            playing=self._in_play(),
             description=description(kiosk),
             lines=tuple(self._lines),
+            party=kiosk.context.evening.party,
+            recap_key=kiosk.context.evening.recap_key,
+            headline=kiosk.named(kiosk.play.view().headline) if kiosk.play else msg("No game is in play."),
             faults=tuple(Fault(part, words, health.can_dismiss(part)) for part, words in health.faults.items()),
             settings=kiosk.own_settings,
             deck_checks=kiosk.deck_checks,
@@ -202,8 +253,8 @@ class WebBackend(Link):
         self._loop_calls.cancel()
 
 
-def _in_play(play: Play) -> GameInPlay:
-    setup = play.match.setup
+def _public(game: Game, match: Match[Any], facts: object) -> GameInPlay:
+    setup, results = match.setup, sum(event.name == RESULT for step in match.steps for event in step.events)
     # The seed names a match across a power cut. It is hashed, since it also picks the topics to come.
     key = hashlib.blake2s(f"{setup.game_id} {setup.seed}".encode(), digest_size=4).hexdigest()
-    return GameInPlay(play.game, key, int(setup.values.get("players", 0)), play.referee.facts())
+    return GameInPlay(game, key, int(setup.values.get("players", 0)), facts, results)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from tablekit.kiosk.flow.keypad import Keypad
 from tablekit.kiosk.flow.kiosk import Kiosk
 from tablekit.kiosk.flow.open_menu import OpenMenu
+from tablekit.kiosk.pages.title import join_corner
 from tablekit.ui.buttons import Button
 from tablekit.ui.drawing import Drawing, Rect, Text
 from tablekit.ui.menu import MENU_LABELS, Choice
@@ -12,14 +13,16 @@ from tablekit.ui.message import Words, listed, msg, sentences
 from tablekit.ui.page import HEIGHT, WIDTH, Page
 from tablekit.ui.palette import MUTED
 
-_STAFF_AT_WORK = Text(msg("Staff are setting up the table."), 40, 0, WIDTH - 80, HEIGHT, 40, MUTED)
+_PRIVATE = Text(msg("This screen is only for those at the table."), 40, 0, WIDTH - 80, HEIGHT, 40, MUTED)
 
 _BUTTONS = {Button.A: msg("A"), Button.B: msg("B"), Button.HOURGLASS: msg("Hourglass"), Button.BACK: msg("Back")}
 
 
 def public_drawing(kiosk: Kiosk, shown: Page) -> Drawing:
     background = Rect(0, 0, WIDTH, HEIGHT, shown.background)
-    return (background, _STAFF_AT_WORK) if shows_a_secret(kiosk) else (background, *shown.drawing)
+    private = () if kiosk.play else join_corner(kiosk.join_address)[0]
+    public = (shape for shape in shown.drawing if shape not in private)
+    return (background, _PRIVATE) if shows_a_secret(kiosk) else (background, *public)
 
 
 def shows_a_secret(kiosk: Kiosk) -> bool:
@@ -29,18 +32,18 @@ def shows_a_secret(kiosk: Kiosk) -> bool:
 
 def description(kiosk: Kiosk) -> tuple[Words, ...]:
     """What is waiting for the players comes first, and the buttons last."""
-    return tuple(filter(None, _parts(kiosk)))
+    return tuple(map(kiosk.named, filter(None, _parts(kiosk))))
 
 
 def _parts(kiosk: Kiosk) -> Iterator[Words | None]:
     play, labels = kiosk.play, dict[Button, Words]()
-    yield play.game.name if play else msg("No game is in play.")
+    yield play.game.name if play else None if kiosk.has_a_game else msg("No game is in play.")
     if kiosk.idle_timer.resets_in_s is not None:
         yield msg("Is anyone there? Press a button to go on.")
     yield from kiosk.troubles.values()
     if kiosk.activity:
         labels = dict(kiosk.activity.view().labels)
-        yield kiosk.activity.spoken()
+        yield _PRIVATE.words if shows_a_secret(kiosk) else kiosk.activity.spoken()
     elif kiosk.menu and not shows_a_secret(kiosk):
         is_typing = isinstance(kiosk.menu, Keypad) and kiosk.menu.typed
         back = msg("Erase") if is_typing else msg("Undo") if kiosk.is_asking else msg("Back")

@@ -11,6 +11,7 @@ import numpy as np
 
 from tablekit.engine.game import Game, decks_of, specs_of
 from tablekit.errors import BadInputError, RefusedError
+from tablekit.geometry import Point
 from tablekit.table.card import TARGET_MODULES, Role
 from tablekit.table.frame import Array
 from tablekit.table.hand import Flaw, Hand
@@ -21,8 +22,8 @@ from tablekit.vision.learned.finder import Finder
 from tablekit.vision.learned.patch import Picture
 from tablekit.vision.photo.back_finder import ART_PX_PER_MM, BackFinder
 from tablekit.vision.photo.flaw import flaw_of
-from tablekit.vision.photo.hand_layout import AS_NEAR, HandLayout, layout_of, nearness
-from tablekit.vision.photo.reading import open_colour_photo, open_photo, read_photo
+from tablekit.vision.photo.hand_layout import AS_NEAR, HandLayout, layout_of, nearness, shows_its_face
+from tablekit.vision.photo.reading import open_colour_photo, open_photo, read_main_codes, read_photo
 from tablekit.vision.quads import sides_px
 from tablekit.vision.sighting import Sighting
 from tablekit.web.limits import PHOTO_MEGAPIXELS
@@ -31,6 +32,9 @@ from tablekit.web.limits import PHOTO_MEGAPIXELS
 _ENOUGH_PX, _ENOUGH_FOR_NUMERALS_PX = 3_100_000, 800_000
 _AMPLE_PX_PER_MM, _SECOND_TRY_PX_PER_MM = 2.8, 3.8
 _MOST_CARDS = 60
+_PLAINLY_BEHIND = 0.78  # of the size of a frame that was not read
+_OFF_CENTRE = 0.9  # card heights
+_LIKE_PRINT = 0.55  # contrast
 
 
 class HandPhotoReader:
@@ -77,7 +81,7 @@ class HandPhotoReader:
         try:
             grey = _reduced(open_photo(io.BytesIO(photo), "photo", PHOTO_MEGAPIXELS))
             grey, reading = self._read_at_the_least_size(grey)
-            if finder and not reading.sightings:
+            if (is_bought := not reading.sightings) and finder:
                 grey, reading = _read_bought(photo, finder)
         except BadInputError:
             words = msg(
@@ -85,20 +89,41 @@ class HandPhotoReader:
                 most=PHOTO_MEGAPIXELS,
             )
             raise RefusedError(words, 400) from None
-        layout = layout_of(replace(reading, sightings=sorted(reading.sightings, key=nearness)[-_MOST_CARDS:]))
+        layout = _layout_of(reading, grey)
+        if layout.cards and not layout.is_fan and not is_bought and (nearer := self._nearer_than(layout, grey)):
+            reading, layout = nearer, _layout_of(nearer, grey)
         near = max(map(nearness, layout.cards), default=0)
         # The search is slow, and a fan whose front card shows its face has no whole back to find.
-        shows_front = (
-            layout.is_fan and len({each.code for each in reading.corners if each.spec is layout.cards[0].spec}) > 1
-        )
+        shows_front = layout.is_fan and shows_its_face(layout.cards[0], reading)
         back_near = 0 if shows_front else self._back_finder.nearness(grey)
         if near < AS_NEAR * back_near:
             return Hand(flaw=Flaw.BACKS)
+        if layout.cards and _is_aimed_elsewhere(layout, grey):
+            return Hand(flaw=Flaw.OFF_CENTRE)
         reading.unread = _unread_in_hand(reading, layout)
         shows_a_back = back_near > AS_NEAR * near or any(card.spec.role is Role.BACK for card in layout.cards)
         rows = (tuple(card.spec for card in row if card.spec.role is not Role.BACK) for row in layout.rows)
         flaw = Flaw.BACKS if shows_a_back else flaw_of(grey, reading, layout)
-        return Hand(tuple(filter(None, rows)), layout.is_fan, len(reading.unread), layout.left_out, flaw)
+        return Hand(
+            tuple(filter(None, rows)),
+            layout.is_fan,
+            len(reading.unread),
+            layout.left_out,
+            flaw,
+            layout.places,
+            layout.is_ordered,
+        )
+
+    def _nearer_than(self, layout: HandLayout, grey: Array) -> Reading | None:
+        """A frame under a thumb is passed over while cards of another size are in view, so those are painted out."""
+        rest, near = grey.copy(), max(map(nearness, layout.cards))
+        for card in layout.cards:
+            cv2.fillConvexPoly(rest, card.outline(margin_mm=2).astype(np.int32), (128,))
+        found = read_main_codes(self._reader, rest)
+        least_px = max(card.side_px for card in layout.cards) / _PLAINLY_BEHIND
+        found.sightings = [card for card in found.sightings if AS_NEAR * nearness(card) > near]
+        found.unread = [quad for quad in found.unread if sides_px(quad[None])[0] > least_px]
+        return found if found.sightings or found.unread else None
 
     def _read_at_the_least_size(self, grey: Array) -> tuple[Array, Reading]:
         """Most hands are near enough to be read at half the size, in a quarter of the time."""
@@ -112,6 +137,21 @@ class HandPhotoReader:
                 share = _SECOND_TRY_PX_PER_MM / (2 * px_per_mm)
                 grey = cv2.resize(grey, None, fx=share, fy=share, interpolation=cv2.INTER_AREA)
         return grey, read_photo(self._reader, grey)
+
+
+def _layout_of(reading: Reading, grey: Array) -> HandLayout:
+    nearest = sorted(reading.sightings, key=nearness)[-_MOST_CARDS:]
+    return layout_of(replace(reading, sightings=nearest), Point(*grey.shape[::-1]).times(0.5))
+
+
+def _is_aimed_elsewhere(layout: HandLayout, grey: Array) -> bool:
+    """Something in the middle of the photo may be a card that cannot be read, with those that can far behind it."""
+    middle, side_px = Point(*grey.shape[::-1]).times(0.5), min(grey.shape) // 4 + 1
+    if any(card.centre.distance(middle) < _OFF_CENTRE * card.spec.height_mm * nearness(card) for card in layout.cards):
+        return False
+    there = cv2.resize(cv2.getRectSubPix(grey, (side_px, side_px), middle), (24, 24), interpolation=cv2.INTER_AREA)
+    dark, light = np.percentile(there, (3, 97))
+    return bool(light - dark > _LIKE_PRINT * light)
 
 
 def _read_bought(photo: bytes, finder: Finder) -> tuple[Array, Reading]:

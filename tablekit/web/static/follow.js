@@ -1,6 +1,6 @@
 // Adds each line that the table speaks to a live region, where a screen reader speaks it too.
 import "./awake.js";
-import { followRound } from "./hand.js";
+import { followDeal } from "./hand.js";
 import { paragraphs } from "./lines.js";
 import { poll } from "./poll.js";
 import { followSeats } from "./seat.js";
@@ -32,10 +32,13 @@ async function take(response) {
   describe(news.table);
   add(news.lines);
   followSeats(news);
-  followRound(news.round);
+  followDeal(news.deal);
 }
 
 poll(() => `/companion/news?after=${log.dataset.place}&language=${document.documentElement.lang}`, 500, take);
+// What the table last said may no longer be true.
+const lost = document.getElementById("lost");
+new MutationObserver(() => lost.textContent && describe([lost.textContent])).observe(lost, { childList: true });
 document.getElementById("describe").addEventListener("click", () => {
   add([[...now.children].map((line) => line.textContent).join(" ")]);
 });

@@ -28,10 +28,8 @@ function tell(answer) {
   buttons.hidden = !answer.secret;
 }
 
-export function followRound(round) {
-  // Cards that were drawn between rounds belong to the next one.
-  told.round ??= round;
-  if (told.secret && told.round !== round) tell({ lines: [words.forgotten] });
+export function followDeal(deal) {
+  if (told.secret && told.deal !== deal) tell({ lines: [words.forgotten] });
 }
 
 // Café Wi-Fi is slower than the reading. This also turns whatever the phone can open into a JPEG.

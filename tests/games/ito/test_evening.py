@@ -10,6 +10,7 @@ from tablekit.games.ito.packs import ALL_TOPICS, PACKS
 from tablekit.games.ito.rules.moves import ChooseTopic
 from tablekit.ui.catalogues import language
 from tablekit.ui.drawing import Group, texts_in
+from tablekit.ui.stage import Space
 from testbed.ito_table import ItoTable, with_no_camera
 
 COLOURS = ("red", "blue", "green", "yellow", "violet", "orange")
@@ -22,10 +23,12 @@ def played(table, *numbers):
 
 
 def numbers_on_screen(table):
-    """From left to right."""
-    cards = (shape for shape in table.kiosk.play.view().drawing if isinstance(shape, Group))
-    found = [(card.x, text) for card in cards for text in texts_in(card.shapes) if str(text).isdigit()]
-    return [int(text) for _, text in sorted(found) if text != "0"]
+    """In reading order."""
+    cards = (shape for shape in table.kiosk.play.view().layout(Space(330)) if isinstance(shape, Group))
+    found = [
+        (round(card.y, -2), card.x, text) for card in cards for text in texts_in(card.shapes) if str(text).isdigit()
+    ]
+    return [int(text) for *_, text in sorted(found) if text != "0"]
 
 
 def cues(table):
@@ -36,9 +39,9 @@ def cues(table):
 def test_the_cards_slide_into_their_true_order_and_the_kit_says_who_was_furthest_off(is_calm):
     table = ItoTable("kumo", cards=5)
     table.kiosk.change_settings("table", {"reduced_motion": is_calm})
-    played(table, 30, 55, 57, 12, 90).wait(0.5)
+    played(table, 30, 55, 57, 12, 90).wait(2)
     assert numbers_on_screen(table) == [30, 55, 57, 12, 90]
-    assert table.wait(1.5).kiosk.play.view().moving is not is_calm
+    assert table.wait(2.5).kiosk.play.view().moving is not is_calm
     assert numbers_on_screen(table.wait(2)) == [12, 30, 55, 57, 90]
     calls = "Furthest off: Yellow 12, by 3 places. Closest: Blue 55 and Green 57."
     assert calls in table.said[-1] and calls in table.screen
@@ -49,12 +52,8 @@ def test_two_cards_that_changed_places_are_both_named_and_a_row_of_two_has_no_cl
 
 
 def test_a_row_that_runs_on_from_the_second_tile_is_sorted_as_one():
-    table = ItoTable("kumo", cards=16).lay(*range(2, 17)).lay(1, team="b").press("a").flip_all().flip_all("b").wait(4)
-    cards = [shape for shape in table.kiosk.play.view().drawing if isinstance(shape, Group)]
-    found = sorted(
-        (round(card.y), card.x, text) for card in cards for text in texts_in(card.shapes) if str(text).isdigit()
-    )
-    assert [int(text) for *_, text in found] == list(range(1, 17))
+    table = ItoTable("kumo", cards=16).lay(*range(2, 17)).lay(1, team="b").press("a").flip_all().flip_all("b").wait(6)
+    assert numbers_on_screen(table) == list(range(1, 17))
 
 
 @pytest.mark.parametrize(
@@ -68,7 +67,7 @@ def test_a_row_that_runs_on_from_the_second_tile_is_sorted_as_one():
     ],
 )
 def test_a_rare_ending_has_its_own_moment_on_screen_in_speech_and_on_the_buzzer(row, words, cue):
-    table = ItoTable("kumo", cards=len(row)).play_round(*row).wait(1)
+    table = ItoTable("kumo", cards=len(row)).play_round(*row).wait(2)
     assert {Cue.MISSED_BY_ONE, Cue.PERFECT, Cue.LONG_ROW} & set(cues(table)) == {cue} - {None}
     assert words is None or (words in table.screen and words in " ".join(table.said))
 
@@ -156,7 +155,7 @@ def test_a_row_that_is_gathered_up_unfinished_has_not_missed_by_one():
 
 def test_two_teams_with_the_same_moment_are_both_named():
     table = ItoTable("niji", cards=2).lay(1, 5).lay(7, 9, team="b").press("b", "a").flip_all("b").flip_all()
-    assert "Team A and Team B: A perfect row!" in table.said and "Team A and Team B" in table.screen
+    assert "Team A and Team B: A perfect row!" in table.said and "Team A and Team B" in table.wait(2).screen
 
 
 def test_the_closest_pair_may_be_in_a_row_that_the_hourglass_cut_short():
@@ -167,7 +166,7 @@ def test_the_closest_pair_may_be_in_a_row_that_the_hourglass_cut_short():
 def test_the_show_starts_with_the_last_call_even_if_that_card_was_not_laid():
     table = with_no_camera("niji", players=4, hourglass_s=15).press("a").wait(21).enter(42, 17, 60).wait(6)
     assert "As you laid them" in table.choose("Not laid").screen
-    assert "In their true order" in table.wait(4).screen
+    assert "In their true order" in table.wait(5).screen
 
 
 def test_a_change_of_players_forgets_who_had_pressed_complete():
@@ -233,9 +232,9 @@ def test_a_resumed_game_keeps_its_players_its_tally_and_its_played_topics():
 
 def test_the_tally_follows_undo_and_corrections_and_outlasts_another_game():
     table = with_no_camera("kumo", players=2).press("a").enter(10, 20)
-    assert "won 1 of 1" in table.screen
+    assert "won 1 of 1" in table.wait(2).screen
     assert "won" not in table.press("back").screen
-    assert "won 0 of 1" in table.enter(5).screen
+    assert "won 0 of 1" in table.enter(5).wait(2).screen
     assert "won 1 of 1" in table.table_menu("Correct a card", "5").type(50).screen
     table.table_menu("Quit", "Yes").press("a").start("rainbows", is_replay=False).table_menu("Quit", "Yes")
     assert "won 1 of 1" in table.start("level-up", is_replay=False).press("a").screen

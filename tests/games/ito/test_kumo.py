@@ -20,7 +20,7 @@ def test_one_out_fails_with_no_bonus_and_the_reveal_goes_on():
     assert table.revealed == [(10, False), (55, False), (56, False), (40, True), (70, False)]
     assert table.result["success"] is False
     assert table.result["teams"]["a"] == {"row": [10, 55, 56, 40, 70], "outs": 1, "bonus": 0, "score": 1}
-    assert "40 is below 56" in table.screen
+    assert "Not this time" in table.wait(2).screen
 
 
 def test_the_count_follows_cards_taken_back_and_reordered():
@@ -51,7 +51,7 @@ def test_players_may_overrule_a_refusal():
 def test_pressing_again_does_nothing():
     table = laid(5, 9).press("a", "a", "b").flip(5).press("a").flip(9).press("a")
     assert table.names == ["laid", "laid", "locked", "revealed", "revealed", "result"]
-    assert "You did it" in table.screen
+    assert "You did it" in table.wait(2).screen
 
 
 def test_a_press_under_a_hand_takes_effect_when_the_row_is_clear():
@@ -251,7 +251,7 @@ def test_a_card_slid_past_another_in_plain_view_after_the_lock():
 
 def test_one_face_left_in_the_row_holds_up_the_next_round():
     table = laid(5, 9).press("a").flip_all().take(5).wait(3)
-    assert "You did it" in table.screen
+    assert "You did it" in table.wait(2).screen
     assert "Round 2" in table.take(9).wait(1).screen
 
 

@@ -32,7 +32,7 @@ def test_a_row_of_30_goes_on_from_zero_b_and_wins():
     table.put("zero-b", "ito/zero-b", -400, 80).lay(*range(1, 16)).lay(*range(16, 31), team="b")
     table.press("a").flip_all("a").flip_all("b")
     assert table.result["teams"]["a"]["row"] == list(range(1, 31))
-    assert "You have won Level-Up" in table.screen
+    assert "You have won Level-Up" in table.wait(2).screen
 
 
 def test_a_short_row_ignores_zero_b():
@@ -66,7 +66,7 @@ def test_zero_b_is_asked_for_from_the_sixteenth_card(cards, warnings):
 def test_the_last_level_is_the_last_that_fits_and_then_the_streak_starts_again():
     table = ItoTable("level-up", players=14, cards=17, level_up_each=True)
     table.lay(*range(1, 16)).lay(16, 17, team="b").press("a").flip_all("a").flip_all("b")
-    assert "You have won Level-Up" in table.screen
+    assert "You have won Level-Up" in table.wait(2).screen
     assert "0 of 17 laid" in table.clear().screen
 
 

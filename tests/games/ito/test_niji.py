@@ -23,7 +23,7 @@ def test_the_first_complete_flips_the_hourglass_and_the_second_stops_it():
 
 def test_an_out_comes_with_a_prompt_to_shift_it():
     table = niji((50, 9, 70), (1, 3, 5)).press("a", "b").flip(50).flip(9)
-    assert "Out! 9 is below 50." in table.screen
+    assert "Out! | 9 is below 50" in table.screen
     assert "Shift that card aside." in table.screen
     assert table.said[-1] == "Out! 9 is below 50. Shift that card aside."
 

@@ -22,8 +22,9 @@ def test_120_different_topics_six_to_a_card():
 def test_a_topic_card_shown_anywhere_lists_its_topics_and_the_choice_stays_on_screen():
     table = ItoTable(is_replay=False, players=2).put("card", "ito/topic-4", 300, 250).wait()
     assert offered(table) == [say(topic.title) for topic in on_card(4)]
-    table.choose("Hiding places").lay(1, 2).press("a").flip(1)
-    assert "Hiding places | 1 = found at once | 100 = never found" in table.screen
+    table.choose("Hiding places").lay(1, 2)
+    assert "Hiding places | 1 | found at once | never found | 100" in table.screen
+    assert "Hiding places" in table.press("a").flip(1).screen
 
 
 def test_the_kit_draws_no_topic_twice_in_a_sitting():
@@ -42,7 +43,7 @@ def test_an_owners_topic_is_offered_and_stays_text():
         if '{n} "cakes"  %s' in offered(table):
             break
         table.choose("Other topics")
-    assert '{n} "cakes"  %s | 1 = dry' in table.choose("{n}").screen
+    assert '{n} "cakes"  %s | 1 | dry' in table.choose("{n}").screen
 
 
 def test_players_who_just_start_laying_are_not_held_up_by_the_topic():

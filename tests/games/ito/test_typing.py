@@ -13,10 +13,10 @@ from testbed.ito_table import ItoTable, with_no_camera
 def test_each_card_and_out_shows_as_it_is_typed():
     table = with_no_camera("kumo", players=3).press("a").type(57).wait(1)
     assert table.revealed == [(57, False)]
-    assert "57. In order!" in table.screen
+    assert {"57", "In order!"} <= set(table.screen.split(" | "))
     assert "What is card 2?" in table.screen
     shown = table.type(40).wait(1).screen.split(" | ")
-    assert {"Out! 40 is below 57.", "57", "40", "OUT"} <= set(shown)
+    assert {"Out!", "40 is below 57", "40"} <= set(shown)
     assert (table.type(100).result["teams"]["a"]["row"], table.warnings) == ([57, 40, 100], [])
 
 
@@ -26,7 +26,7 @@ def test_a_number_that_could_go_on_waits_for_enter_and_a_spare_enter_does_nothin
     assert "10_" in table.screen
     table.press("a", "a").type("07").enter(57, 9)
     assert table.result["teams"]["a"]["row"] == [10, 7, 57, 9]
-    assert "Not this time" in table.screen
+    assert "Not this time" in table.wait(2).screen
 
 
 def test_the_four_buttons_work_the_keypad():

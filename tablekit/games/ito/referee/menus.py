@@ -1,11 +1,12 @@
 """Choosing a topic, entering or correcting cards, and changing the number of players."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from tablekit.decks.ito.art import scale_words
 from tablekit.decks.ito.specs import HIGHEST
+from tablekit.engine.referee import Context
 from tablekit.engine.topic import Topic
 from tablekit.games.ito.referee.offer import TopicOffer
 from tablekit.games.ito.referee.round import RoundReferee
@@ -15,24 +16,29 @@ from tablekit.games.ito.rules.moves import Correct, NextRound, NotLaid
 from tablekit.games.ito.rules.rules import may_seat
 from tablekit.games.ito.rules.state import Phase
 from tablekit.ui.menu import Choice, Menu, NumberWanted
-from tablekit.ui.message import Words, msg, plural
+from tablekit.ui.message import Words, in_second_language, msg, plural
 
 
-def topic_menu(offer: TopicOffer, choose: Callable[[Topic | None], None], has_camera: bool) -> Menu:
+def topic_menu(
+    offer: TopicOffer, topics: Sequence[Topic], choose: Callable[[Topic | None], None], context: Context
+) -> Menu:
+    def choice(topic: Topic) -> Choice:
+        votes = sum(voted == topic for _, voted in context.evening.party.votes)
+        return Choice(
+            topic.title,
+            partial(choose, topic),
+            plural("{n} vote", "{n} votes", votes) if votes else None,
+            scale_words(topic.low, topic.high) if topic.has_ends else None,
+            translation=in_second_language(topic.title, context.languages),
+        )
+
     choices = [
-        *(
-            Choice(
-                topic.title,
-                partial(choose, topic),
-                detail=scale_words(topic.low, topic.high) if topic.has_ends else None,
-            )
-            for topic in offer.topics
-        ),
+        *map(choice, topics),
         *([Choice(msg("Other topics"), offer.draw)] if offer.has_others else []),
         Choice(msg("We have our own"), partial(choose, None)),
     ]
     title = msg("Topic card {number}", number=offer.card) if offer.card else msg("Choose a topic")
-    note = msg("Or show a topic card to the camera.") if has_camera else None
+    note = msg("Or show a topic card to the camera.") if context.has_camera else None
     return Menu(f"topic-{offer.edition}", title, lambda: choices, note)
 
 

@@ -3,22 +3,25 @@ import math
 from tablekit.decks.ito.art import OATH_LINES
 from tablekit.decks.ito.deck import CRYSTALS_PER_HUE
 from tablekit.decks.ito.specs import NUMBERS, OATH
-from tablekit.engine.event import remark
+from tablekit.engine.evening import PlayedRound
+from tablekit.engine.event import REMARK, Event, remark
 from tablekit.engine.match import Match
 from tablekit.engine.move import Move
 from tablekit.engine.option import Values
+from tablekit.engine.party import Place
 from tablekit.engine.referee import Context
 from tablekit.engine.topic import Topic
-from tablekit.games.ito.referee import menus
+from tablekit.games.ito.referee import guests, menus
 from tablekit.games.ito.referee.offer import TopicOffer
 from tablekit.games.ito.referee.round import RoundReferee
 from tablekit.games.ito.referee.team_row import TeamRow
 from tablekit.games.ito.rules import words
-from tablekit.games.ito.rules.evening import Tally, finished_rounds, tally
+from tablekit.games.ito.rules.evening import Tally, finished_rounds, played_round, tally
 from tablekit.games.ito.rules.highlights import highlights
-from tablekit.games.ito.rules.moves import ChooseTopic, SetPlayers
-from tablekit.games.ito.rules.state import Phase, State
-from tablekit.games.ito.ui.facts import Facts, TeamFacts, colours_of
+from tablekit.games.ito.rules.moves import ChooseTopic, Reveal, SetPlayers
+from tablekit.games.ito.rules.owners import Owner, owners_of, round_key
+from tablekit.games.ito.rules.state import TABLE_CARDS, Phase, State
+from tablekit.games.ito.ui.facts import Facts, TeamFacts
 from tablekit.geometry import Point
 from tablekit.table.scene import Scene
 from tablekit.table.timings import HABIT_S
@@ -44,12 +47,15 @@ class ItoReferee(RoundReferee):
         self._oath: tuple[int, float] = (0, -math.inf)  # the card's key, and when it was shown
         self._tally = tally(context.evening.rounds)
         self._tallied_step: object = None
+        self._rows: dict[str, tuple[list[int], list[Words | None]]] = {}  # each card's key and owner, as last told
         # A resumed match has had topics already.
         context.evening.used_topics.update(step.state.topic for step in match.steps if step.state.topic)
 
     def watch(self, scene: Scene) -> None:
         super().watch(scene)
         self._offer_topics()
+        for team in self.teams.values():
+            self._follow_row(team)
         if (oath := scene.find(OATH)) and oath.key != self._oath[0]:
             self._oath = (oath.key, self.now_s)
             self.match.tell(remark(sentences(*OATH_LINES)))
@@ -68,21 +74,31 @@ class ItoReferee(RoundReferee):
     def keep_time(self) -> None:
         super().keep_time()
         self._offer_topics()
+        if topic := guests.voted_topic(self.context.evening.party, self._topics, self.state.players):
+            self._choose(topic)
         reminder = next(filter(None, map(self._reminder_for, self.teams.values())), None)
         if reminder not in (None, self._reminder):
             self.match.tell(remark(reminder))
         self._reminder = reminder
 
     def play(self, move: Move) -> None:
+        row = self.state.revealing if isinstance(move, Reveal) else None
+        if row and (owner := self._owners().get((row.team, len(row.shown)))):
+            self.match.tell(remark(owner.introduction))
         super().play(move)
         state, evening = self.state, self.context.evening
-        if isinstance(move, ChooseTopic | SetPlayers) and (draws := words.who_draws(state, evening.colours)):
-            self.match.tell(remark(draws))
+        if isinstance(move, ChooseTopic | SetPlayers):
+            if draws := words.who_draws(state, evening.colours, evening.party):
+                self.match.tell(remark(draws))
         elif state.phase is Phase.OVER:
-            colours = colours_of(state, tuple(map(self._team_facts, self.teams.values())))
-            evening.colours = tuple(hue.id for hue in HUES if hue.id in colours.values())
-            for event in highlights(state).remarks(colours):
+            facts = self.facts()
+            evening.colours = tuple(hue.id for hue in HUES if any(hue.id in team.crystals for team in facts.teams))
+            evening.party = guests.with_owners_fixed(evening.party, facts.owners)
+            for event in highlights(state).remarks(facts.names):
                 self.match.tell(event)
+
+    def played_rounds(self) -> list[PlayedRound]:
+        return [*map(played_round, self.finished_rounds())]
 
     def finished_rounds(self) -> list[State]:
         return finished_rounds(self.match.steps)
@@ -107,7 +123,7 @@ class ItoReferee(RoundReferee):
         if self._shows_oath:
             return None
         if self._is_choosing:
-            return menus.topic_menu(self._offer, self._choose, self.context.has_camera)
+            return menus.topic_menu(self._offer, self._topics, self._choose, self.context)
         return self.keypad() if self.scene.is_blind else None
 
     def keypad(self) -> Menu | None:
@@ -138,6 +154,9 @@ class ItoReferee(RoundReferee):
             reminder=self._reminder,
             tally=self._current_tally(),
             colours=self.context.evening.colours,
+            party=self.context.evening.party,
+            owners=self._owners(),
+            topics=self._topics,
         )
 
     def _current_tally(self) -> Tally:
@@ -148,12 +167,36 @@ class ItoReferee(RoundReferee):
         return self._tally
 
     def _team_facts(self, team: TeamRow) -> TeamFacts:
-        if self.state.row_of(team.team):
-            crystals = tuple(slot.crystal if slot else None for slot in self.slots.rows.get(team.team, ()))
-        else:
-            crystals = tuple(card.crystal for card in team.cards)
         pressed = len(self.declarations.pressed.get(team.team, ()))
-        return TeamFacts(team.team, team.laid, crystals, team.missing_tile is None, pressed)
+        is_declared = team.team in self.declarations.waiting or self.declarations.is_refused(team.team)
+        return TeamFacts(team.team, team.laid, self._crystals(team), team.missing_tile is None, pressed, is_declared)
+
+    def _crystals(self, team: TeamRow) -> tuple[str | None, ...]:
+        """With no camera, every card is taken to be down."""
+        if row := self.state.row_of(team.team):
+            count, seen = row.cards, [slot.crystal if slot else None for slot in self.slots.rows.get(team.team, ())]
+        elif self.scene.is_blind:
+            count, seen = self.state.cards_due or 0, []
+        else:
+            count, seen = 0 if self.old_slots else min(team.laid, TABLE_CARDS), [card.crystal for card in team.cards]
+        return tuple([*seen, *[None] * count][:count])
+
+    def _owners(self) -> dict[Place, Owner]:
+        crystals = {name: self._crystals(team) for name, team in self.teams.items()}
+        return owners_of(self.state, crystals, self.context.evening.party)
+
+    def _follow_row(self, team: TeamRow) -> None:
+        """Once it is steady. The companion is told whose card went where, which the table can see for itself."""
+        if self.state.row_of(team.team) or self.scene.held or team.laid != len(team.cards):
+            return
+        evening, (keys, names) = self.context.evening, self._rows.get(team.team, ([], []))
+        if (now := [card.key for card in team.cards]) != keys:
+            evening.party = guests.with_places_moved(evening.party, round_key(self.state), team.team, keys, now)
+        owners = self._owners()
+        owned = [owner.name if (owner := owners.get((team.team, index))) else None for index in range(len(now))]
+        for said in guests.moves_in_row(names, owned) if owned != names else ():
+            self.match.tell(Event(REMARK, words=words.for_team(self.state, team.team, said), is_quiet=True))
+        self._rows[team.team] = now, owned
 
     def _reminder_for(self, team: TeamRow) -> Words | None:
         """A hint that asks something of the players, and so is spoken too."""
@@ -182,16 +225,24 @@ class ItoReferee(RoundReferee):
         state = self.state
         return not state.locked and not self.old_slots and (self._is_choosing_again or not state.has_chosen)
 
+    @property
+    def _topics(self) -> tuple[Topic, ...]:
+        """Those that may be chosen now. Guests' own come first."""
+        own = (topic for _, topic in self.context.evening.party.topics)
+        return tuple(dict.fromkeys((*own, *self._offer.topics))) if self._is_choosing else ()
+
     def _offer_topics(self) -> None:
         if self._offer_round != self.state.round:
             self._offer_round, self._is_choosing_again, self._asked_s = self.state.round, False, self.table_s
             self._offer.draw()
+            self._rows.clear()
 
     def _choose_again(self) -> None:
         self._is_choosing_again, self._asked_s = True, self.table_s
 
     def _choose(self, topic: Topic | None) -> None:
         self.play(ChooseTopic(topic))
-        self._is_choosing_again = False
+        self._is_choosing_again, evening = False, self.context.evening
+        evening.party = guests.after_choosing(evening.party, topic)
         if topic:
-            self.context.evening.used_topics.add(topic)
+            evening.used_topics.add(topic)

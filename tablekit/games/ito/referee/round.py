@@ -305,8 +305,6 @@ class RoundReferee(Referee[State]):
                 continue
             if not (move := reveals.next_reveal(self.slots, self.state)):
                 return
-            if whose := words.whose(slot.crystal):
-                self.match.tell(remark(whose))
             self.play(move)
             slot.called, self.slots.called_s = slot.number, self.table_s
 

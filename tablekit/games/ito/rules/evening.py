@@ -4,9 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from tablekit.engine.evening import RecapLine
+from tablekit.engine.evening import PlayedCard, PlayedRound, RecapLine
 from tablekit.engine.match import Step
+from tablekit.games.ito.rules import words
 from tablekit.games.ito.rules.highlights import closest_pair, highlights
+from tablekit.games.ito.rules.owners import round_key
+from tablekit.games.ito.rules.scoring import misplaced
 from tablekit.games.ito.rules.state import Mode, Phase, State
 from tablekit.ui.message import Words, msg, plural
 
@@ -25,6 +28,14 @@ class Tally:
 def finished_rounds(steps: Iterable[Step[State]]) -> list[State]:
     """A correction ends its round again, and that ending stands."""
     return list({step.state.round: step.state for step in steps if step.state.phase is Phase.OVER}.values())
+
+
+def played_round(state: State) -> PlayedRound:
+    rows = tuple(
+        (row.team, tuple(PlayedCard(number, number in misplaced(row.shown)) for number in row.shown))
+        for row in sorted(state.locked, key=lambda row: row.team)
+    )
+    return PlayedRound(words.outcome(state), "", state.topic.title if state.topic else "", rows, round_key(state))
 
 
 def tally(evening: Iterable[object]) -> Tally:

@@ -43,22 +43,22 @@ class Highlights:
     places_off: int
     closest: tuple[int, int] | None  # neighbours in the true order
 
-    def calls(self, colours: Mapping[int, str]) -> Words | None:
-        """`colours` holds the crystal of each number whose owner is known."""
+    def calls(self, owners: Mapping[int, Words]) -> Words | None:
+        """`owners` names those who are known, by their numbers."""
         calls = []
         if self.furthest:
-            card, off = listed(*(words.card(number, colours.get(number)) for number in self.furthest)), self.places_off
+            card, off = listed(*(words.card(number, owners.get(number)) for number in self.furthest)), self.places_off
             calls.append(
                 plural("Furthest off: {card}, by {n} place.", "Furthest off: {card}, by {n} places.", off, card=card)
             )
         if self.closest is not None:
-            low, high = (words.card(number, colours.get(number)) for number in self.closest)
+            low, high = (words.card(number, owners.get(number)) for number in self.closest)
             calls.append(msg("Closest: {low} and {high}.", low=low, high=high))
         return sentences(*calls) if calls else None
 
-    def remarks(self, colours: Mapping[int, str]) -> list[Event]:
+    def remarks(self, owners: Mapping[int, Words]) -> list[Event]:
         told = [remark(self.moment_words, _CUES[self.moment])] if self.moment else []
-        return [*told, remark(calls)] if (calls := self.calls(colours)) else told
+        return [*told, remark(calls)] if (calls := self.calls(owners)) else told
 
 
 def highlights(state: State) -> Highlights:

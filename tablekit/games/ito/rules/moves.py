@@ -13,7 +13,10 @@ Team = Annotated[str, one_of("ab", "team")]
 
 
 class ChooseTopic(Move, kind="topic"):
-    """Written as the place of one of the kit's topics, as an owner's ["title", "low", "high"], or as nothing."""
+    """Written as the place of one of the kit's topics, as an owner's ["title", "low", "high"], or as nothing.
+
+    An owner's that is in several languages ends with them: {"ja": ["title", "low", "high"]}.
+    """
 
     topic: Topic | None = None
 
@@ -22,7 +25,8 @@ class ChooseTopic(Move, kind="topic"):
             return []
         if self.topic in ALL_TOPICS:
             return [str(ALL_TOPICS.index(self.topic) + 1)]
-        return [json.dumps([self.topic.title, self.topic.low, self.topic.high], ensure_ascii=False)]
+        others = [self.topic.translations] if self.topic.translations else []
+        return [json.dumps([self.topic.title, self.topic.low, self.topic.high, *others], ensure_ascii=False)]
 
     @classmethod
     def from_words(cls, words: Sequence[str]) -> Self:
@@ -33,6 +37,8 @@ class ChooseTopic(Move, kind="topic"):
                 return cls(ALL_TOPICS[place - 1])
             case [str(title), str(low), str(high)]:
                 return cls(Topic(title, low, high))
+            case [str(title), str(low), str(high), dict(others)]:
+                return cls(Topic.in_languages((title, low, high), others))
         raise ValueError("there is no such topic")
 
 

@@ -167,13 +167,17 @@ def _reveal(state: State, at_s: float, team: str, number: int) -> Outcome:
     state = _with_row(replace(state, called_s=at_s), row)
     verdict = state.verdicts_of(row)[-1]
     fields = {"team": team, "slot": len(row.shown), "number": verdict.number, "out": verdict.is_out}
-    cue = Cue.OUT if verdict.is_out else Cue.PAIR if verdict.pairs else Cue.GOOD
-    said = sentences(words.call(verdict), words.SHIFT_ASIDE if verdict.is_out and state.revealing else None)
+    cue = Cue.OUT if verdict.is_out else Cue.PAIR if verdict.pairs else Cue.LAID if state.is_lost else Cue.GOOD
+    said = sentences(
+        words.call(verdict, state.is_lost), words.SHIFT_ASIDE if verdict.is_out and state.revealing else None
+    )
     events = [Event("revealed", fields | {"below": verdict.below, "pair": verdict.pairs}, said, cue)]
     if verdict.is_out and verdict.pairs:
         events.append(remark(cue=Cue.PAIR))
     if row.is_done and state.revealing:
         events.append(remark(words.for_team(state, state.revealing.team, msg("Turn over the first card."))))
+    if state.phase is Phase.OVER:
+        events.append(remark(cue=Cue.DRUM_ROLL))
     return state, events + _result(state)
 
 

@@ -48,3 +48,18 @@ def score_row(
     outs = sum(verdict.is_out for verdict in judged) + missing
     pairs = sum(verdict.pairs for verdict in judged) if bonus else 0
     return Score(tuple(row), outs, pairs, outs - pairs if below_zero else max(0, outs - pairs))
+
+
+def longest_rises(row: Sequence[int]) -> tuple[set[int], set[int]]:
+    """Of the longest rising runs that may skip cards: the numbers that are in all of them, and those of one."""
+    runs: list[tuple[set[int], set[int]]] = []  # of those that end at each number
+    for place, number in enumerate([*row, max(row, default=0) + 1]):
+        before = [run for run, last in zip(runs, row[:place], strict=True) if last < number] or [(set(), set())]
+        best = [run for run in before if len(run[1]) == max(len(each[1]) for each in before)]
+        runs.append((set.intersection(*(run[0] for run in best)) | {number}, best[0][1] | {number}))
+    return runs[-1][0] & {*row}, runs[-1][1] & {*row}
+
+
+def misplaced(row: Sequence[int]) -> set[int]:
+    """The fewest cards that would have to move. Where there is a choice, as for two that are swapped, all are."""
+    return {*row} - longest_rises(row)[0]

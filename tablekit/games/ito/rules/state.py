@@ -167,6 +167,11 @@ class State:
         return self.phase is Phase.OVER and not any(self.score_of(row).outs for row in self.locked)
 
     @property
+    def is_lost(self) -> bool:
+        """A co-operative round is lost at its first out, though the reveal goes on."""
+        return self.mode is not Mode.NIJI and any(self.score_of(row).outs for row in self.locked)
+
+    @property
     def winner(self) -> str | None:
         """Of a finished round of Niji; None for a draw."""
         (low, team), (high, _) = sorted((self.score_of(row).score, row.team) for row in self.locked)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tablekit.engine.party import Party
 from tablekit.engine.topic import Topic
 from tablekit.games.ito.rules.scoring import Verdict
 from tablekit.games.ito.rules.state import LockedRow, Mode, State
@@ -39,30 +40,24 @@ def below(verdict: Verdict) -> Message:
     return msg("{number} is below {highest}", number=verdict.number, highest=verdict.below or 0)
 
 
-def call(verdict: Verdict) -> Words:
+def call(verdict: Verdict, is_lost: bool) -> Words:
     pair = msg("{first} then {second}: a pair!", first=verdict.number - 1, second=verdict.number)
     if verdict.is_out:
         return sentences(msg("Out! {reason}.", reason=below(verdict)), pair if verdict.pairs else None)
+    if is_lost:
+        return msg("{words}.", words=str(verdict.number))
     return pair if verdict.pairs else msg("{number}. In order!", number=verdict.number)
 
 
-def card(number: int, crystal: str | None) -> Words:
-    """With its owner's colour, if that is known."""
-    if crystal in HUE_BY_ID:
-        return msg("{colour} {number}", colour=HUE_BY_ID[crystal].name, number=number)
-    return str(number)
-
-
-def whose(crystal: str | None) -> Words | None:
-    return msg("{colour}'s card.", colour=HUE_BY_ID[crystal].name) if crystal in HUE_BY_ID else None
+def card(number: int, owner: Words | None) -> Words:
+    return msg("{colour} {number}", colour=owner, number=number) if owner else str(number)
 
 
 def outcome(state: State) -> Words:
     if state.mode is Mode.NIJI:
         return msg("{team} wins!", team=team_name(state.winner)) if state.winner else msg("It is a draw!")
     if not state.is_success:
-        first_out = next(verdict for verdict in state.verdicts_of(state.locked[0]) if verdict.is_out)
-        return msg("Not this time: {reason}", reason=below(first_out))
+        return msg("Not this time!")
     if state.mode is Mode.KUMO:
         return msg("All in order. You did it!")
     if state.is_last_level:
@@ -90,23 +85,27 @@ def extra_drawers(state: State, colours: Sequence[str]) -> Sequence[str] | None:
     return colours[: (state.cards_due or 0) % state.players] if is_known else None
 
 
-def who_draws(state: State, colours: Sequence[str] = ()) -> Words | None:
+def who_draws(state: State, colours: Sequence[str], party: Party) -> Words | None:
     due = state.cards_due
     if due is None or state.setup.is_replay:
         return None
-    deals = [_deal(len(state.players_in(team)), due, extra_drawers(state, colours)) for team in state.teams]
+    guests = party.by_colour
+    names = [
+        guests[each].name if each in guests else HUE_BY_ID[each].name for each in extra_drawers(state, colours) or ()
+    ]
+    deals = [_deal(len(state.players_in(team)), due, names) for team in state.teams]
     if len(set(deals)) == 1:
         return deals[0]
     return sentences(*(for_team(state, team, deal) for team, deal in zip(state.teams, deals, strict=True)))
 
 
-def _deal(players: int, cards: int, colours: Sequence[str] | None) -> Words:
+def _deal(players: int, cards: int, names: Sequence[Words]) -> Words:
     each, extra = divmod(cards, players)
     if not extra:
         return plural("Everyone draws {n} card.", "Everyone draws {n} cards.", each)
     who: Words = msg("One player") if extra == 1 else msg("{count} players", count=extra)
-    if colours:
-        who = listed(*(HUE_BY_ID[colour].name for colour in colours))
+    if names:
+        who = listed(*names)
     if extra == 1:
         return msg("{who} draws {more} cards, the others {each}.", who=who, more=each + 1, each=each)
     return msg("{who} draw {more} cards, the others {each}.", who=who, more=each + 1, each=each)

@@ -6,9 +6,10 @@ from tablekit.games.ito.rules import words
 from tablekit.games.ito.rules.state import Mode, Phase
 from tablekit.games.ito.rules.words import extra_drawers
 from tablekit.games.ito.ui import view
-from tablekit.games.ito.ui.board import Place
 from tablekit.games.ito.ui.facts import Facts, TeamFacts
 from tablekit.games.ito.ui.finale import Finale, finale_of
+from tablekit.games.ito.ui.reveal import Call
+from tablekit.games.ito.ui.rows import Place
 from tablekit.ui.message import Words, listed, msg, plural, sentences
 from tablekit.ui.palette import HUE_BY_ID
 
@@ -23,10 +24,15 @@ def describe(facts: Facts) -> Words:
         words.topic(state.topic) if state.topic else None,
         *(part for team in facts.teams for part in _team(facts, team)),
         hourglass and plural("The hourglass has {n} second left.", "The hourglass has {n} seconds left.", hourglass[1]),
+        *(_call(call) if (call := view.call_of(facts)) else ()),
         *(_ending(facts, finale) if finale else [view.hint(facts)]),
         _score(facts),
         _tally(facts),
     )
+
+
+def _call(call: Call) -> list[Words]:
+    return [call.heading, *(msg("{words}.", words=each) for each in (*call.outlook, call.next_words) if each)]
 
 
 def _ending(facts: Facts, finale: Finale) -> list[Words | None]:
@@ -53,17 +59,19 @@ def _team(facts: Facts, team: TeamFacts) -> list[Words]:
     else:
         said = msg("Complete, with no card turned")
     places = [place for place in view.row_picture(facts, team).places if place.is_filled]
-    order = msg("From the zero tile: {cards}.", cards=listed(*map(_card, places)))
-    has_order = any(place.crystal or place.verdict for place in places)
+    unknown = msg("no crystal") if any(place.crystal for place in places) else msg("face down")
+    order = msg("From the zero tile: {cards}.", cards=listed(*(_card(place, unknown) for place in places)))
+    has_order = any(place.crystal or place.verdict or place.owner for place in places)
     return [words.for_team(state, team.team, msg("{words}.", words=said)), *[order] * has_order]
 
 
-def _card(place: Place) -> Words:
+def _card(place: Place, unknown: Words) -> Words:
+    name = place.owner.name if place.owner else None
+    if name and place.owner and place.owner.text:
+        name = msg("{name} (“{clue}”)", name=name, clue=place.owner.text)
     if (verdict := place.verdict) is None:
-        if place.crystal in HUE_BY_ID:
-            return HUE_BY_ID[place.crystal].name
-        return msg("an unclear crystal") if place.crystal else msg("no crystal")
-    card = words.card(verdict.number, place.crystal)
+        return name or (msg("an unclear crystal") if place.crystal else unknown)
+    card = words.card(verdict.number, name)
     card = msg("{card} (out)", card=card) if verdict.is_out else card
     return msg("{card} (a pair, bonus 1)", card=card) if verdict.pairs else card
 

@@ -1,9 +1,12 @@
 """All that players may know of a game of ito. The only numbers in it are those that the rules have revealed."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from tablekit.engine.party import Party, Place
+from tablekit.engine.topic import Topic
 from tablekit.games.ito.rules.evening import Tally
+from tablekit.games.ito.rules.owners import Owner
 from tablekit.games.ito.rules.state import State
 from tablekit.ui.message import Words
 
@@ -14,9 +17,10 @@ class TeamFacts:
 
     team: str
     laid: int
-    crystals: tuple[str | None, ...]  # in the order of the row
+    crystals: tuple[str | None, ...]  # a place for each card, in the order of the row
     has_tile: bool
     pressed: int  # players who have pressed "complete", where all must
+    is_declared: bool  # its "complete" is waiting, or has been refused
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,12 @@ class Facts:
     reminder: Words | None
     tally: Tally  # of the whole evening
     colours: tuple[str, ...]  # of the crystals in the last finished round
+    party: Party
+    owners: Mapping[Place, Owner]
+    topics: tuple[Topic, ...]  # while one is being chosen
 
-
-def colours_of(state: State, teams: Iterable[TeamFacts]) -> dict[int, str]:
-    """The crystal that lay on each revealed number."""
-    rows = ((row.shown, team.crystals) for team in teams if (row := state.row_of(team.team)))
-    return {number: crystal for row in rows for number, crystal in zip(*row, strict=False) if crystal}
+    @property
+    def names(self) -> dict[int, Words]:
+        """The owner of each revealed number, where that is known."""
+        places = {(row.team, index): number for row in self.state.locked for index, number in enumerate(row.shown)}
+        return {number: self.owners[place].name for place, number in places.items() if place in self.owners}

@@ -1,30 +1,34 @@
-"""The show after a round: a banner over the row, and the cards' slide into their true order."""
+"""The closing picture of a round: the verdict, who was out of place, and the cards' slide into their true order."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tablekit.games.ito.rules import words
 from tablekit.games.ito.rules.highlights import Highlights, Moment, highlights
-from tablekit.games.ito.rules.state import Phase, State
+from tablekit.games.ito.rules.rules import is_cheerful
+from tablekit.games.ito.rules.state import Mode, Phase, State
+from tablekit.games.ito.ui.rows import RowPicture, rows_picture
 from tablekit.geometry import ease
 from tablekit.ui import stage
-from tablekit.ui.drawing import Drawing, Rect, Shape, Text
-from tablekit.ui.message import Words, msg
-from tablekit.ui.motifs import star
-from tablekit.ui.palette import CREAM, GOLD, HUE_BY_ID, MUTED, PANEL, RAINBOW
+from tablekit.ui.drawing import ANY_SIZE, Drawing, Group, Rect, Shape, Text
+from tablekit.ui.message import Words, msg, sentences
+from tablekit.ui.motifs import rainbow, star
+from tablekit.ui.palette import CREAM, GOLD, MUTED, RAINBOW
+from tablekit.ui.stage import MARGIN, Space
 
+VERDICT_AT_S = 1.5  # the last number has the stage until then
 # Players first need a look at the row as they laid it.
-_SLIDE_AT_S, _SLIDE_S = 1.8, 1.3
-_WAVE_AT_S, _WAVE_S, _HOP_S = 0.5, 1.6, 0.5
-_CLOSE = HUE_BY_ID["orange"].colour
+_SLIDE_AT_S, _SLIDE_S = 3.0, 1.3
+_SWEEP_S, _SWEEP_STEPS = 0.9, 12
 
 
 @dataclass(frozen=True)
 class Finale:
     """How far the show has come."""
 
+    state: State
     highlights: Highlights
-    title: Words | None
-    age_s: float  # since the last card was called
+    age_s: float  # since the verdict was due
     is_calm: bool
 
     @property
@@ -36,7 +40,7 @@ class Finale:
 
     @property
     def is_moving(self) -> bool:
-        return not self.is_calm and self.age_s < _SLIDE_AT_S + _SLIDE_S
+        return not self.is_calm and self.age_s < max(_SLIDE_AT_S + _SLIDE_S, stage.CONFETTI_S)
 
     @property
     def order(self) -> Words | None:
@@ -45,32 +49,39 @@ class Finale:
             return None
         return msg("In their true order") if self.slid else msg("As you laid them")
 
-    def hop(self, along: float) -> float:
-        """How high a card is, from 0 to 1, in the wave that runs along a long row."""
-        share = (self.age_s - _WAVE_AT_S - along * _WAVE_S) / _HOP_S
-        is_hopping = self.highlights.moment is Moment.LONG_ROW and not self.is_calm and 0 < share < 1
-        return math.sin(math.pi * share) if is_hopping else 0
+    def picture(self, rows: Sequence[RowPicture], space: Space) -> Drawing:
+        state, width = self.state, stage.WIDTH - 2 * MARGIN
+        tall, is_cheered = round(space.height * 0.23), is_cheerful(state)
+        inset = 1.9 * tall if is_cheered and state.mode is Mode.NIJI else tall if self.highlights.moment else 0
+        topic = state.topic.title if state.topic else None
+        below = sentences(self.highlights.moment_words, self.order) if self.order or self.highlights.moment else topic
+        verdict = words.outcome(state), MARGIN + inset, 0, width - 2 * inset, tall, space.zoomed(68)
+        top = tall * 1.42
+        shapes: list[Shape] = [
+            *self._ornaments(tall),
+            Text(*verdict, GOLD if is_cheered else CREAM, least=ANY_SIZE),
+            Text(below or "", MARGIN, tall, width, 0.38 * tall, 0.36 * tall, MUTED, least=ANY_SIZE),
+            *rows_picture(rows, Rect(MARGIN, top, width, space.height - top), self.slid),
+        ]
+        return (*shapes, *(stage.confetti(self.age_s, space.height) if is_cheered and not self.is_calm else ()))
 
-    def banner(self, height: float) -> Drawing:
-        moment, width = self.highlights.moment, stage.WIDTH - 2 * stage.MARGIN
-        colour = _CLOSE if moment is Moment.MISSED_BY_ONE else GOLD if moment else CREAM
-        shapes: list[Shape] = [Rect(stage.MARGIN, 0, width, height, PANEL, 14)]
-        marks = {Moment.LONG_ROW: RAINBOW[::2], Moment.PERFECT: (GOLD, GOLD), Moment.MISSED_BY_ONE: (_CLOSE,)}
-        for index, hue in enumerate(marks[moment] if moment else ()):
-            inset = stage.MARGIN + 30 + 30 * index
-            shapes += (star(x, height / 2, 18 - 2 * index, hue) for x in (inset, stage.WIDTH - inset))
-        left = 150 if moment else stage.MARGIN + 14
-        if self.title and self.order:
-            shapes.append(Text(self.title, left, 2, stage.WIDTH - 2 * left, 35, 31, colour))
-            shapes.append(Text(self.order, left, 36, stage.WIDTH - 2 * left, 24, 21, MUTED))
-        elif words := self.title or self.order:
-            shapes.append(Text(words, left, 3, stage.WIDTH - 2 * left, height - 6, 38 if moment else 32, colour))
-        return tuple(shapes)
+    def _ornaments(self, tall: float) -> Drawing:
+        art: Drawing = ()
+        if self.state.mode is Mode.NIJI:
+            swept = 1 if self.is_calm else max(1, round(ease(self.age_s / _SWEEP_S) * _SWEEP_STEPS)) / _SWEEP_STEPS
+            art = rainbow(0.95 * tall, tall, 0.92 * tall, 0.085 * tall, end_deg=180 + 180 * swept)
+        elif moment := self.highlights.moment:
+            hues = {Moment.LONG_ROW: RAINBOW[::3], Moment.PERFECT: (GOLD, GOLD), Moment.MISSED_BY_ONE: RAINBOW[1:2]}
+            places = ((0.36, 0.45, 0.3), (0.8, 0.75, 0.17), (0.76, 0.2, 0.13))
+            art = tuple(
+                star(x * tall, y * tall, size * tall, hue)
+                for (x, y, size), hue in zip(places, hues[moment], strict=False)
+            )
+        wide = tall * (1.9 if self.state.mode is Mode.NIJI else 1)
+        return (Group(art, MARGIN), Group(art, stage.WIDTH - MARGIN - wide)) if art else ()
 
 
 def finale_of(state: State, now_s: float, is_calm: bool) -> Finale | None:
     if state.phase is not Phase.OVER:
         return None
-    told = highlights(state)
-    title = told.moment_words or (state.topic.title if state.topic else None)
-    return Finale(told, title, now_s - state.called_s, is_calm)
+    return Finale(state, highlights(state), now_s - state.called_s - VERDICT_AT_S, is_calm)

@@ -89,4 +89,4 @@ _TEAMS = Lesson(
         "the sand runs out is an out. The team that finished first turns its cards first. Equal scores are a draw."
     ),
 )
-MORE = {Mode.KUMO: (_SET_UP,), Mode.LEVEL_UP: (_SET_UP,), Mode.NIJI: (_SET_UP, _TEAMS)}
+SET_UP = {Mode.KUMO: (_SET_UP,), Mode.LEVEL_UP: (_SET_UP,), Mode.NIJI: (_SET_UP, _TEAMS)}

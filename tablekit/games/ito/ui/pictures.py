@@ -2,49 +2,25 @@
 
 from functools import cache
 
-from tablekit.decks.ito import numbers, specs
-from tablekit.table.card import CardSpec
-from tablekit.table.code_art import trimmed
+from tablekit.decks.ito.art import thread
 from tablekit.table.table import UNKNOWN_CRYSTAL
-from tablekit.ui.drawing import Circle, Colour, Drawing, Grid, Group, Line, Polygon, Rect, Text, points
+from tablekit.ui.drawing import Circle, Drawing, Group, Line, Polygon, Rect, Text, points
 from tablekit.ui.message import msg
-from tablekit.ui.motifs import arrow, cloud, emblem, rainbow
+from tablekit.ui.motifs import arrow, cloud, emblem, rainbow, star
 from tablekit.ui.palette import BAD, CREAM, GOLD, HUE_BY_ID, INK, MUTED, NIGHT, PANEL, RULE, WHITE, mix
 
 CARD_WIDTH, CARD_HEIGHT = 44, 63
 _CARD = (-22, -31.5, CARD_WIDTH, CARD_HEIGHT)
+_BACK = "#4338a0"
 
-EMPTY: Drawing = (Rect(*_CARD, NIGHT, radius=5, stroke=RULE, stroke_width=1.2),)
-GOLD_EDGE: Drawing = (Rect(-24.5, -34, 49, 68, radius=7, stroke=GOLD, stroke_width=2.2),)
-
-
-_WEAVE = (
-    "..#.#.#..",
-    "...##....",
-    "#.#..##.#",
-    ".##.#..#.",
-    "#..###.##",
-    ".#.#..#..",
-    "#.##.##.#",
-    "...#.#.##",
-    "..##..#.#",
-)
-
-
-def _code(spec: CardSpec, behind: Drawing, ink: Colour) -> Group:
-    """A likeness, so that a screen in the camera's view is never read as a card. Soft ink lets the numeral lead."""
-    half = spec.target_mm / 2 - spec.module_mm
-    frame = Rect(-half, -half, 2 * half, 2 * half, stroke=ink, stroke_width=2 * spec.module_mm)
-    weave = Grid(-12.6, -12.6, 2.8, tuple(tuple(mark == "#" for mark in row) for row in _WEAVE), ink)
-    eyes = (Rect(x, y, 5.4, 5.4, None, 0, ink, 1.6) for x, y in ((-11.8, -11.8), (6.4, -11.8), (-11.8, 6.4)))
-    return Group((*trimmed(behind, frame), frame, weave, *eyes), *spec.code_at)
+EMPTY: Drawing = (Rect(*_CARD, NIGHT, 5, RULE, 1.2),)
 
 
 @cache
 def back(crystal: str | None = None) -> Drawing:
-    edge = Rect(*_CARD, radius=numbers.CARD.radius, stroke=RULE, stroke_width=1)
-    card = (*numbers.night(numbers.CARD), _code(specs.BACK, numbers.LAMP, "#3a3290"), edge)
-    return (*card, Group(gem(crystal), 0, 20.5, 0.92)) if crystal else card
+    sparks = (star(x, y, size, GOLD, 4, 0.35) for x, y, size in ((-12, -21, 4), (11, -17, 2.6), (10, 22, 3.4)))
+    card = (Rect(*_CARD, _BACK, 5, MUTED, 1.2), *sparks, *thread(-18, 18, 1, 4, 2.4, waves=2))
+    return (*card, Group(gem(crystal), scale=1.45)) if crystal else card
 
 
 def gem(crystal: str) -> Drawing:
@@ -55,19 +31,14 @@ def gem(crystal: str) -> Drawing:
 
 
 @cache
-def face(number: int, is_out: bool = False) -> Drawing:
-    half = {1: 8.5, 2: 15, 3: 19}[len(str(number))]
-    card = (
-        Rect(*_CARD, WHITE, numbers.CARD.radius),
-        *numbers.day(numbers.CARD),
-        Rect(-half, -30.4, 2 * half, 18.4, WHITE, 5),
-        numbers.numeral(number),
-        _code(specs.NUMBERS[number], numbers.RAINBOW_BEHIND_CODE, "#a9b2dc"),
-    )
-    if not is_out:
-        return card
-    edge = Rect(*_CARD, radius=numbers.CARD.radius, stroke=BAD, stroke_width=2.4)
-    return *card, Rect(-22, -4, 44, 20, BAD), Text(msg("OUT"), -20, -2, 40, 16, 15, INK), edge
+def face(number: int, is_out: bool = False, crystal: str | None = None, goes: int = 0) -> Drawing:
+    """`goes` is 1 or -1 for a card that belongs further from the tile, or nearer to it."""
+    card = (Rect(*_CARD, BAD if is_out or goes else CREAM, 5), Text(str(number), -20.5, -27, 41, 36, 32, INK))
+    if goes:
+        return *card, Group((arrow(0, 0, 20, INK),), 0, 19, angle_deg=180 * (goes < 0))
+    if is_out:
+        return *card, Text(msg("OUT"), -20, 10, 40, 17, 15, INK)
+    return (*card, Group(gem(crystal), 0, 19, 0.9)) if crystal else (*card, *rainbow(0, 27, 16, 1.5))
 
 
 @cache

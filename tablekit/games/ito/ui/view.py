@@ -1,41 +1,79 @@
 """What is seen of a game of ito."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 from tablekit.decks.ito.art import OATH_TITLE
 from tablekit.engine.game import View
 from tablekit.games.ito.rules import words
-from tablekit.games.ito.rules.rules import is_cheerful
-from tablekit.games.ito.rules.state import GRACE_S, ROW_CARDS, TABLE_CARDS, Mode, Phase, State
-from tablekit.games.ito.ui.board import FLIP_S, Place, RowPicture, board, oath
-from tablekit.games.ito.ui.facts import Facts, TeamFacts, colours_of
-from tablekit.games.ito.ui.finale import Finale, finale_of
-from tablekit.ui import stage
+from tablekit.games.ito.rules.state import GRACE_S, ROW_CARDS, Mode, Phase, State
+from tablekit.games.ito.ui import talk
+from tablekit.games.ito.ui.facts import Facts, TeamFacts
+from tablekit.games.ito.ui.finale import VERDICT_AT_S, Finale, finale_of
+from tablekit.games.ito.ui.reveal import SNAPPED_SKY, Call, reveal
+from tablekit.games.ito.ui.rows import Place, RowPicture
 from tablekit.ui.buttons import Button
+from tablekit.ui.drawing import Drawing
 from tablekit.ui.message import Words, msg, plural, sentences
+from tablekit.ui.stage import Space
 
 
 def view(facts: Facts) -> View:
-    state, now_s = facts.state, facts.now_s
-    age_s = math.inf if facts.is_calm else now_s - state.called_s
-    rows = [row_picture(facts, team, math.inf if facts.is_calm else now_s) for team in facts.teams]
-    finale = finale_of(state, now_s, facts.is_calm)
-    drawing = board(state.topic, rows, hourglass(state, now_s), finale)
-    if is_cheerful(state):
-        drawing += stage.confetti(age_s - FLIP_S / 2)
+    state, headline = facts.state, OATH_TITLE if facts.shows_oath else _headline(facts)
+    call, finale = call_of(facts), finale_of(state, facts.now_s, facts.is_calm)
+    rows = [row_picture(facts, team) for team in facts.teams]
+    is_landing = bool(call and finale)
+    layout: Callable[[Space], Drawing]
+    if facts.shows_oath:
+        layout = partial(talk.oath, headline)
+    elif facts.must_clear:
+        layout = partial(talk.notice, headline)
+    elif call:
+        layout = partial(reveal, call)
+    elif finale:
+        layout = partial(finale.picture, rows)
+    else:
+        layout = partial(talk.talk, state.topic, rows, headline, hourglass(state, facts.now_s))
     return View(
-        headline=OATH_TITLE if facts.shows_oath else _headline(facts),
-        drawing=oath() if facts.shows_oath else drawing,
+        headline,
+        drawing=(),
         labels=_labels(facts),
-        status=_status(facts),
+        status=None if is_landing else _status(facts),
         trouble=facts.trouble,
-        hint=None if facts.shows_oath else (finale and calls(facts, finale)) or hint(facts),
-        moving=age_s < FLIP_S + stage.CONFETTI_S * is_cheerful(state) or bool(finale and finale.is_moving),
+        hint=None if facts.shows_oath or is_landing else (finale and calls(facts, finale)) or hint(facts),
+        moving=bool((call and call.is_moving) or (finale and finale.is_moving)),
+        layout=layout,
+        background=SNAPPED_SKY if call and call.is_out else None,
+        wants_plan=state.phase is Phase.LAYING,
+    )
+
+
+def call_of(facts: Facts) -> Call | None:
+    """A row's last number keeps the stage for a moment, before the next row or the verdict."""
+    state, row = facts.state, facts.state.revealing
+    last = next((each for each in reversed(state.locked) if each.shown), None)
+    if last and facts.now_s - last.shown_s < VERDICT_AT_S and last.shown_s == state.called_s:
+        row = last
+    if row is None or state.phase is Phase.LAYING:
+        return None
+    count = len(row.shown)
+    owner = facts.owners.get((row.team, max(0, count - 1)))
+    heading = owner.introduction if owner else state.topic.title if state.topic else None
+    team = words.team_name(row.team) if state.mode is Mode.NIJI else ""
+    return Call(
+        tuple(state.verdicts_of(row)),
+        row.cards - count,
+        math.inf if facts.is_calm or not count else facts.now_s - row.shown_s,
+        words.for_team(state, row.team, heading) if heading else team,
+        facts.owners.get((row.team, count)),
+        msg("Undone.") if facts.is_undone else msg("Turn over the first card."),
+        state.is_lost,
     )
 
 
 def calls(facts: Facts, finale: Finale) -> Words | None:
-    return finale.highlights.calls(colours_of(facts.state, facts.teams))
+    return finale.highlights.calls(facts.names)
 
 
 def count(facts: Facts, team: TeamFacts) -> Words:
@@ -43,29 +81,22 @@ def count(facts: Facts, team: TeamFacts) -> Words:
     return plural("Lay {n} card", "Lay {n} cards", due) if facts.is_blind and due else words.laid(team.laid, due)
 
 
-def row_picture(facts: Facts, team: TeamFacts, now_s: float = math.inf) -> RowPicture:
-    state = facts.state
-    row = state.row_of(team.team)
+def row_picture(facts: Facts, team: TeamFacts) -> RowPicture:
+    state, row = facts.state, facts.state.row_of(team.team)
+    verdicts = state.verdicts_of(row) if row else []
+    places = [
+        Place(True, crystal, verdicts[index] if index < len(verdicts) else None, facts.owners.get((team.team, index)))
+        for index, crystal in enumerate(team.crystals)
+    ]
+    places += [Place(is_filled=False)] * (row.missing if row else (state.cards_due or 0) - len(places))
+    if state.mode is not Mode.NIJI:
+        return RowPicture(tuple(places), caption=None if row else count(facts, team))
     if row is None:
-        laid = [] if facts.must_clear else [Place(crystal=crystal) for crystal in team.crystals]
-        laid = (laid + [Place()] * team.laid)[: min(team.laid, TABLE_CARDS)]
-        places = laid + [Place(is_filled=False)] * ((state.cards_due or 0) - len(laid))
         caption = count(facts, team)
     else:
-        verdicts = state.verdicts_of(row)
-        places = [
-            Place(
-                crystal=team.crystals[index] if index < len(team.crystals) else None,
-                verdict=verdicts[index] if index < len(verdicts) else None,
-                age_s=now_s - row.shown_s if index == len(verdicts) - 1 else math.inf,
-                is_next=index == len(verdicts) and row is state.revealing,
-            )
-            for index in range(row.cards)
-        ] + [Place(is_filled=False)] * row.missing
         caption = words.sum_of(state, row) if row.shown or row.missing else msg("Complete!")
-    if state.mode is Mode.NIJI:
-        return RowPicture(team.team.upper(), tuple(places), caption)
-    return RowPicture("", tuple(places))
+    has_won = state.phase is Phase.OVER and state.winner == team.team
+    return RowPicture(tuple(places), words.team_name(team.team), caption, has_won)
 
 
 def hourglass(state: State, now_s: float) -> tuple[float, int] | None:
@@ -88,7 +119,7 @@ def _headline(facts: Facts) -> Words:
     if state.revealing:
         turned = [row for row in state.locked if row.shown]
         if turned:
-            return words.call(state.verdicts_of(turned[-1])[-1])
+            return words.call(state.verdicts_of(turned[-1])[-1], state.is_lost)
         return words.for_team(state, state.revealing.team, msg("Turn over the first card."))
     if state.mode is not Mode.NIJI:
         return count(facts, facts.teams[0])
@@ -126,6 +157,8 @@ def _laying_hint(facts: Facts) -> Words | None:
     due = state.cards_due or 0
     if facts.reminder:
         return facts.reminder
+    if state.locked and (state.hourglass_ran_out_s is not None or state.topic):
+        return _headline(facts)
     if team := next((team for team in facts.teams if team.pressed), None):
         counted = msg(
             "{count} of {players} have pressed.", count=team.pressed, players=len(state.players_in(team.team))
@@ -133,7 +166,8 @@ def _laying_hint(facts: Facts) -> Words | None:
         return words.for_team(state, team.team, counted)
     if facts.is_blind:
         return sentences(
-            None if state.locked else words.who_draws(state, facts.colours), msg("Press “complete” when you agree.")
+            None if state.locked else words.who_draws(state, facts.colours, facts.party),
+            msg("Press “complete” when you agree."),
         )
     if any(not team.has_tile for team in laying) and (state.mode is Mode.NIJI or due > ROW_CARDS):
         return msg("Lay zero tiles A and B 15 cm apart or more, each with room for a row at its arrow.")
@@ -141,7 +175,7 @@ def _laying_hint(facts: Facts) -> Words | None:
         return msg("Lay zero tile A near the edge of the view, with room for the row at its arrow.")
     if any(team.laid == due > 0 for team in laying):
         return msg("Happy with the order? Press “complete”.")
-    if not any(team.laid for team in facts.teams) and (draws := words.who_draws(state, facts.colours)):
+    if not any(team.laid for team in facts.teams) and (draws := words.who_draws(state, facts.colours, facts.party)):
         return draws
     if due > ROW_CARDS:
         return msg("After {most} cards, the row goes on from zero tile B.", most=ROW_CARDS)

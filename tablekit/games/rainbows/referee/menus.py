@@ -14,7 +14,7 @@ from tablekit.games.rainbows.rules.state import COMBO_NAMES
 from tablekit.games.rainbows.ui import pictures
 from tablekit.games.rainbows.ui.player_panels import hand_range
 from tablekit.ui.menu import Choice, Menu
-from tablekit.ui.message import Words, msg
+from tablekit.ui.message import Words, msg, player_name
 
 
 def corrections(referee: TableReferee) -> list[Choice]:
@@ -56,7 +56,7 @@ def entry_menu(referee: TableReferee) -> Menu:
     for lay in (move for move in legal if isinstance(move, moves.LayCombo)):
         label = msg("Lay a {combo}", combo=COMBO_NAMES[lay.combo])
         choices.append(Choice(label, partial(enter, lay), picture=pictures.combo_token(lay.combo)))
-    return Menu("enter", msg("What did Player {player} do?", player=state.player), lambda: choices, columns=2)
+    return Menu("enter", msg("What did {player} do?", player=player_name(state.player)), lambda: choices, columns=2)
 
 
 def _kinds_menu(referee: TableReferee, title: Words, move_for: Callable[[str], Move]) -> Menu:
@@ -77,7 +77,7 @@ def _hands_menu(referee: TableReferee) -> Menu:
         choices = [
             hand_choice(count, partial(referee.enter, moves.SetHand(player, count - undrawn))) for count in counts
         ]
-        title = msg("Player {player}, how many cards now?", player=player)
+        title = msg("{player}, how many cards now?", player=player_name(player))
         note = msg("Draw this turn's card first, and count it too.") if undrawn else None
         return Menu("size", title, lambda: choices, note, columns=4, marked=counts.index(state.holding(player)))
 
@@ -109,7 +109,7 @@ def _combos_menu(referee: TableReferee) -> Menu:
             )
             for combo in referee.state.variant.combos
         ]
-        return Menu("sky", msg("Which is wrong for Player {player}?", player=player), lambda: choices)
+        return Menu("sky", msg("Which is wrong for {player}?", player=player_name(player)), lambda: choices)
 
     choices = [player_choice(player, partial(combos, player)) for player in _players(referee)]
     return Menu("skies", msg("Whose combos?"), lambda: choices, columns=2)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from tablekit.decks.rainbows.names import NAMES, player_name
+from tablekit.decks.rainbows.names import NAMES
 from tablekit.decks.rainbows.specs import FOG
 from tablekit.games.rainbows.referee.search import Doubt
 from tablekit.games.rainbows.referee.table_referee import TableReferee
@@ -12,7 +12,7 @@ from tablekit.games.rainbows.rules import actions, moves, turns
 from tablekit.games.rainbows.rules.state import Wait
 from tablekit.games.rainbows.ui import pictures
 from tablekit.ui.menu import Choice, Menu
-from tablekit.ui.message import Words, msg, plural
+from tablekit.ui.message import Words, msg, player_name, plural
 
 
 def question(referee: TableReferee) -> Menu | None:
@@ -70,4 +70,4 @@ def _about_win(referee: TableReferee, player: int) -> Menu:
         Choice(msg("Yes"), partial(referee.answer_win, player, True)),
         Choice(msg("No, play on"), partial(referee.answer_win, player, False)),
     ]
-    return Menu(f"win-{player}", msg("Has Player {player} won?", player=player), lambda: choices)
+    return Menu(f"win-{player}", msg("Has {player} won?", player=player_name(player)), lambda: choices)

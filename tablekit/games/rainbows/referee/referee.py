@@ -49,6 +49,7 @@ class RainbowsReferee(TableReferee):
             must_clear=self.must_clear,
             offers_entry=self._offers_entry,
             trouble=self.trouble,
+            names=self.context.evening.party.names,
         )
 
     @property

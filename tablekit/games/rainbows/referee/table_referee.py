@@ -19,7 +19,7 @@ from tablekit.table.pace import Pace, Quiet
 from tablekit.table.scene import Grip, Scene
 from tablekit.table.timings import HABIT_S, HELD_UP_S, PRESS_WAIT_S, READING_S, SLIP_S
 from tablekit.ui.buttons import Button, Press
-from tablekit.ui.message import msg, sentences
+from tablekit.ui.message import msg, player_name, sentences
 
 _BOOKKEEPING = (moves.Spend, moves.Identify, moves.Spare, moves.PileReady, moves.Unshuffled, moves.NightNight)
 
@@ -211,7 +211,7 @@ class TableReferee(Referee[State]):
         if played and tuple(wanted) == played[:-1] and isinstance(take := played[-1], moves.Take):
             self.match.undo()
             # Its player may have meant it as their discard, and must learn that the turn has not ended.
-            turn = msg("It is the turn of Player {player}.", player=self.state.player)
+            turn = msg("It is the turn of {player}.", player=player_name(self.state.player))
             said = sentences(msg("{card} is put back.", card=card_name(take.card)), turn)
             self.match.tell(Event("put-back", words=said, cue=Cue.LAID))
         else:

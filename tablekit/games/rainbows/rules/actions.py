@@ -9,7 +9,7 @@ from tablekit.errors import IllegalMoveError, MistakeError
 from tablekit.games.rainbows.rules import mistakes, piles
 from tablekit.games.rainbows.rules.state import Action, State, Wait
 from tablekit.games.rainbows.rules.turns import drawn, with_reshuffle
-from tablekit.ui.message import msg, sentences
+from tablekit.ui.message import msg, player_name, sentences
 
 _MOST_OF_A_KIND = 4  # that a Storm is expected to take from one hand
 
@@ -37,7 +37,7 @@ def lay(state: State, news: list[Event], card: str) -> State:
         raise mistake
     if KIND[card] == BLOCK:
         raise IllegalMoveError("a Block is laid with the move `block`")
-    said = msg("Player {player} plays {card}.", player=state.player, card=card_name(card))
+    said = msg("{player} plays {card}.", player=player_name(state.player), card=card_name(card))
     fields = {"player": state.player, "card": KIND[card]}
     news.append(Event("action", fields, sentences(said, MEANINGS[KIND[card]]), Cue.LOCKED))
     return replace(_from_hand(drawn(state), state.player, card), action=Action(card, state.player), is_pending=True)
@@ -53,10 +53,12 @@ def block(state: State, news: list[Event], card: str, player: int) -> State:
         raise IllegalMoveError(f"player {player} cannot block now")
     action = replace(state.action, blockers=(*state.action.blockers, player))
     if action.is_blocked:
-        said = msg("Player {player} blocks {card}!", player=player, card=card_name(action.card))
+        said = msg("{player} blocks {card}!", player=player_name(player), card=card_name(action.card))
     else:
         said = msg(
-            "Player {player} blocks the Cloud Block! {card} is on again.", player=player, card=card_name(action.card)
+            "{player} blocks the Cloud Block! {card} is on again.",
+            player=player_name(player),
+            card=card_name(action.card),
         )
     news.append(Event("action", {"player": player, "card": BLOCK}, said, Cue.OUT))
     return replace(_from_hand(state, player, card), action=action)
@@ -76,11 +78,11 @@ def carried_out(state: State, news: list[Event]) -> State:
     if action.is_blocked:
         said = msg("{card} was blocked, so nothing happens.", card=card_name(action.card))
     elif action.kind == DOUBLE:
-        said = msg("Player {player} draws two cards.", player=action.player)
+        said = msg("{player} draws two cards.", player=player_name(action.player))
         state = state.with_cards(action.player, 2)
         state = with_reshuffle(state) if state.stock < 0 and state.is_stock_known else state
     elif action.kind == WIND:
-        said = msg("Player {player} trades a card.", player=action.player)
+        said = msg("{player} trades a card.", player=player_name(action.player))
     elif action.kind == STORM:
         state = _storm(state)
     news.append(Event("resolved", {"card": action.kind, "blocked": action.is_blocked}, said))
@@ -133,7 +135,7 @@ def _with_fogs(state: State, news: list[Event], fogs: list[tuple[int, ...]]) -> 
 
 
 def _fog(state: State, news: list[Event], player: int) -> State:
-    news.append(Event("fogged", {"player": player}, msg("Player {player} will miss a turn.", player=player)))
+    news.append(Event("fogged", {"player": player}, msg("{player} will miss a turn.", player=player_name(player))))
     return state.with_seat(player, skips=state.seat(player).skips + 1)
 
 

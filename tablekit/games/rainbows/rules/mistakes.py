@@ -6,7 +6,7 @@ from tablekit.decks.rainbows.names import SEVERAL, card_name, card_names
 from tablekit.decks.rainbows.specs import DAY, KIND, WILD
 from tablekit.errors import MistakeError
 from tablekit.games.rainbows.rules.state import COMBO_NAMES, HAND_LIMIT, PARTS, Combo, absent
-from tablekit.ui.message import msg, plural
+from tablekit.ui.message import msg, player_name, plural
 
 _MOST_TO_LIST = 3
 
@@ -62,8 +62,8 @@ def misplaced_wild(combo: Combo) -> MistakeError:
 
 def repeated_combo(combo: Combo, player: int) -> MistakeError:
     words = msg(
-        "Player {player} already has a {combo}, and one is enough. Take these cards back.",
-        player=player,
+        "{player} already has a {combo}, and one is enough. Take these cards back.",
+        player=player_name(player),
         combo=COMBO_NAMES[combo],
     )
     return MistakeError("repeated-combo", words)
@@ -91,8 +91,8 @@ def frozen_pile(card: str) -> MistakeError:
 
 def late_take(card: str, player: int) -> MistakeError:
     words = msg(
-        "Player {player} has had this turn's card. Put {card} back on the pile, or end the turn.",
-        player=player,
+        "{player} has had this turn's card. Put {card} back on the pile, or end the turn.",
+        player=player_name(player),
         card=card_name(card),
     )
     return MistakeError("late-take", words)
@@ -128,7 +128,7 @@ def not_in_game(card: str) -> MistakeError:
 def early_claim(player: int, combo: Combo | None) -> MistakeError:
     if combo is None:
         return MistakeError("early-claim", msg("Finish the action first. Nobody wins while it waits."))
-    words = msg("Player {player} needs a {combo} to win.", player=player, combo=COMBO_NAMES[combo])
+    words = msg("{player} needs a {combo} to win.", player=player_name(player), combo=COMBO_NAMES[combo])
     return MistakeError("early-claim", words)
 
 
@@ -143,7 +143,7 @@ def bunched(card: str) -> MistakeError:
 
 def turn_missed(player: int) -> MistakeError:
     words = msg(
-        "Play has moved on, but the kit saw no discard by Player {player}. Check their hand size.", player=player
+        "Play has moved on, but the kit saw no discard by {player}. Check their hand size.", player=player_name(player)
     )
     return MistakeError("missed-turn", words)
 

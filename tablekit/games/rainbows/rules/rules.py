@@ -23,7 +23,7 @@ from tablekit.games.rainbows.rules.state import (
     Wait,
     fresh,
 )
-from tablekit.ui.message import msg, plural, sentences
+from tablekit.ui.message import msg, player_name, plural, sentences
 
 _CARD_PLAYS = (moves.Take, moves.LayCombo, moves.PlayAction, moves.Discard)
 LARGEST_HAND = 11  # that the buttons offer, unless a hand is believed to be larger
@@ -151,7 +151,7 @@ def _take(state: State, news: list[Event], card: str, also_gone: tuple[str, ...]
         raise mistakes.late_take(card, state.player)
     for each in (card, *also_gone):
         state = piles.gone(state, each)
-    said = msg("Player {player} takes {card}.", player=state.player, card=card_name(card))
+    said = msg("{player} takes {card}.", player=player_name(state.player), card=card_name(card))
     news.append(Event("take", {"player": state.player, "card": KIND[card]}, said, Cue.LAID))
     return replace(turns.drawn(state), has_taken=True)
 
@@ -170,7 +170,7 @@ def _combo(state: State, news: list[Event], combo: Combo, cards: tuple[str, ...]
     for card in cards:
         state = piles.without(state, card)
     player = state.player
-    said = msg("Player {player} lays a {combo}!", player=player, combo=COMBO_NAMES[combo])
+    said = msg("{player} lays a {combo}!", player=player_name(player), combo=COMBO_NAMES[combo])
     news.append(Event("combo", {"player": player, "combo": combo.value}, said, Cue.PAIR))
     state = state.with_cards(player, -len(kinds)).with_seat(player, combos=state.seat(player).combos | {combo})
     return replace(state, laid=state.laid.union(cards))
@@ -187,7 +187,7 @@ def _discard(state: State, news: list[Event], card: str) -> State:
     is_winning = seat.fewest <= 1 and state.variant.needed <= seat.combos
     if KIND[card] == DAY or (KIND[card] == NIGHT and not is_winning):
         raise mistakes.discarded_legend(card)
-    said = msg("Player {player} discards {card}.", player=state.player, card=card_name(card))
+    said = msg("{player} discards {card}.", player=player_name(state.player), card=card_name(card))
     news.append(Event("discard", {"player": state.player, "card": KIND[card]}, said, Cue.LAID))
     if KIND[card] == NIGHT:
         state = replace(state.with_hand(state.player, 1, 1), waits=(Wait.NIGHT,))
@@ -222,10 +222,10 @@ def _pass(state: State, news: list[Event]) -> State:
     player, hand = state.player, min(HAND_LIMIT, state.seat(state.player).hand)
     if hand != state.holding(player):
         said = plural(
-            "Player {player} is passed over, and counted as holding {n} card.",
-            "Player {player} is passed over, and counted as holding {n} cards.",
+            "{player} is passed over, and counted as holding {n} card.",
+            "{player} is passed over, and counted as holding {n} cards.",
             hand,
-            player=player,
+            player=player_name(player),
         )
         news.append(Event("hand", {"player": player, "cards": hand}, said))
     return replace(state.with_hand(player, state.seat(player).fewest, hand), is_closing=True)
@@ -239,9 +239,9 @@ def _hand(state: State, news: list[Event], player: int, hand: int) -> State:
 def _toggle_combo(state: State, news: list[Event], player: int, combo: Combo) -> State:
     had = state.seat(player).combos
     if combo in had:
-        said = msg("Player {player} has no {combo}.", player=player, combo=COMBO_NAMES[combo])
+        said = msg("{player} has no {combo}.", player=player_name(player), combo=COMBO_NAMES[combo])
     else:
-        said = msg("Player {player} has a {combo}.", player=player, combo=COMBO_NAMES[combo])
+        said = msg("{player} has a {combo}.", player=player_name(player), combo=COMBO_NAMES[combo])
     news.append(Event("sky", {"player": player, "combo": combo.value, "laid": combo not in had}, said))
     return state.with_seat(player, combos=had ^ {combo})
 

@@ -6,7 +6,7 @@ from tablekit.engine.event import Cue, Event, warning
 from tablekit.errors import IllegalMoveError
 from tablekit.games.rainbows.rules import mistakes
 from tablekit.games.rainbows.rules.state import HAND_LIMIT, State, Wait
-from tablekit.ui.message import Words, msg
+from tablekit.ui.message import Words, msg, player_name
 
 
 def drawn(state: State) -> State:
@@ -25,11 +25,13 @@ def is_next_in_doubt(state: State) -> bool:
 def begin_turn(state: State, news: list[Event]) -> State:
     player = state.variant.after(state.player)[0]
     while skips := state.seat(player).skips:
-        words = msg("Player {player} is lost in the fog, and misses a turn.", player=player)
+        words = msg("{player} is lost in the fog, and misses a turn.", player=player_name(player))
         news.append(Event("skipped", {"player": player}, words))
         state = state.with_seat(player, skips=skips - 1)
         player = state.variant.after(player)[0]
-    news.append(Event("turn", {"player": player}, msg("Player {player}, it is your turn.", player=player), Cue.TURN))
+    news.append(
+        Event("turn", {"player": player}, msg("{player}, it is your turn.", player=player_name(player)), Cue.TURN)
+    )
     begun = State(state.variant, state.seats, state.round, state.turn + 1, player)
     state = replace(
         begun, fogs=state.fogs, stormed=state.stormed, pile=state.pile, played=state.played, laid=state.laid
@@ -73,7 +75,7 @@ def playing_on(state: State) -> State:
 
 
 def outcome(winner: int | None) -> Words:
-    return msg("Player {player} wins!", player=winner) if winner else msg("It is a draw. Well played!")
+    return msg("{player} wins!", player=player_name(winner)) if winner else msg("It is a draw. Well played!")
 
 
 def finish(state: State, winner: int | None, news: list[Event]) -> State:

@@ -19,3 +19,4 @@ class Facts:
     must_clear: bool  # the last game's pile is still there
     offers_entry: bool
     trouble: Words | None
+    names: tuple[str, ...]  # by seat, as far as they are known

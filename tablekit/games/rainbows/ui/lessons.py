@@ -62,7 +62,7 @@ _DRAW = Lesson(
 )
 _RACE_DRAW = Lesson(
     msg("First, get one card"),
-    msg("Draw a card, or take one from another player's hand. That player draws to make up for it."),
+    msg("Draw, take the top discard, or take a card from another player, who then draws one."),
     _drawing((Group(HAND, 0, -3, 0.8), Group(player_token(2), 0, 18, 0.55))),
 )
 _RAINBOW = Lesson(
@@ -126,18 +126,32 @@ CLASSIC = (_TABLE, _DRAW, _RAINBOW, _CORE, _ACTIONS, _FROZEN, _DISCARD, _LEGEND,
 RACE = (_RACE_TABLE, _RACE_DRAW, _RAINBOW, _DISCARD, _RACE_WIN)
 
 _PILES = Lesson(
-    msg("The tiles and the piles"),
+    msg("Setting up"),
     msg(
         "Lay the Discard and Play tiles apart, with room at their arrows. The cards that are not dealt are the draw "
         "pile. When it runs out, shuffle all the discards but the top one to make a new one. Number the players from "
         "the youngest, in the order of play."
     ),
 )
+_COMBOS = Lesson(
+    msg("What a combo is"),
+    msg(
+        "A combo is a set of cards that you lay together from your hand. A Rainbow is all seven colours, a Core is "
+        "Sun and Rain, and a Legend is Day and Night. Each player lays each combo only once."
+    ),
+)
 _TURN = Lesson(
     msg("A whole turn"),
     msg(
-        "Get one card. Then lay any whole combos; each player lays each combo only once. Last, you may discard one "
-        "card, and more only to get down to 7."
+        "Get one card. Then you may play one action, and lay any whole combos. Last, you may discard one card, and "
+        "more only to get down to 7."
+    ),
+)
+_RACE_TURN = Lesson(
+    msg("A whole turn"),
+    msg(
+        "Get one card: draw, take the top discard, or take from a player. Then lay any whole combo, which is a set of "
+        "cards such as the Rainbow. Last, you may discard one card, and more only to get down to 7."
     ),
 )
 _EACH_ACTION = sentences(*(msg("{label}: {value}", label=NAMES[kind], value=MEANINGS[kind]) for kind in specs.ACTIONS))
@@ -152,5 +166,6 @@ _RACE_OPTIONS = Lesson(
         _EACH_ACTION,
     ),
 )
-MORE_CLASSIC = (_PILES, _TURN, Lesson(msg("The five actions"), _EACH_ACTION), _NIGHT)
-MORE_RACE = (_PILES, _TURN, _RACE_OPTIONS)
+SET_UP = (_PILES,)
+MORE_CLASSIC = (_COMBOS, _TURN, Lesson(msg("The five actions"), _EACH_ACTION), _NIGHT)
+MORE_RACE = (_RACE_TURN, _RACE_OPTIONS)

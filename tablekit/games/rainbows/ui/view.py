@@ -10,12 +10,12 @@ from tablekit.games.rainbows.rules.state import COMBO_NAMES, HAND_LIMIT, Combo, 
 from tablekit.games.rainbows.rules.turns import is_next_in_doubt, outcome
 from tablekit.games.rainbows.ui import pictures, turn_panel
 from tablekit.games.rainbows.ui.facts import Facts
-from tablekit.games.rainbows.ui.player_panels import held_between, player_panels
+from tablekit.games.rainbows.ui.player_panels import close_to_winning, held_between, player_panels
 from tablekit.geometry import ease
 from tablekit.ui import stage
 from tablekit.ui.buttons import Button
 from tablekit.ui.drawing import Drawing
-from tablekit.ui.message import Words, listed, msg, plural, sentences
+from tablekit.ui.message import Words, listed, msg, player_name, plural, sentences
 
 _GROW_S = 0.9
 _GROW_STEPS = 12
@@ -29,7 +29,7 @@ def view(facts: Facts) -> View:
     growth = round(ease(age_s / _GROW_S) * _GROW_STEPS) / _GROW_STEPS if is_growing else 1
     begun = list(facts.begun)
     drawing = (
-        *player_panels(state, () if facts.trouble else _stand_ins(begun), growth),
+        *player_panels(state, facts.names, () if facts.trouble else _stand_ins(begun), growth),
         *_turn_panel(facts, begun),
         *turn_panel.piles(state),
     )
@@ -63,14 +63,16 @@ def describe(facts: Facts) -> Words:
         if seat.fewest < seat.hand:
             fewest, most = held_between(state, player)
             parts.append(
-                msg("Player {player} holds {fewest} to {most} cards.", player=player, fewest=fewest, most=most)
+                msg("{player} holds {fewest} to {most} cards.", player=player_name(player), fewest=fewest, most=most)
             )
         else:
             parts.append(hand_size(player, seat.hand))
             if not state.is_over and state.holding(player) > seat.hand:
                 parts.append(msg("This turn's draw adds 1."))
         if laid := [COMBO_NAMES[combo] for combo in Combo if combo in seat.combos]:
-            parts.append(msg("Player {player} has laid: {combos}.", player=player, combos=listed(*laid)))
+            parts.append(msg("{player} has laid: {combos}.", player=player_name(player), combos=listed(*laid)))
+        if close := close_to_winning(state, player):
+            parts.append(msg("{words}.", words=close))
         if seat.skips:
             parts.append(plural("They will miss {n} turn.", "They will miss {n} turns.", seat.skips))
     top = msg("The top discard is {card}.", card=card_name(state.pile[-1])) if state.pile else None
@@ -91,8 +93,8 @@ def describe(facts: Facts) -> Words:
 
 def _whose_turn(state: State) -> Words:
     if state.is_closing:
-        return msg("The turn of Player {player} is over.", player=state.player)
-    return msg("It is the turn of Player {player}.", player=state.player)
+        return msg("The turn of {player} is over.", player=player_name(state.player))
+    return msg("It is the turn of {player}.", player=player_name(state.player))
 
 
 def _stand_ins(kinds: list[str]) -> list[str]:
@@ -140,11 +142,11 @@ def _headline(facts: Facts) -> Words:
         return msg("Gather the cards") if facts.must_clear else msg("Shuffle and deal")
     if pending := state.pending:
         if pending.is_blocked:
-            return msg("Player {player} blocks!", player=pending.last_player)
-        return msg("Player {player}: {card}!", player=pending.player, card=card_name(pending.card))
+            return msg("{player} blocks!", player=player_name(pending.last_player))
+        return msg("{player}: {card}!", player=player_name(pending.player), card=card_name(pending.card))
     if state.is_closing:
         return msg("Who is next?")
-    return msg("Player {player}, your turn", player=state.player)
+    return msg("{player}, your turn", player=player_name(state.player))
 
 
 def _hint(facts: Facts) -> Words | None:
@@ -197,7 +199,7 @@ def _labels(facts: Facts) -> dict[Button, Words]:
     state = facts.state
     labels: dict[Button, Words] = {Button.BACK: msg("Undo")} if facts.last_move else {}
     if facts.offers_entry:
-        labels[Button.HOURGLASS] = msg("Enter")
+        labels[Button.HOURGLASS] = msg("Add a move")
     if state.is_over:
         labels[Button.A] = msg("Play again")
     elif is_next_in_doubt(state):
