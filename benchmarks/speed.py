@@ -3,36 +3,43 @@
 import argparse
 import json
 import os
-import shlex
+import shutil
 import subprocess
 import sys
 import time
+from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
+import pygame
 
+from benchmarks.films import FILMS, RATES, arguments_for, filmed
 from benchmarks.ledger import table
 from benchmarks.readers import READERS
+from tablekit.devices.screen.display import Canvas
 from tablekit.installed import GAMES
-from tablekit.runtime.recorder import Recording
-from tablekit.runtime.replay import Replay
-from tablekit.sim.film import film
 from tablekit.sim.surfaces import SURFACES
-from tablekit.table.frame import FASTEST_FRAMES_PER_S, FRAMES_PER_S
-from tablekit.vision.watcher import Watcher
+from tablekit.table.frame import FRAMES_PER_S
+from tablekit.ui import page
+from tablekit.ui.catalogues import language
+from tablekit.ui.palette import HUES
 from testbed import stills
+from testbed.cameras import FilmCamera
+from testbed.ito_table import ItoTable
+from testbed.sittings import sit
 
 TABLES = (*SURFACES, "gravel")
-FILMS = (("kumo", "wood"), ("niji", "white"), ("rainbows", "felt"))
-RATES = (FRAMES_PER_S, FASTEST_FRAMES_PER_S)
 _HERE = Path(__file__).parents[1]
 
 
 def timed(checkout, *arguments, folder=None):
     """A command of that checkout, in a process of its own."""
     with TemporaryDirectory() as home:
+        if folder and (decks := folder.parent / "home/decks").exists():
+            shutil.copytree(decks, Path(home, "decks"))
         command = [sys.executable, "-P", _HERE / "benchmarks/timed_command.py", *arguments, "--json"]
         environment = os.environ | {"PYTHONPATH": str(checkout.resolve()), "TABLEKIT_HOME": home}
         report = json.loads(subprocess.check_output(command, env=environment, cwd=folder))
@@ -40,66 +47,60 @@ def timed(checkout, *arguments, folder=None):
     return report
 
 
-def filmed(options, game_id, surface):
-    """One game by simulated players, recorded at each rate. The films are kept for the next run."""
-    folder = options.folder / f"{game_id}-{surface}"
-    if (folder / "done").exists():
-        return folder
-    for left_over in folder.glob("*/*"):
-        left_over.unlink()
-    rng, game = stills.seeded(options.purpose, "film", game_id), GAMES[game_id]
-    values, script = game.simulation.script(rng.getrandbits(24))
-    recordings = {rate: Recording(folder / str(rate), game, values, 0) for rate in RATES}
-    # The players answer the referee's questions, so one must watch them.
-    watcher, referee = Watcher(game.deck.specs), Replay(game, values)
-    optics = stills.optics_for({"surface": surface}, rng)
-    for count, (frame, press) in enumerate(film(game.deck, script, optics, 0, referee.question, RATES[-1])):
-        referee.expect([(frame.at_s - 0.01, press)] if press else [])
-        list(referee.see(watcher.watch(frame), frame.at_s))
-        for rate, recording in recordings.items():
-            if count % (RATES[-1] // rate) == 0:
-                recording.add_frame(frame)
-            if press:
-                recording.add_press(press, frame.at_s - 0.01)
-    for recording in recordings.values():
-        recording.close()
-    (folder / "done").touch()
-    return folder
-
-
-def _replayed(checkout, folder):
-    _, *arguments = shlex.split(next(folder.glob("*.txt")).read_text())
-    return timed(checkout, *arguments, folder=folder)
-
-
 def replay(options):
-    """A frame's time is the game's, shared among ten frames a second, however many were looked at."""
-    runs = [("this", _HERE, rate) for rate in RATES] + [("other", each, FRAMES_PER_S) for each in options.beside]
+    """The mean is the game's time, with the worker's, shared among ten frames a second however many were looked at."""
     rows = []
-    for game_id, surface in FILMS:
-        folder = filmed(options, game_id, surface)
-        for name, checkout, rate in runs:
-            report = _replayed(checkout, folder / str(rate))
-            length_s, kit_s, peer_s = report["at_s"][-1], sum(report["kit_s"]), np.mean(report["peer_s"])
-            frame_s = kit_s / (length_s * FRAMES_PER_S + 1)
-            in_a_second = np.searchsorted(report["at_s"], np.add(report["at_s"], 0.999)) - range(len(report["at_s"]))
-            results = sum(line["event"] == "result" for line in report["lines"])
-            warnings = sum(line["event"] == "warning" for line in report["lines"])
-            rows.append(
-                [
-                    f"{game_id} on {surface}, {length_s:.0f} s",
-                    name if name == "this" else checkout.name,
-                    rate,
-                    f"{len(report['at_s']) / length_s:.1f}; {in_a_second.max()}",
-                    f"{kit_s:.2f}",
-                    f"{1000 * frame_s:.2f}",
-                    f"{1000 * peer_s:.2f}",
-                    f"{frame_s / peer_s:.2f}",
-                    f"{results}; {warnings}",
-                ]
-            )
-    looked, outcome = "looked at a second: mean; most", "results; warnings"
-    print(table(["replay", "checkout", "filmed at", looked, "s", "ms a frame", "zxing-cpp", "ratio", outcome], rows))
+    for name in options.film or FILMS:
+        folder = filmed(options.folder, options.purpose, name)
+        for checkout, rate in product((_HERE, *options.beside), options.rate or RATES):
+            report = timed(checkout, *arguments_for(folder / str(rate)), folder=folder / str(rate))
+            frames, peer_s = report["at_s"][-1] * FRAMES_PER_S + 1, np.mean(report["peer_s"])
+            own_s, worker_s = sum(report["kit_s"]) / frames, report["worker_s"] / frames
+            ratios = np.array([own_s + worker_s, worker_s, np.percentile(report["kit_s"], 99)]) / peer_s
+            told = (sum(line["event"] == each for line in report["lines"]) for each in ("result", "warning"))
+            cells = [f"{1000 * (own_s + worker_s):.1f}", f"{1000 * peer_s:.1f}", *(f"{each:.2f}" for each in ratios)]
+            rows.append([name, checkout.name, rate, *cells, "{}; {}".format(*told)])
+    ratios = ["mean ratio", "in the worker", "slowest in 100"]
+    print(table(["film", "checkout", "filmed at", "ms a frame", "zxing-cpp", *ratios, "results; warnings"], rows))
+
+
+def show(options):
+    """Each frame of a reveal in which something moves is composed and painted, beside the camera's frames."""
+    folder = filmed(options.folder, options.purpose, "printed") / str(RATES[-1])
+    report = timed(_HERE, *arguments_for(folder), folder=folder)
+    canvas, screen, times_s = Canvas((page.WIDTH, page.HEIGHT), language()), pygame.Surface((1280, 720)), []
+    for row in ((10, 30, 50, 70, 90), (18, 54, 83, 7, 91)):
+        players = ItoTable(cards=len(row)).with_guests(*"ABCDE").with_clues(*["a sleepy pony"] * len(row))
+        for number, hue in zip(row, HUES, strict=False):
+            players.lay(number, crystal=hue.id)
+        for number in (*players.press("a").rows["a"], *[None] * 4):
+            players.flip(number, wait_s=0.2) if number else None
+            for _ in range(45):
+                players.now_s += 1 / 30
+                players.kiosk.tick(players.now_s)
+                began_s, shown = time.thread_time(), players.page
+                canvas.paint(screen, shown.drawing, shown.background)
+                times_s += [time.thread_time() - began_s] * shown.moving
+    rows = [
+        [name, len(each), *(f"{1000 * ms:.1f}" for ms in (np.mean(each), np.percentile(each, 99)))]
+        for name, each in (("the show, 1280 x 720", times_s), ("the camera, printed cards", report["kit_s"]))
+    ]
+    print(table(["a frame of", "frames", "mean ms", "slowest in 100"], rows))
+
+
+def calls(options):
+    """From the last frame with an arm on a turned card to `revealed`, by the film's clock, at 30 frames a second."""
+    rows, game = [], GAMES["kumo"]
+    for name, design in (("printed", None), ("a box, each face new", "rainbow")):
+        sittings = []
+        for seed in range(options.rounds):
+            rng, camera = stills.seeded(options.purpose, "calls", seed), partial(FilmCamera, design=design)
+            script = game.simulation.script(rng.getrandbits(24))
+            sittings.append(sit(game, *script, camera, rng, frames_per_s=RATES[-1], px_per_mm=2, size=(1840, 1120)))
+        delays_s = [delay_s for each in sittings for delay_s in each.delays_s]
+        figures = (f"{each:.2f}" for each in np.percentile(delays_s, (50, 95)))
+        rows.append([name, len(delays_s), *figures, sum(len(each.spoiled) for each in sittings)])
+    print(table(["cards", "calls", "median s", "95th percentile", "peeks told"], rows))
 
 
 def _scenes(options, surface):
@@ -150,14 +151,17 @@ def scan(options):
             _ratios("scan" if checkout == _HERE else f"scan, {checkout.name}", rows, "decoding the JPEG")
 
 
-PARTS = {part.__name__: part for part in (replay, cold, scan)}
+PARTS = {part.__name__: part for part in (replay, show, calls, cold, scan)}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS, action="append", help="one part; may be given again")
+    parser.add_argument("--film", choices=FILMS, action="append")
+    parser.add_argument("--rate", choices=RATES, type=int, action="append")
     parser.add_argument("--purpose", default="figures", help="another word gives other scenes and games")
     parser.add_argument("--scenes", type=int, default=6, help="of 24 cards, for each table")
+    parser.add_argument("--rounds", type=int, default=8, help="in which calls are timed")
     parser.add_argument("--beside", type=Path, action="append", default=[], help="another checkout to time too")
     parser.add_argument("--out", type=Path, default=Path("benchmarks/runs"), help="where the films are kept")
     options = parser.parse_args()

@@ -9,6 +9,7 @@ import json
 import os
 import resource
 import sys
+import threading
 import time
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
@@ -19,11 +20,7 @@ import zxingcpp
 import tablekit
 from tablekit.cli import main
 from tablekit.devices import video
-
-try:
-    from tablekit.vision.photo import reading as photo
-except ImportError:  # a release that is timed beside this checkout
-    from tablekit.vision import photo
+from tablekit.vision.photo import reading as photo
 
 _PEER_EVERY_S = 1.0
 
@@ -77,5 +74,7 @@ if __name__ == "__main__":
     with contextlib.redirect_stdout(output := io.StringIO()), contextlib.suppress(SystemExit):
         main()
     report["lines"] = [json.loads(line) for line in output.getvalue().splitlines()]
+    workers = (each for each in threading.enumerate() if each.name.startswith("vision"))
+    report["worker_s"] = sum(time.clock_gettime(time.pthread_getcpuclockid(each.ident)) for each in workers)
     report["peak_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     json.dump(report, sys.stdout)

@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -41,6 +42,7 @@ def replay(
     watcher = Watcher(chosen.deck.specs, finder)
     frames = frames_of(video, fps, lambda: watcher.interval_s)
     referee.expect(read_presses(presses) if presses else ())
+    gc.freeze()  # or each full collection would stall a frame, to walk all that has been loaded
     for frame in frames:
         print_events(referee.see(watcher.watch(frame), frame.at_s), as_json)
     print_events(referee.finish(), as_json)

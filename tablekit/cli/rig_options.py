@@ -1,5 +1,6 @@
 """What the commands that use the devices share: choosing a rig, and running the loop on it."""
 
+import gc
 import logging
 import secrets
 import signal
@@ -123,5 +124,7 @@ def keep_running(loop: "Loop", is_wanted: Callable[[], bool] = lambda: True) -> 
     with closing(loop):
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: setattr(loop, "is_running", False))
+        gc.freeze()  # or each full collection would stall a frame, to walk all that has been loaded
         while loop.is_running and is_wanted():
             loop.step()
+    gc.unfreeze()

@@ -13,7 +13,7 @@ from tablekit.table.arms import Arms
 from tablekit.table.card import CardSpec, Role
 from tablekit.table.scene import Card, Change, EmptyReach, Grip, Happening, Scene, Sight
 from tablekit.table.table import Placed, Table
-from tablekit.table.timings import HELD_UP_S, LET_GO_S, READING_S, RESTED_S, TURNING_S, UNSEEN_S
+from tablekit.table.timings import HELD_UP_S, LET_GO_LOOKS, LET_GO_S, READING_S, RESTED_S, TURNING_S, UNSEEN_S
 
 _FLAT_MM = 10  # any higher, and a card is being held or is on a stack
 _FINGERS_MM = 22  # past a card's edge
@@ -30,6 +30,7 @@ class _Entry:
     arrival: Change | None = None  # not yet told
     cover: "_Entry | None" = None
     hand_mm: float = math.inf  # from the nearest arm, when it came down
+    clear_looks: int = 0  # for arms, in a row, that found none touching it
     lost_s: float = 0  # since when neither the camera nor a cover has accounted for it
 
 
@@ -230,8 +231,10 @@ class TableLog:
                 continue
             # What lies in plain view for long is at rest, whatever seems to be beside it.
             if card.is_visible and now_s - card.placed_s < UNSEEN_S and self._is_touched(card):
-                entry.touched_s = now_s
-            if card.is_visible and now_s - entry.touched_s >= LET_GO_S:
+                entry.touched_s, entry.clear_looks = now_s, 0
+            else:
+                entry.clear_looks = (entry.clear_looks + self._table.are_arms_fresh) * card.is_visible
+            if card.is_visible and (now_s - entry.touched_s >= LET_GO_S or entry.clear_looks >= LET_GO_LOOKS):
                 entry.card = replace(card, grip=Grip.LET_GO)
             elif card.sight is Sight.COVERED or has_moved_on or (card.is_visible and now_s - card.placed_s >= RESTED_S):
                 entry.card = replace(card, grip=Grip.RESTED)

@@ -84,3 +84,4 @@ class Table:
     bunches: tuple[Point, ...] = ()  # points on cards that have come to lie too close together to read
     obstacle: Obstacle | None = None
     bought_faces: tuple[BoughtFace, ...] = ()
+    are_arms_fresh: bool = field(default=False, compare=False)  # they were looked for in this very frame

@@ -2,6 +2,8 @@
 
 # A card is let go of once no arm has touched it for this long. Arms are looked for five times a second.
 LET_GO_S = 0.15
+# Beside a face that has just come down, they are looked for in every frame of a fast camera. Then this many will do.
+LET_GO_LOOKS = 3
 # A card that lies this long under someone's fingers is down all the same.
 RESTED_S = 2.5
 # How long the camera may take to read a card that has come into plain view.

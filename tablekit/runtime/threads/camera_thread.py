@@ -46,7 +46,7 @@ class CameraThread:
         self.orders = orders
         self.due_s = math.inf  # if the thread has not moved on by then, it has hung
         self._open_camera, self._specs, self._post = open_camera, specs, post
-        self._watcher = Watcher(specs)
+        self._watcher = Watcher(specs, is_live=True)
         self._camera: Camera | None = None
         self._timer: FrameTimer | None = None
         self._retry_s = _FIRST_RETRY_S
@@ -82,7 +82,7 @@ class CameraThread:
         except Exception as error:
             if is_bug := not isinstance(error, KitError):
                 _log.exception("The kit failed while it was reading the table")
-                self._watcher = Watcher(self._specs)  # the old one may have been left half-way through a frame
+                self._watcher = Watcher(self._specs, is_live=True)  # the old one may be half-way through a frame
             self._post(CameraLost(str(error), is_bug))
             self._close_camera()
             wait_s, self._retry_s = self._retry_s, min(_LONGEST_RETRY_S, self._retry_s * 1.5)

@@ -1,6 +1,6 @@
 """Reads one deck's faces by their numerals, and knows what the numerals on its learned faces say."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +15,7 @@ from tablekit.vision.numerals.inputs import CARD_IN_SHEET, SHEET_PX, Box
 from tablekit.vision.numerals.reader import NumeralReader, Reading
 from tablekit.vision.quads import box_corners, mapped
 
-_FEWEST_TO_JUDGE = 3
+_FEWEST_TO_JUDGE, _ENOUGH_TO_JUDGE = 3, 12
 _FITTED = CARD_IN_SHEET / 2 + 6  # a card at half a sheet's size, with room to fit its sides
 
 
@@ -35,6 +35,8 @@ class DeckNumerals:
     def __init__(self, specs: Sequence[CardSpec], pictures: Mapping[str, bytes]) -> None:
         self._specs, self._pictures = specs, pictures
         self.faces = {number: spec for spec in specs if (number := number_of(spec))}
+        self._learned = [number for number, spec in self.faces.items() if spec.id in pictures]
+        self._read: dict[int, int | None] = {}
 
     @cached_property
     def reader(self) -> NumeralReader:
@@ -42,33 +44,32 @@ class DeckNumerals:
         return NumeralReader([_stored_sheet(self._pictures[spec.id]) for spec in backs])
 
     @cached_property
-    def _on_learned_faces(self) -> dict[int, int | None]:
-        """By the number that each was learned as. Those that read only one way teach the layout to the rest."""
-        learned = {number: self._pictures[spec.id] for number, spec in self.faces.items() if spec.id in self._pictures}
-        read: dict[int, int | None] = dict.fromkeys(learned)
-        for _ in range(2):
-            for number in (number for number, found in read.items() if not found):
-                reading = self.reader.read(_stored_sheet(learned[number]))
-                read[number] = reading.number if reading else None
-        return read
-
-    @cached_property
     def are_its_numbers(self) -> bool:
         """False for a deck that was learned under other numbers than it shows, as playing cards may be."""
-        read = self._on_learned_faces
+        read = self._numerals_on(self._learned[:: len(self._learned) // _ENOUGH_TO_JUDGE + 1])
         agreeing, others = (sum(bool(n) and (n == own) == way for own, n in read.items()) for way in (True, False))
         return len(read) < _FEWEST_TO_JUDGE or (agreeing > others and agreeing >= len(read) / 4)
 
-    def prepare(self) -> bool:
-        """Reads the learned faces now, so that no frame waits for that."""
-        return self.are_its_numbers
+    def prepare(self) -> None:
+        """Reads now all that a new face would have to wait for."""
+        if len(self._learned) < len(self.faces) and self.are_its_numbers:
+            self._numerals_on(self._learned)
 
     def is_learned(self, number: int) -> bool:
         """Or else is what the numeral of another learned face seems to say, which was corrected."""
-        return number in self._on_learned_faces or number in self._on_learned_faces.values()
+        return number in self._learned or self.is_misleading(number, self._learned)
 
-    def is_misleading(self, number: int) -> bool:
-        return any(own != read == number for own, read in self._on_learned_faces.items())
+    def is_misleading(self, number: int, among: Iterable[int]) -> bool:
+        return number in self._numerals_on([each for each in among if each != number]).values()
+
+    def _numerals_on(self, learned: Sequence[int]) -> dict[int, int | None]:
+        """By the number that each was learned as. Those that read only one way teach the layout to the rest."""
+        due = [number for number in learned if number not in self._read]
+        for _ in range(2):
+            for number in (number for number in due if not self._read.get(number)):
+                reading = self.reader.read(_stored_sheet(self._pictures[self.faces[number].id]))
+                self._read[number] = reading.number if reading else None
+        return {number: self._read[number] for number in learned}
 
     def read(self, picture: Picture, corners: Array, expected: CardSpec | None = None) -> NumeralMatch | Reading | None:
         """A `Reading` is of a numeral that names no card for sure."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from tablekit.table.frame import Array
 from tablekit.vision.learned.deck_looks import DeckLooks
-from tablekit.vision.learned.deck_numerals import DeckNumerals, NumeralMatch, true_corners
+from tablekit.vision.learned.deck_numerals import DeckNumerals, NumeralMatch, number_of, true_corners
 from tablekit.vision.learned.patch import CARD_LONG_MM, CARD_SHORT_MM, Picture
 from tablekit.vision.quads import sides_px
 
@@ -34,7 +34,7 @@ class NumeralSearch:
     def new_faces(self, quads: Array, is_free: Callable[[Array], Array]) -> Iterator[NumeralMatch]:
         """Those that the deck has not learned. The rest are left to their looks, and to `second_opinions`."""
         in_vain = 0
-        for quad in quads if self._numerals.are_its_numbers else ():
+        for quad in quads:
             if in_vain > _MOST_IN_VAIN:
                 return
             if not is_free(quad[None])[0] or self._is_tried_enough(quad) or self._is_part_of_a_card(quad):
@@ -43,6 +43,8 @@ class NumeralSearch:
             corners, shown = true_corners(self._picture, quad)
             if shown.min() < _LEAST_SIDE or shown.mean() < _LEAST_OUTLINE or not _is_card_shaped(corners):
                 continue
+            if not self._numerals.are_its_numbers:
+                return
             self._tried.append(quad)
             read = self._numerals.read(self._picture, corners) if self._picture.holds(corners) else None
             self._cards += [corners] * bool(read and shown.min() > _WHOLE_SIDE)
@@ -85,10 +87,14 @@ class NumeralSearch:
 
 
 def is_like_its_look(read: NumeralMatch, numerals: DeckNumerals, looks: DeckLooks, picture: Picture) -> bool:
-    if numerals.is_misleading(read.number) or read.spec not in looks.specs:
+    if read.spec not in looks.specs:
         return False
     rough = looks.roughly(picture, read.corners[None])[0].max(1)
-    return bool(rough[looks.specs.index(read.spec)] > max(_LIKE_ITS_LOOK, rough.max() - _AS_LIKE_AS_THE_BEST))
+    alike = [
+        spec for spec, score in zip(looks.specs, rough, strict=True) if score > rough.max() - 3 * _AS_LIKE_AS_THE_BEST
+    ]
+    is_alike = rough[looks.specs.index(read.spec)] > max(_LIKE_ITS_LOOK, rough.max() - _AS_LIKE_AS_THE_BEST)
+    return bool(is_alike) and not numerals.is_misleading(read.number, filter(None, map(number_of, alike)))
 
 
 def _is_card_shaped(corners: Array) -> bool:

@@ -48,12 +48,13 @@ class _Copy:
         near = cv2.dilate(self.alpha, np.ones((2 * margin + 1,) * 2, np.uint8)) > 0.5
         self.near, self.around = near, near & (self.alpha[..., 0] < 0.1)
         self.inside = cv2.erode(self.alpha, np.ones((margin + 1,) * 2, np.uint8)) > 0.9
+        self._means = np.array([mask.ravel() / mask.sum() for mask in (self.around, self.inside)], np.float32)
+        self._print = self.colour * self.alpha / (self.colour[self.inside].mean() + 1)
 
     def on_the_table_of(self, seen: Array) -> Array:
         """In the light of each picture in `seen`, and over its table."""
-        table = seen[..., self.around, :].mean(-2)[..., None, None, :]
-        gain = seen[..., self.inside, :].mean((-2, -1)) / (self.colour[self.inside].mean() + 1)
-        return np.asarray(self.colour * self.alpha * np.asarray(gain)[..., None, None, None] + table * (1 - self.alpha))
+        table, own = np.moveaxis(self._means @ seen.reshape(*seen.shape[:-3], -1, 3), -2, 0)[..., None, None, :]
+        return np.asarray(self._print * own.mean(-1, keepdims=True) + table * (1 - self.alpha))
 
 
 class TileLook:
@@ -69,6 +70,9 @@ class TileLook:
         small = cv2.resize(stored[..., :3], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).astype(np.float32)
         disc = cv2.getRectSubPix(small, _FROM_MIDDLE.shape, [(each + 0.5) * scale - 0.5 for each in self._middle])
         self._rings = _ring_colours(disc)[_RADIUS_PX, _RADIUS_PX]
+        self._turns = np.exp(1j * np.arange(_TURNS) * math.tau / _TURNS) * _RADIUS_PX / self._radius_px
+        places = mapped(np.dstack(np.meshgrid(*map(np.arange, self._rough.size))), self._rough.to_stored) @ (1, 1j)
+        self._turned_places = (self._turns[:, None, None] * (places - complex(*self._middle))).astype(np.complex64)
 
     def find(self, picture: Picture, long_px: tuple[float, float]) -> TileMatch | None:
         """`long_px` is the least and the most that it may measure."""
@@ -123,9 +127,8 @@ class TileLook:
         return np.column_stack([columns, rows])[best]
 
     def _best_turn(self, reduced: Array, middle: Array) -> tuple[float, Array]:
-        rough, turns = self._rough, np.exp(1j * np.arange(_TURNS) * math.tau / _TURNS) * _RADIUS_PX / self._radius_px
-        stored = mapped(np.dstack(np.meshgrid(*map(np.arange, rough.size))), rough.to_stored) @ (1, 1j)
-        places = (complex(*middle) + turns[:, None, None] * (stored - complex(*self._middle))).astype(np.complex64)
+        rough, turns = self._rough, self._turns
+        places = self._turned_places + np.complex64(complex(*middle))
         maps = (np.ascontiguousarray(part).reshape(_TURNS, -1) for part in (places.real, places.imag))
         seen = cv2.remap(reduced, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).reshape(*places.shape, 3)  # type: ignore[call-overload]
         scores = _correlation(seen[:, rough.near], rough.on_the_table_of(seen)[:, rough.near])
@@ -159,6 +162,9 @@ def _ring_colours(colour: Array) -> Array:
 
 def _correlation(first: Array, second: Array) -> Array:
     """Over the last two axes, which are pixels and colours."""
-    first, second = (each - each.mean(-2, keepdims=True) for each in (first, second))
-    both, *own = ((one * other).sum((-2, -1)) for one, other in ((first, second), (first, first), (second, second)))
+    mean = np.full((1, first.shape[-2]), 1 / first.shape[-2], np.float32)
+    first, second = ((each - mean @ each).reshape(*each.shape[:-2], -1) for each in (first, second))
+    both, *own = (
+        np.einsum("...i,...i", one, other) for one, other in ((first, second), (first, first), (second, second))
+    )
     return np.asarray(both / (np.sqrt(own[0] * own[1]) + 1e-3))

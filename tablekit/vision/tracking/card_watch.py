@@ -1,6 +1,7 @@
 """Decides which cards to read again in each frame and where to search for new ones, and feeds the tracker."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from tablekit.vision.tracking.steady_frame import SteadyFrame
 from tablekit.vision.tracking.table_map import TableMap
 from tablekit.vision.tracking.tracker import Track, Tracker, apart_mm
 from tablekit.vision.tracking.unread_codes import UnreadCodes
+from tablekit.vision.tracking.worker import Worker
 
 _FINGER_REACH_MM, _OVERLAP_MM = 35, 25
 _UNSURE_AFTER_S = 0.3  # or the next face could be taken for this one's
@@ -30,8 +32,10 @@ _PART_OF_A_CARD_MM2, _SMALL_BOX_MM2 = 500, 60_000
 class CardWatch:
     """Works on the frame that `motion` was last given."""
 
-    def __init__(self, reader: CardReader, motion: Motion, tracker: Tracker, table_map: TableMap) -> None:
-        self._motion, self._tracker, self._map = motion, tracker, table_map
+    def __init__(
+        self, reader: CardReader, motion: Motion, tracker: Tracker, table_map: TableMap, worker: Worker
+    ) -> None:
+        self._motion, self._tracker, self._map, self._worker = motion, tracker, table_map, worker
         self._printed = PrintedReader(reader)
         self._learned: LearnedReader | None = None
         self._plan = SearchPlan(motion, motion.thumbnail.size_px)
@@ -46,7 +50,7 @@ class CardWatch:
         if finder and self._learned and finder.name == self._learned.finder.name:
             self._learned.use(finder)
         else:
-            self._learned = LearnedReader(finder, self._motion, self._map) if finder else None
+            self._learned = LearnedReader(finder, self._motion, self._map, self._worker) if finder else None
 
     def start_again(self) -> None:
         """Has the whole of the next frame searched."""
@@ -71,11 +75,12 @@ class CardWatch:
         # A card that has been read once will soon give the scale.
         if self._learned and (self._map.is_measured or not tracker.newcomers):
             known = [track.sighting for track in tracker.tracks if not track.is_lost] + tracker.newcomers
-            for sightings, unsure in self._learned.search(self._frame, known, found):
-                tracker.newcomers += sightings
-                self._unsure.note(unsure, self._map.px_per_mm, Cause.UNSURE)
+            self._learned.search(known, found)
             at_rest = (track.sighting for track in tracker.tracks if not track.is_lost and track not in self.disturbed)
             self._learned.pictures.take(self._frame, at_rest, found.arms)
+
+    def is_being_read(self, track: Track) -> bool:
+        return bool(self._learned and track.sighting in self._learned.being_read)
 
     def bought_faces(self) -> tuple[BoughtFace, ...]:
         return self._learned.pictures.faces if self._learned else ()
@@ -103,8 +108,10 @@ class CardWatch:
         for track in list(self._crystals_due):
             reach_px = (_FINGER_REACH_MM + track.sighting.spec.height_mm / 2) * track.sighting.px_per_mm
             if not track.is_hidden and not (np.abs(arms_px - track.sighting.centre).max(1) < reach_px).any():
-                reader = self._learned if self._learned and track.sighting.is_learned else self._printed
-                track.crystal = reader.crystal_on(self._frame, track.sighting)
+                if self._learned and track.sighting.is_learned:
+                    self._learned.read_crystal(self._frame, track.sighting, partial(setattr, track, "crystal"))
+                else:
+                    track.crystal = self._printed.crystal_on(self._frame, track.sighting)
                 self._crystals_due.remove(track)
 
     def unread(self) -> tuple[Unread, ...]:
@@ -124,7 +131,7 @@ class CardWatch:
         disturbed = [track for track in tracks if track in sought or (track in moving and not track.is_lost)]
         self._crystals_due.update(filter(self._spot_moves, tracks))
         found = Reading()
-        self._read_at(frame, [track.sighting for track in disturbed], found, closely=False)
+        self._read_at(frame, [*self._from_the_worker(), *(track.sighting for track in disturbed)], found, closely=False)
         for seen in found.sightings:
             self._plan.changes.mark_searched(self._motion.window(seen.quad))
 
@@ -145,6 +152,15 @@ class CardWatch:
         self._read_at(frame, [*still, *self._tracker.newcomers], found, closely=True)
         self.disturbed = moving
         return found.sightings, moving | sought
+
+    def _from_the_worker(self) -> list[Sighting]:
+        """Takes in what it has found, and returns the cards that it has read again."""
+        if not self._learned:
+            return []
+        results, tracker = self._learned.take_results(), self._tracker
+        tracker.newcomers += results.new
+        self._unsure.note(results.unsure, self._map.px_per_mm, Cause.UNSURE)
+        return results.read_again
 
     def _may_hold_a_card(self, box: Box, things: Found) -> bool:
         """Whether something lies at rest in a small box, which is neither the table nor a known card."""

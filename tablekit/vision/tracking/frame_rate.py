@@ -16,7 +16,7 @@ _RESTING_AFTER_S = 2.0  # longer than any card's fate hangs on time alone
 
 
 class FrameRate:
-    """Fast while an arm is over the cards, and slow once the table has come to rest."""
+    """Fast while an arm is over the cards or the worker is reading one, and slow once the table has come to rest."""
 
     def __init__(self, motion: Motion) -> None:
         self.interval_s = 1 / FRAMES_PER_S
@@ -25,12 +25,14 @@ class FrameRate:
         self._near_cards = np.zeros_like(motion.grey)
         self._busy_s = -math.inf
 
-    def update(self, tracks: Sequence[Track], arms: Array, is_busy: bool, now_s: float) -> None:
-        if is_busy or self._busy_s == -math.inf:
+    def update(self, tracks: Sequence[Track], arms: Array, is_busy: bool, awaits_work: bool, now_s: float) -> None:
+        if is_busy or awaits_work or self._busy_s == -math.inf:
             self._busy_s = now_s
         if now_s - self._busy_s >= _RESTING_AFTER_S:
             self.interval_s = 1 / SLOWEST_FRAMES_PER_S
-        elif any(cv2.norm(mask, cv2.NORM_INF, self._near(tracks)) for mask in (arms, self._motion.moving)):
+        elif awaits_work or any(
+            cv2.norm(mask, cv2.NORM_INF, self._near(tracks)) for mask in (arms, self._motion.moving)
+        ):
             self.interval_s = 1 / FASTEST_FRAMES_PER_S
         else:
             self.interval_s = 1 / FRAMES_PER_S

@@ -30,8 +30,14 @@ class FromAbove:
             np.array([(scale, 0, -scale * origin[0]), (0, scale, -scale * origin[1]), (0, 0, 1)]) @ to_table
         )
         self._to_steady = np.linalg.inv(self._from_steady)
+        # A plane of colour at half size has no detail that is worth the slower sampling.
         colour = steady.frame.sampled_colour(
-            lambda plane: steady.sampled(plane, self._to_steady, self.size, cv2.INTER_CUBIC)
+            lambda plane: steady.sampled(
+                plane,
+                self._to_steady,
+                self.size,
+                cv2.INTER_CUBIC if len(plane) == len(steady.frame.luma) else cv2.INTER_LINEAR,
+            )
         )
         self.picture = Picture(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), colour)
 

@@ -11,7 +11,8 @@ import numpy as np
 from tablekit.geometry import Point
 from tablekit.table.card import Role
 from tablekit.table.frame import Array
-from tablekit.vision.quads import CORNERS, homographies, lifted, sample
+from tablekit.vision.learned.patch import warped
+from tablekit.vision.quads import CORNERS, box_corners
 from tablekit.vision.sighting import Sighting
 from tablekit.vision.tracking.steady_frame import SteadyFrame
 
@@ -93,8 +94,10 @@ def _strip_of(under: Sighting, top: Sighting) -> Array:
 def _detail(steady: SteadyFrame, card: Sighting, xs: Array, ys: Array, turn_deg: float) -> Array:
     """A pixel for each millimetre, in the card's own plane, with the light taken out."""
     cos, sin = Point(1, 0).turned(turn_deg)
-    places = np.dstack(np.meshgrid(xs, ys)) @ np.array([(cos, sin), (-sin, cos)])
-    modules = lifted((places - card.spec.code_at) / card.spec.module_mm)
-    grey = sample(steady.frame.luma, homographies(steady.pixels(card.quad)[None]), modules).reshape(len(ys), len(xs))
+    turned = np.array([(cos, -sin), (sin, cos)])
+    corners_mm = np.array([(xs[0], ys[0]), (xs[-1], ys[0]), (xs[-1], ys[-1]), (xs[0], ys[-1])]) @ turned.T
+    corners = box_corners((0, 0, len(xs) - 1, len(ys) - 1)).astype(np.float32)
+    to_picture = cv2.getPerspectiveTransform(corners, steady.pixels(card.pixels(corners_mm)).astype(np.float32))
+    grey = warped(steady.frame.luma, to_picture, (len(xs), len(ys)))
     log = cv2.GaussianBlur(cv2.log(grey.astype(np.float32) + 10), (0, 0), 0.7)
     return np.asarray(log - 0.7 * cv2.blur(log, (15, 15)))

@@ -69,7 +69,7 @@ class Motion:
 
     def window(self, outline_px: Array) -> Window:
         """The cells round some points."""
-        return _window(outline_px, self.cell_px)
+        return window_round(outline_px, self.cell_px)
 
     def window_of(self, sighting: Sighting, whole_card: bool = False) -> Window:
         """The cells round a card, or round the part by which it is read."""
@@ -115,7 +115,7 @@ def _detail_of(pattern: Array) -> Array:
     return cv2.blur(cv2.absdiff(pattern, cv2.blur(pattern, (3, 3))), (3, 3))
 
 
-def _window(outline_px: Array, cell_px: int) -> Window:
+def window_round(outline_px: Array, cell_px: int) -> Window:
     left, top, width, height = cv2.boundingRect((outline_px / cell_px).astype(np.float32))
     return np.s_[max(0, top) : max(0, top + height), max(0, left) : max(0, left + width)]
 
@@ -123,7 +123,7 @@ def _window(outline_px: Array, cell_px: int) -> Window:
 @lru_cache(maxsize=512)
 def _window_of(sighting: Sighting, whole_card: bool, cell_px: int) -> Window:
     read_part = sighting.outline(-4) if sighting.is_learned else sighting.quad
-    return _window(sighting.corners if whole_card else read_part, cell_px)
+    return window_round(sighting.corners if whole_card else read_part, cell_px)
 
 
 @lru_cache(maxsize=1024)

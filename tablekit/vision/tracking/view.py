@@ -26,26 +26,29 @@ from tablekit.vision.tracking.steady_frame import SteadyFrame
 from tablekit.vision.tracking.table_map import TableMap
 from tablekit.vision.tracking.thumbnail import Thumbnail
 from tablekit.vision.tracking.tracker import Fate, Tracker
+from tablekit.vision.tracking.worker import Worker
 
 _THINGS_EVERY_S, _LIGHT_EVERY_S = 0.19, 1.0  # while anything is astir, and otherwise
 _JUMP_CELLS = 2.5  # further than a stand sways between frames
 _SLID_MM = 30  # how far a card may go before the next look at the things on the table
+_FAST_FRAME_S = 0.07
+_LETTING_GO_S, _HAND_MM = 2.5, 100  # after a face comes down; past its edge
 _LOST_SEARCH_S = 0.5
 
 
 class View:
     """First the camera's motion is undone. Then cards are read, and what is left is light, an object or an arm."""
 
-    def __init__(self, reader: CardReader, first: Frame, tracker: Tracker, table_map: TableMap) -> None:
+    def __init__(self, reader: CardReader, first: Frame, tracker: Tracker, table_map: TableMap, worker: Worker) -> None:
         thumbnail = Thumbnail(SteadyFrame(first), (first.luma.shape[1], first.luma.shape[0]))
-        self._reader, self._tracker, self._map = reader, tracker, table_map
+        self._reader, self._tracker, self._map, self._worker = reader, tracker, table_map, worker
         self._camera = CameraMotion(thumbnail)
         self._motion = Motion(thumbnail)
         self._background = Background(thumbnail)
         self._things = Things(self._motion, self._background)
         self._blockage = Blockage(self._motion, self._background)
         self._fates = Fates(self._motion, self._background)
-        self.cards = CardWatch(reader, self._motion, tracker, table_map)
+        self.cards = CardWatch(reader, self._motion, tracker, table_map, worker)
         self.rate = FrameRate(self._motion)
         self._arms: tuple[Arm, ...] = ()
         self._bunches: tuple[Point, ...] = ()
@@ -59,6 +62,7 @@ class View:
 
     def watch(self, frame: Frame) -> Table:
         motion, tracker, now_s = self._motion, self._tracker, frame.at_s
+        is_fast = now_s - motion.at_s < _FAST_FRAME_S
         if frame is not motion.thumbnail.steady.frame:
             motion.update(self._steadied(frame))
         if obstacle := self._blinded_by():
@@ -76,11 +80,13 @@ class View:
         self._are_things_due |= motion.is_moving or has_looked
         # Look for arms at once when a card arrives, to tell whether it is still being held.
         has_news = any(track.since_s == now_s for track in tracker.tracks)
-        if has_news or now_s - self._things_s >= (_THINGS_EVERY_S if self._are_things_due else _LIGHT_EVERY_S):
+        every_s = _THINGS_EVERY_S if self._are_things_due else _LIGHT_EVERY_S
+        if has_news or (is_fast and self._is_a_face_being_let_go) or now_s - self._things_s >= every_s:
             self._find_things()
         if self._things_s == now_s or not self._are_things_due:
             self.cards.search_for_learned(self._things.found)
-            self.cards.search_for_half_backs(self._things.found, self._is_table)
+            if not has_news:  # that frame has had enough to do
+                self.cards.search_for_half_backs(self._things.found, self._is_table)
         covers = self._things.found.covers
         is_covered = cv2.countNonZero(covers) > COVERED_SHARE * covers.size
         return self._table(Obstacle.COVERED if is_covered and any(each.is_hidden for each in tracker.tracks) else None)
@@ -93,7 +99,7 @@ class View:
         change, frame = thumbnail.steady.matrix, thumbnail.steady.frame
         self._tracker.move(change)
         self._map.move(change, (frame.luma.shape[1], frame.luma.shape[0]))
-        view = View(self._reader, frame, self._tracker, self._map)
+        view = View(self._reader, frame, self._tracker, self._map, self._worker)
         view._background.take_over(
             self._background, scaling(1 / view._motion.cell_px) @ change @ scaling(thumbnail.cell_px)
         )
@@ -106,6 +112,13 @@ class View:
     def _has_lost_every_card(self) -> bool:
         tracker = self._tracker
         return bool(tracker.tracks) and not tracker.newcomers and all(track.is_lost for track in tracker.tracks)
+
+    @property
+    def _is_a_face_being_let_go(self) -> bool:
+        arms, motion = self._things.found.arms, self._motion
+        faces = (each for each in self._tracker.tracks if each.sighting.spec.role is Role.FACE and not each.is_hidden)
+        new = (each.sighting for each in faces if motion.at_s - each.placed_s < _LETTING_GO_S)
+        return any(arms[motion.window(face.outline(_HAND_MM))].any() for face in new)
 
     def _steadied(self, frame: Frame) -> Thumbnail:
         camera, thumbnail = self._camera, self._camera.follow(frame)
@@ -156,7 +169,9 @@ class View:
     def _find_things(self) -> None:
         tracker, motion, px_per_mm = self._tracker, self._motion, self._map.px_per_mm
         found = self._things.update(tracker.tracks, px_per_mm)
-        tracker.judge(lambda track: self._fates.of(track, found), motion.at_s)
+        tracker.judge(
+            lambda track: Fate.HIDDEN if self.cards.is_being_read(track) else self._fates.of(track, found), motion.at_s
+        )
         if cv2.countNonZero(found.unread):
             self.cards.offer(found.unread)
         loose = (track.sighting for track in tracker.tracks if track.sighting.spec.role is not Role.TILE)
@@ -171,7 +186,7 @@ class View:
     def _table(self, obstacle: Obstacle | None) -> Table:
         tracks, now_s = self._tracker.tracks, self._motion.at_s
         is_busy = self._motion.is_moving or bool(self._tracker.newcomers or self.cards.disturbed)
-        self.rate.update(tracks, self._things.found.arms, is_busy, now_s)
+        self.rate.update(tracks, self._things.found.arms, is_busy, self._worker.is_busy, now_s)
         cards = self._map.placed(tracks, self._arms, now_s)
-        others = (self._bunches, obstacle, self.cards.bought_faces())
+        others = (self._bunches, obstacle, self.cards.bought_faces(), self._things_s == now_s)
         return Table(cards, self._arms, self.cards.unread(), self._map.outline, now_s, *others)
