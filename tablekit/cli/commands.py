@@ -15,6 +15,7 @@ from tablekit.cli import (
     learn,
     pin,
     replay,
+    report,
     run,
     scan,
     score,
@@ -44,6 +45,7 @@ app.command()(topics.topics)
 app.command()(floor.floor)
 app.command()(history.history)
 app.command()(doctor)
+app.command()(report.report)
 app.command()(calibrate.calibrate)
 app.command()(deck_check.deck_check)
 app.command()(pin.pin)

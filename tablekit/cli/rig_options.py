@@ -1,7 +1,6 @@
 """What the commands that use the devices share: choosing a rig, and running the loop on it."""
 
 import gc
-import logging
 import secrets
 import signal
 from collections.abc import Callable, Iterator
@@ -83,13 +82,14 @@ def open_session(
     from concurrent.futures import ThreadPoolExecutor
 
     from tablekit.installed import FAILURES, GAMES
+    from tablekit.runtime.log_file import logging_to_file
     from tablekit.runtime.session import Session
     from tablekit.storage.files import Home, locked
 
-    logging.basicConfig(format="%(message)s")
     home, games, seed = Home.find(), list(GAMES.values()), secrets.randbits(31)
     with (
         locked(home),
+        logging_to_file(home),
         ThreadPoolExecutor(1) as background,
         closing(Session(games, home, seed, record, is_public, may_shut_down, background, is_simulated)) as session,
     ):

@@ -44,6 +44,10 @@ class Home:
         return self.folder / "history.sqlite"
 
     @property
+    def log(self) -> Path:
+        return self.folder / "log.txt"
+
+    @property
     def evening(self) -> Path:
         return self.folder / "evening.json"
 

@@ -198,6 +198,8 @@ class StaffActions(TopicsActions, PlaysSource, Protocol):
 
     def backup(self) -> bytes: ...
 
+    def report(self) -> bytes: ...
+
     def compare(self, backup: bytes) -> tuple[Contents, Contents]:
         """Checks a backup. Returns what the kit holds, and what the backup holds."""
 

@@ -18,7 +18,7 @@ FORM_BYTES = 20_000
 ALL_BODIES_BYTES = 48_000_000  # of every connection together, since none is ever put on disk
 CONNECTIONS = 300  # on each port
 IDLE_S = 20
-EXPORTS = ("/staff/history.csv", "/staff/backup.zip")
+EXPORTS = ("/staff/history.csv", "/staff/backup.zip", "/staff/report.zip")
 THREADS = 6
 _LOW_DISK_BYTES = 200_000_000
 

@@ -216,3 +216,12 @@ def test_a_backup_carries_learned_decks_and_a_restore_removes_none(home, setting
     damaged = zipped(members(data) | {"decks/Our box.zip": b"PK"})
     with pytest.raises(BadInputError, match="Our box is damaged"), backup.unpacked(damaged, home, settings, {}):
         pass
+
+
+def test_staff_download_a_report_with_the_faults_of_the_running_kit(cafe, staff):
+    cafe.session.health.tell_staff("camera", "The camera is unplugged.")
+    cafe.wait()
+    assert "Download a report" in staff.get("/staff").text
+    found = members(staff.get("/staff/report.zip").body)["doctor.txt"].decode()
+    assert "The camera is unplugged." in found
+    assert "frames a second" in found

@@ -16,11 +16,14 @@ def doctor(
     rig: RigToCheck = None,
     camera: CameraToUse = None,
     buttons: Annotated[bool, typer.Option("--buttons", help="Also ask for each button to be pressed.")] = False,
+    skip_devices: Annotated[
+        bool, typer.Option("--skip-devices", help="Leave out the devices, which a running kit holds.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check the kit, and say how to mend what fails."""
     failed = []
-    for found in _findings(rig, source_named(camera, rig), buttons):
+    for found in _findings(rig, source_named(camera, rig), buttons, skip_devices):
         if found.status is Status.FAILED:
             failed.append(found.check)
         if as_json:
@@ -33,13 +36,16 @@ def doctor(
         raise KitError(f"These checks failed: {', '.join(failed)}.")
 
 
-def _findings(name: RigName | None, source: CameraSource | None, buttons: bool) -> Iterator[Finding]:
+def _findings(
+    name: RigName | None, source: CameraSource | None, buttons: bool, skip_devices: bool
+) -> Iterator[Finding]:
     loaded = checks.libraries()
     yield loaded
     if loaded.status is Status.FAILED and "zbar" not in loaded.detail:
         return
 
     from tablekit.cli.doctor.buttons import check_buttons
+    from tablekit.cli.doctor.speed import speed
     from tablekit.installed import FAILURES, GAMES
     from tablekit.runtime.settings_sections import settings_file
     from tablekit.storage.files import Home
@@ -48,10 +54,14 @@ def _findings(name: RigName | None, source: CameraSource | None, buttons: bool) 
     name = name or usual_rig(RigName.LAPTOP)
     settings, _ = settings_file(home, games).load()
     rig = rig_named(name, settings, source)
-    yield from checks.devices(rig, settings, is_pi=rig.open_buttons is not None)
+    if skip_devices:
+        yield Finding("devices", Status.SKIPPED, "They are left to the kit that is running.")
+    else:
+        yield from checks.devices(rig, settings, is_pi=rig.open_buttons is not None)
     yield from checks.files(home, games)
     yield checks.games_loaded(games, FAILURES)
     yield checks.broker(str(settings["mqtt"]["url"]), home)
+    yield speed()
     yield checks.power()
     if buttons:
         yield from check_buttons(rig, lambda request: typer.echo(request, err=True))

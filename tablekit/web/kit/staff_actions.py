@@ -13,6 +13,7 @@ from tablekit.kiosk.flow import deck_menus
 from tablekit.kiosk.options import with_pack_switched
 from tablekit.runtime.backup import Restoration, make_backup, unpacked
 from tablekit.runtime.broker_url import broker_at
+from tablekit.runtime.report import make_report
 from tablekit.runtime.session import Session
 from tablekit.runtime.settings_sections import of_this_kit, sections_for, settings_file
 from tablekit.runtime.threads.loop_calls import LoopCalls
@@ -23,6 +24,7 @@ from tablekit.storage.notes import read_note, write_note
 from tablekit.table.learned_deck import learnable
 from tablekit.topics import packs
 from tablekit.ui.catalogues import language
+from tablekit.ui.language import ENGLISH
 from tablekit.ui.message import msg
 from tablekit.web.address import listen
 from tablekit.web.backend import Contents, Reprint, Snapshot
@@ -113,6 +115,10 @@ class StaffActions(PackActions):
     def backup(self) -> bytes:
         with self._files:
             return make_backup(self._home, self._file)
+
+    def report(self) -> bytes:
+        faults = [f"FAULT    {each.part:<17} {ENGLISH.say(each.words)}" for each in self._snapshot().faults]
+        return make_report(self._home, self._session.kiosk.games, faults)
 
     def compare(self, backup: bytes) -> tuple[Contents, Contents]:
         with self._files, self._unpacked(backup) as restoration:

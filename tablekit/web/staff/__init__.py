@@ -12,7 +12,7 @@ def pages(backend: Backend) -> Blueprint:
     work_queue = WorkQueue(waiting=1)
     sign_in.add_to(routes, backend.pin, backend.staff_addresses)
     certificate.add_to(routes)
-    state.add_to(routes, backend)
+    state.add_to(routes, backend, work_queue)
     settings.add_to(routes, backend.games, backend.staff_actions, lambda: backend.snapshot.settings)
     plays.add_to(routes, backend.games, backend.staff_actions, work_queue)
     topics.add_to(routes, backend.games, backend.staff_actions, lambda: backend.snapshot.settings, work_queue)

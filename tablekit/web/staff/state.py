@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 import tablekit
 from tablekit.ui.message import msg
 from tablekit.web.backend import Backend, Fault
-from tablekit.web.limits import disk_fault
+from tablekit.web.limits import WorkQueue, disk_fault
 from tablekit.web.staff import common
 
 _ANSWERS_WITHIN_S = 5
@@ -21,10 +21,13 @@ _WORDS = {
     "look": msg("Show the camera's picture"),
     "picture": msg("The table, as the camera sees it"),
     "only_between": msg("It is shown only between games, and is not kept."),
+    "trouble": msg("If something went wrong"),
+    "holds": msg("A report holds the kit's checks, versions, log and settings. It has no PIN, password or picture."),
+    "report": msg("Download a report"),
 }
 
 
-def add_to(routes: Blueprint, backend: Backend) -> None:
+def add_to(routes: Blueprint, backend: Backend, work_queue: WorkQueue) -> None:
     @routes.get("")
     def state() -> str:
         snapshot, free_bytes = backend.snapshot, backend.staff_actions.free_bytes()
@@ -44,6 +47,11 @@ def add_to(routes: Blueprint, backend: Backend) -> None:
     def dismiss() -> ResponseReturnValue:
         backend.staff_actions.dismiss(request.form.get("part", ""))
         return redirect(url_for(".state"), 303)
+
+    @routes.get("/report.zip")
+    def report() -> ResponseReturnValue:
+        with work_queue.take():
+            return common.download(backend.staff_actions.report(), "tablekit-report.zip")
 
     @routes.get("/camera.jpg")
     def camera() -> Response:
