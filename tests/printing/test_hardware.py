@@ -1,6 +1,8 @@
 """The builder's pages agree with the code."""
 
 import re
+import struct
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
@@ -9,6 +11,7 @@ from gpiozero.pins.pi import PiBoardInfo
 from hardware.source import header
 from hardware.source.files import FOLDER, generated
 from hardware.source.heights import CAMERAS
+from hardware.source.models import HEADER_BYTES, MODELS
 from tablekit.devices.pins import PIN_OPTIONS, wiring_fault
 
 
@@ -53,3 +56,40 @@ def test_every_figure_is_well_formed_and_shown():
     figures = {f"figures/{path.name}" for path in FOLDER.glob("figures/*.svg")}
     assert set(re.findall(r"figures/[\w-]+\.svg", pages)) == figures
     assert all(ElementTree.parse(FOLDER / figure).getroot().tag.endswith("svg") for figure in figures)
+
+
+@pytest.mark.parametrize("model", MODELS, ids=lambda model: model.name)
+def test_each_stl_file_is_fresh_and_watertight_and_lies_on_the_bed(model):
+    assert model.is_fresh, "run scripts/hardware"
+    facets = struct.iter_unpack("<12x9f2x", model.path.read_bytes()[HEADER_BYTES + 4 :])
+    triangles = [(facet[:3], facet[3:6], facet[6:]) for facet in facets]
+    edges = Counter((each[n - 1], each[n]) for each in triangles for n in range(3))
+    assert edges == Counter((end, start) for start, end in edges.elements())
+    assert min(z for each in triangles for _, _, z in each) == 0
+
+
+def parts_table(heading):
+    section = (FOLDER / "parts.md").read_text(encoding="utf-8").split(f"## {heading}\n")[1].split("\n## ")[0]
+    return [[cell.strip(" *") for cell in row.split("|")] for row in re.findall(r"(?m)^\|(.*)\|$", section)][2:]
+
+
+def test_the_prices_add_up():
+    *parts, total = ([int(cell) for cell in row[1:]] for row in parts_table("What it may cost"))
+    assert list(map(sum, zip(*parts, strict=True))) == total
+
+
+def test_every_cable_reaches_on_the_plan():
+    shapes = {each.get("id"): each.attrib for each in ElementTree.parse(FOLDER / "figures/plan.svg").iter()}
+    px_per_cm, upright = float(shapes["table"]["width"]) / 140, 85
+
+    def from_the_stand(name):
+        """Along the table's edge, and then across."""
+        x, y, width, height = (float(shapes[name][key]) for key in ("x", "y", "width", "height"))
+        stand_x = float(shapes["camera"]["x"]) + float(shapes["camera"]["width"]) / 2
+        return round((x + width / 2 - stand_x + y + height / 2 - float(shapes["table"]["y"])) / px_per_cm)
+
+    arm, screen, buttons = map(from_the_stand, ("camera", "screen", "buttons"))
+    runs = {"camera ribbon": arm, "HDMI": upright + screen, "buttons": upright + buttons, "speaker": upright}
+    rows = parts_table("Lengths")
+    assert {name: int(run) for name, _, run, _ in rows} == runs | {"USB camera": screen + upright + arm}
+    assert all(int(bought) >= 1.2 * int(run) for _, _, run, bought in rows)
