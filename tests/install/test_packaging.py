@@ -1,5 +1,4 @@
 import ast
-import os
 import re
 import subprocess
 import sys
@@ -10,10 +9,12 @@ from pathlib import Path
 from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 
+from tests.install import as_installed
+
 CHECKOUT = Path(__file__).parents[2]
 
 
-def test_a_built_wheel_holds_the_whole_package_and_works_outside_the_checkout(tmp_path):
+def test_a_built_wheel_holds_the_whole_package_and_works_outside_the_checkout(tmp_path, monkeypatch):
     (wheel,) = WheelBuilder(str(CHECKOUT)).build(directory=str(tmp_path), versions=["standard"])
     site = tmp_path / "site"
     subprocess.run(
@@ -24,11 +25,11 @@ def test_a_built_wheel_holds_the_whole_package_and_works_outside_the_checkout(tm
         return {path.relative_to(root) for path in root.glob("tablekit/**/*.*") if path.suffix != ".pyc"}
 
     assert files(site) == files(CHECKOUT)
-    command = [site / "bin/tablekit", "score", "2", "1", "--json"]
-    ran = subprocess.run(
-        command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, capture_output=True, text=True
-    )
-    assert '"outs": 1' in ran.stdout
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    kit = as_installed.Installed([site / "bin/tablekit"], tmp_path)
+    # Playing every game is slow, and is left to scripts/check-installer.
+    as_installed.numerals(kit)
+    as_installed.pages(kit)
 
 
 def test_the_lock_file_has_a_version_that_fits_every_dependency():

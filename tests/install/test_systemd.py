@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -85,6 +86,39 @@ def test_the_installer_refuses_an_unknown_option():
     assert (done.returncode, done.stderr.split(". ")[0]) == (2, "There is no option --unistall")
 
 
+def boot(card, serial_number):
+    """Returns the host name that the kernel was given, if any."""
+    (card / "proc/device-tree/serial-number").write_text(f"{serial_number}\0")
+    (kernel := card / "proc/sys/kernel/hostname").write_text("")
+    subprocess.run([FOLDER / "name-host", card], check=True)
+    return kernel.read_text().strip()
+
+
+@pytest.fixture
+def card(tmp_path):
+    for folder in ("etc", "opt/tablekit", "proc/device-tree", "proc/sys/kernel"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "etc/hostname").write_text("tablekit\n")
+    (tmp_path / "etc/hosts").write_text("127.0.0.1\tlocalhost\n127.0.1.1\ttablekit\n")
+    return tmp_path
+
+
+def test_each_pi_has_a_lasting_name_of_its_own_even_with_a_copied_card(card):
+    first, written = boot(card, "10000000a1"), (card / "etc/hostname").stat()
+    assert re.fullmatch("tablekit-[0-9a-f]{6}", first)
+    assert (boot(card, "10000000a1"), (card / "etc/hostname").stat().st_mtime_ns) == (first, written.st_mtime_ns)
+    second = boot(card, "10000000a2")
+    assert first != second == (card / "etc/hostname").read_text().strip()
+    assert (card / "etc/hosts").read_text() == f"127.0.0.1\tlocalhost\n127.0.1.1\t{second}\n"
+
+
+@pytest.mark.parametrize("name", ["window", "tablekit-cafe01"])
+def test_a_name_that_the_owner_chose_is_left_alone(card, name):
+    boot(card, "10000000a1")
+    (card / "etc/hostname").write_text(f"{name}\n")
+    assert (boot(card, "10000000a1"), (card / "etc/hostname").read_text()) == ("", f"{name}\n")
+
+
 @pytest.fixture
 def installed(tmp_path):
     """The command as the installer places it, on a machine where whatever needs root only says what it was asked."""
@@ -128,3 +162,14 @@ def test_only_a_command_that_needs_the_devices_pauses_the_table(installed, tmp_p
         "as tablekit",
         "systemctl start --no-block tablekit",
     ]
+
+
+def test_a_report_is_of_the_services_data_and_lands_where_it_was_asked_for(installed, tmp_path):
+    for folder in ("data/recordings", "to send"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "data/recordings/game.mp4").write_text("film")
+    (tmp_path / "data/settings.toml").write_text('[table]\nname = "Window"\n')
+    done = installed("report", "--recording=recordings/game.mp4", "to send/first.zip", "--yes")
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "systemctl start --no-block tablekit")
+    with zipfile.ZipFile(tmp_path / "to send/first.zip") as report:
+        assert b"Window" in report.read("settings.toml") and report.read("recording/game.mp4") == b"film"
