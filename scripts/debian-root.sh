@@ -30,6 +30,13 @@ make_root() {
     inside bash -c "source scripts/environment.sh && install_packages systemd ca-certificates" 2>&1 | sed -n "/^E:/p"
 }
 
+# unpack_former_release: puts the release that the checks upgrade from in /release.
+unpack_former_release() {
+    rm -rf "$root/release"
+    mkdir "$root/release"
+    git -C "$checkout" archive 42dc32a | tar -C "$root/release" --extract
+}
+
 # inside COMMAND...: the mounts are in a namespace of their own, and so go when it ends.
 inside() {
     unshare --mount bash -c 'mount -t proc proc "$0/proc" && mount -t sysfs -o ro sysfs "$0/sys" &&

@@ -1,16 +1,21 @@
 """A first evening with the installed kiosk, step by step. scripts/check-boot builds the image and runs this."""
 
+import csv
 import json
+import re
 import sys
 import time
+import uuid
 from pathlib import Path
 
 from machine import GPIO, SPEAKER, Machine, until
 
-SETTINGS = "/var/lib/tablekit/settings.toml"
+DATA = "/var/lib/tablekit"
+SETTINGS = f"{DATA}/settings.toml"
+KEPT = f"sha256sum {SETTINGS} {DATA}/{{pin.json,decks/*,floor/topics/*}}"
 RULES = "/etc/polkit-1/rules.d/50-tablekit.rules"
 FIRST_CHOICE, LAST_BUTTON = (400, 125), (700, 452)
-STEPS = []
+STEPS, NAMES = [], []
 
 
 def step(function):
@@ -85,21 +90,78 @@ def main_process(pi):
     return pi.run("systemctl show --value -p MainPID tablekit")
 
 
+def sign_in_at_the_floor(pi):
+    until(lambda: pi.ask("floor", "sign-in"), "the floor's page")
+    pi.ask("floor", "sign-in", {"pin": "2468"})
+
+
+def rows_at_the_floor(pi):
+    return sorted(play["a_row"] for play in csv.DictReader(pi.ask("floor", "history.csv").splitlines()))
+
+
+def announced_name(pi):
+    """Avahi puts it in its process's title."""
+    return until(lambda: re.search(r"running \[(.*)\.local]", pi.ask("run", "ps -o args -C avahi-daemon")[1]), "mDNS")[
+        1
+    ]
+
+
+def assert_no_restart_but_the_hung_cameras(pi):
+    log = pi.run("journalctl -u tablekit -u tablekit-floor -o cat")
+    assert log.count("Scheduled restart job") == int(pi.run("cat /run/hangs 2>/dev/null | wc -l")), log
+
+
 @step
-def release_3cc95b1_boots_and_begins_a_round(pi):
+def release_42dc32a_boots_with_a_floor_and_begins_a_round(pi):
     pi.switch_on()
+    wait_for_title(pi)
+    login = re.search(r"mqtt://\S+@", pi.run("tablekit set-up-broker"))[0]
+    pi.run(f'sed -i \'s|^url = .*|url = "{login}127.0.0.1:1883"|; s|^name = .*|name = "Door"|\' {SETTINGS}')
+    sign_in_at_the_floor(pi)
+    until(lambda: "Door" in pi.ask("floor", "tables"), "the table to reach the floor")
     open_round(pi)
 
 
 @step
 def an_upgrade_keeps_the_pin_the_settings_and_the_game(pi):
-    sums = pi.run(f"sha256sum {SETTINGS} /var/lib/tablekit/pin.json")
+    sums = pi.run(KEPT)
     show_film(pi, "ending")
     pi.run("PIP_NO_INDEX=1 PIP_FIND_LINKS=/wheels /checkout/systemd/install")
-    assert pi.run(f"sha256sum {SETTINGS} /var/lib/tablekit/pin.json") == sums
+    assert pi.run(KEPT) == sums
     finish_round(pi, go_on=lambda: pi.ask("touch", *FIRST_CHOICE))
     assert rows_in_history(pi) == [[12, 47, 33, 80]]
     quit_game(pi)
+
+
+@step
+def the_kit_announces_a_name_of_its_own(pi):
+    NAMES.append(announced_name(pi))
+    assert re.fullmatch("tablekit-[0-9a-f]{6}", NAMES[0]), NAMES
+
+
+@step
+def the_learned_deck_and_the_numerals_are_read(pi):
+    scan = json.loads(pi.run(f"TABLEKIT_HOME={DATA} tablekit scan /films/box.png --deck うちの箱 --json"))
+    assert {card["id"] for card in scan["cards"]} == {f"ito/{face}" for face in (58, 23, "back", 87, 41)}
+
+
+@step
+def the_table_joins_the_floor_again_and_no_play_is_lost(pi):
+    before = ["", "50 12", "8 31 64 97"]
+    sign_in_at_the_floor(pi)
+    assert rows_at_the_floor(pi) == before
+    assert not pi.succeeds("ss -Hltn | grep :1883")
+    open_staff_menu(pi)
+    pi.press("hourglass", "hourglass", "hourglass", "a")
+    asking = until(lambda: re.search(r'name="request" value="(\w+)"', pi.ask("floor", "set-up")), "the table to ask")
+    pi.ask("floor", "accept", {"request": asking[1], "name": "Door"})
+    pi.wait_for("same code?")
+    pi.press("a")
+    pi.wait_for("has joined")
+    until(lambda: rows_at_the_floor(pi) == sorted([*before, "12 47 33 80"]), "the round to reach the floor")
+    assert pi.ask("floor", "tables").count('<section id="table-') == 2  # this one, and the one in the old record
+    restart(pi, "ending")
+    wait_for_title(pi)
 
 
 @step
@@ -154,9 +216,11 @@ def the_picture_and_touch_turn_together(pi):
 def a_hung_camera_is_freed_by_a_restart(pi):
     before = main_process(pi)
     assert pi.ask("hang_camera") == 1
+    pi.run("echo once >>/run/hangs")
     until(lambda: main_process(pi) not in (before, "0"), "a restart")
     wait_for_title(pi)
     pi.run("journalctl -u tablekit | grep 'Failed with result .watchdog'")
+    pi.run("journalctl -u tablekit | grep 'picamera.py.* in close'")  # the log says where it hung
 
 
 @step
@@ -170,11 +234,13 @@ def a_round_outlives_a_power_cut(pi):
     restart(pi, "opening")
     open_round(pi)
     pi.run("ln -sfn ending /films/showing && sync /films")
+    assert_no_restart_but_the_hung_cameras(pi)
     pi.cut_power()
     pi.switch_on()
     pi.type_keys("ctrl", "alt", "f2")
     finish_round(pi, go_on=lambda: pi.press("a"))
     assert rows_in_history(pi) == [[12, 47, 33, 80]] * 2
+    assert announced_name(pi) == NAMES[0]
 
 
 @step
@@ -215,8 +281,14 @@ def staff_shut_the_kit_down(pi):
 
 
 @step
-def uninstalling_keeps_the_data_and_brings_the_login_prompts_back(pi):
+def the_same_card_in_another_machine_takes_another_name(pi):
+    pi.serial_number = uuid.uuid4()
     pi.switch_on()
+    assert NAMES[0] != announced_name(pi) == pi.run("uname -n")
+
+
+@step
+def uninstalling_keeps_the_data_and_brings_the_login_prompts_back(pi):
     pi.run("/checkout/systemd/install --uninstall && test -s /var/lib/tablekit/history.sqlite")
     for console in (1, 2):
         prompt = f"chvt 3 && chvt {console} && systemctl is-active getty@tty{console}"
@@ -230,8 +302,10 @@ def main():
             name, began_s = each.__name__.replace("_", " "), time.monotonic()
             try:
                 each(pi)
+                if pi.qemu.poll() is None:
+                    assert_no_restart_but_the_hung_cameras(pi)
             except AssertionError:
-                log = pi.ask("run", "journalctl -u tablekit -n 30", patience_s=20)
+                log = pi.ask("run", "journalctl -u tablekit -u tablekit-floor -n 150", patience_s=20)
                 print(f"FAIL  {name}\n{log[1] if log else ''}", flush=True)
                 raise
             print(f"ok    {name} ({time.monotonic() - began_s:.0f} s)", flush=True)

@@ -6,6 +6,7 @@ import json
 import socket
 import subprocess
 import time
+import uuid
 from contextlib import suppress
 
 GPIO = {"a": 17, "b": 27, "hourglass": 22, "back": 23, "buzzer": 18}
@@ -33,13 +34,14 @@ class Machine:
     def __init__(self, folder):
         self.folder, self.qemu, self._agent = folder, None, None
         self._numbers = itertools.count()
+        self.serial_number = uuid.uuid4()
 
     def switch_on(self):
         for path in self.folder.glob("*.sock"):
             path.unlink()
         kernel = "root=/dev/vda ro console=ttyS0 quiet mitigations=off"
         with (self.folder / "qemu.log").open("w") as log:
-            command = ["qemu-system-x86_64", *_OPTIONS.split(), "-append", kernel]
+            command = ["qemu-system-x86_64", *_OPTIONS.split(), "-uuid", str(self.serial_number), "-append", kernel]
             self.qemu = subprocess.Popen(command, cwd=self.folder, stdout=log, stderr=log)
         until((self.folder / "agent.sock").exists, f"QEMU to start (see {self.folder}/qemu.log)", 20)
         self._agent, self._heard = self._connect("agent.sock"), b""

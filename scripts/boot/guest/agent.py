@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 import tty
+import urllib.parse
 import urllib.request
 from contextlib import suppress
 from pathlib import Path
@@ -48,6 +49,9 @@ class Agent:
         events = {ecodes.EV_KEY: [ecodes.BTN_TOUCH], ecodes.EV_ABS: [(_axis(name), axes[name]) for name in axes]}
         self._panel = UInput(events, name="touch panel", input_props=[ecodes.INPUT_PROP_DIRECT])
         self._touches = 0
+        self._browser, self._token = urllib.request.build_opener(urllib.request.HTTPCookieProcessor()), ""
+        # The floor is found by mDNS, which needs an address. This one leads nowhere.
+        shell("ip link add lan type dummy; ip address add 192.168.7.2/24 dev lan; ip link set lan multicast on up")
         shell("udevadm settle; systemd-notify --ready")
 
     def run(self, command):
@@ -80,6 +84,18 @@ class Agent:
                 return html.unescape(" ".join(re.findall(r">([^<>]+)</text>", answer.read().decode())))
         except OSError:
             return ""
+
+    def floor(self, path, form=None):
+        """Gets one of the floor's pages, or posts a form to it."""
+        sent = form and urllib.parse.urlencode({"token": self._token, **form}).encode()
+        try:
+            with self._browser.open(f"http://127.0.0.1:8081/staff/{path}", sent, timeout=60) as answer:
+                page = answer.read().decode("utf-8-sig")
+        except OSError:
+            return ""
+        if token := re.search(r'name="token" value="([^"]+)"', page):
+            self._token = token[1]
+        return page
 
     def hang_camera(self):
         """Stops libcamera's own thread, so that picamera2's stop() never returns. Returns how many it stopped."""

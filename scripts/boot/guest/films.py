@@ -5,9 +5,9 @@ from pathlib import Path
 
 import cv2
 
+from tablekit.decks.ito.deck import DECK
 from tablekit.engine.script import Piece
 from tablekit.geometry import Point
-from tablekit.installed import GAMES
 from tablekit.sim.optics import Optics
 from tablekit.sim.renderer import Renderer
 
@@ -29,7 +29,7 @@ CAMERA = f"""%YAML 1.1
 
 
 def main():
-    renderer = Renderer([GAMES["kumo"].deck], Optics(size=SIZE, px_per_mm=1.6, surface="felt"), seed=1)
+    renderer = Renderer([DECK], Optics(size=SIZE, px_per_mm=1.6, surface="felt"), seed=1)
     shutil.rmtree(FOLDER, ignore_errors=True)
     for name, scenes in FILMS.items():
         (FOLDER / name).mkdir(parents=True)
