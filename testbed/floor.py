@@ -30,7 +30,7 @@ def settings_for(url, name=""):
 
 
 def open_staff_menu(table, pin=PIN):
-    return table.press("back").choose("Staff").choose(*pin, "Enter")
+    return table.press("back").choose("Staff").choose(*pin, "OK")
 
 
 class Kit(Cafe):
@@ -52,7 +52,7 @@ class Kit(Cafe):
             table.kiosk.leave_game()
             open_staff_menu(table).choose("Join the café")
             if address:
-                table.press("b").choose(*address.removeprefix("http://"), "Enter")
+                table.press("b").choose(*address.removeprefix("http://"), "OK")
 
         self.play(ask)
         return until(lambda: (screen := self.session.kiosk.activity).code or screen.fault) and self.code
