@@ -188,6 +188,14 @@ def test_a_card_added_and_then_declared_with_the_rest():
     assert scene.sitting.fields("locked") == [{"team": "a", "cards": 5}]
 
 
+@pytest.mark.parametrize("place", [0, 2, 4])
+def test_turning_a_row_that_has_gained_a_card_declares_it_as_it_lies(place):
+    others = [at for index, at in enumerate(TIDY) if index != place]
+    row = [*ROW[:place], 5, *ROW[place:]]
+    scene = Kumo().row(ROW, others).press("a").wait().row([5], TIDY[place:]).wait(2).turn(*row)
+    assert scene.outcome() == ([row], ["added"])
+
+
 @pytest.mark.parametrize(("turned", "results"), [(3, [[12, 47, 33]]), (2, []), (0, [])])
 def test_a_row_gathered_up_unfinished_fails_only_if_it_had_an_out(turned, results):
     scene = locked().turn(*ROW[:turned]).wait().take(*map(card, ROW)).wait(5)

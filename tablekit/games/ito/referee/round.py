@@ -63,6 +63,7 @@ class RoundReferee(Referee[State]):
             return
         for team in self._laying():
             self._count(team)
+        self._declare_longer_row()
         self._reveal()
         if clearing.is_gathered(self.slots, self.state, scene):
             self._end_unfinished()
@@ -266,6 +267,16 @@ class RoundReferee(Referee[State]):
         else:
             self._announce_count(team, team.steady_count(self.scene))
 
+    def _declare_longer_row(self) -> None:
+        """Players who start turning in spite of the warning mean the added card to count."""
+        row, slots = self.state.revealing, self.slots
+        slots.was_added_to |= any(fault.reason == "added" for fault in self.alarm.raised)
+        if not (row and slots.was_added_to and slots.strays) or self.state.numbers_shown:
+            return
+        if any(slot.number for slot in slots.of(row.team)) and self._may_lock_by_turning(self.teams[row.team]):
+            self.declarations.press(row.team, None, self.table_s)
+            self._follow_cards()
+
     def _kept_number(self) -> int | None:
         """The due card's, if it was shown and its owner has kept it."""
         slot = reveals.due_slot(self.slots, self.state)
@@ -296,7 +307,7 @@ class RoundReferee(Referee[State]):
             self.show(self.match.revise(kept, [(pair[1], self.now_s)] if pair[1] else [], self.now_s))
         while (row := self.state.revealing) and (slot := reveals.due_slot(self.slots, self.state)):
             self.disputed = None if slot.shows_its_back else self.disputed
-            if self.disputed:
+            if self.disputed or (row.team in self.declarations.waiting and not row.shown):
                 return
             if order.follow_the_turning(self.slots, row.team, len(row.shown)) or (
                 self.glimpses.has_play_gone_on(self.slots.waiting(self.state), self.state, self.scene)

@@ -43,6 +43,7 @@ class Slots:
     doubled: set[int] = field(default_factory=set)  # numbers that lie on the table twice
     called_s: float = 0  # when the last card was revealed
     was_swept: bool = False  # after a card was turned, every card has been off the table at once
+    was_added_to: bool = False  # the players have been warned of a stray, which may itself be turned first
     _fixed_s: float = 0
     _seen_s: float = 0
     _habit_mm: float = 0
@@ -74,7 +75,7 @@ class Slots:
         ]
         self._laid_keys |= {slot.card.key for slot in slots}
         self.rows[team] = [*[None] * before, *slots]
-        self._fixed_s, self._seen_s, self._seen = scene.at_s, scene.at_s, (None, False)
+        self._fixed_s, self._seen_s, self._seen, self.was_added_to = scene.at_s, scene.at_s, (None, False), False
         self._spares |= {NUMBER_OF[card.spec.id] for card in scene.cards if card.is_face and not card.is_in_fingers}
 
     def note_typed(self, slot: Slot, number: int) -> None:
