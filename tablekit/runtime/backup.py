@@ -1,4 +1,4 @@
-"""A backup: one ZIP of the settings, the history, the topic packs and the learned decks, with no PIN or password."""
+"""A backup: one ZIP of the settings, the history, the packs, the learned decks and the languages, with no secret."""
 
 import io
 import json
@@ -23,6 +23,7 @@ from tablekit.storage.history import History, open_history
 from tablekit.storage.switch import switch
 from tablekit.topics import packs
 from tablekit.topics.lists import as_csv
+from tablekit.ui import catalogues
 from tablekit.ui.message import msg
 
 FORMAT = 1
@@ -31,7 +32,8 @@ MOST_UNPACKED_BYTES = 500_000_000
 _LABEL, _SETTINGS, _HISTORY = "tablekit-backup.json", "settings.toml", "history.sqlite"
 # Matched at the end of a name: a backup that was unpacked and zipped again may have gained a folder.
 _FILE = r"[^/\\.~\0][^/\\\0]*"
-_MEMBER = re.compile(rf"(?:[^/]+/)?({_LABEL}|{_SETTINGS}|{_HISTORY}|topics/{_FILE}\.(?i:csv)|decks/{_FILE}\.zip)")
+_IN_FOLDERS = rf"topics/{_FILE}\.(?i:csv)|decks/{_FILE}\.zip|languages/{catalogues.FILE_NAME}"
+_MEMBER = re.compile(rf"(?:[^/]+/)?({_LABEL}|{_SETTINGS}|{_HISTORY}|{_IN_FOLDERS})")
 
 
 def make_backup(home: Home, settings_file: settings.SettingsFile) -> bytes:
@@ -48,6 +50,8 @@ def make_backup(home: Home, settings_file: settings.SettingsFile) -> bytes:
                 with suppress(BadInputError):
                     decks.read_deck(path)
                     archive.write(path, f"decks/{path.name}")
+            for path in catalogues.files_in(home.languages):
+                archive.write(path, f"languages/{path.name}")
             archive.writestr(_HISTORY, history.as_file())
     except OSError as error:
         raise KitError(msg("The backup could not be made: {cause}.", cause=cause_of(error))) from error
@@ -75,6 +79,7 @@ class Restoration:
         groups += [
             [home.decks / path.name, decks.deck_path(home, decks.name_of(path))] for path in decks.deck_files(room)
         ]
+        groups += [[home.languages / path.name] for path in catalogues.files_in(room.languages)]
         names = [[path.relative_to(home.folder).as_posix() for path in group] for group in groups]
         self.kept_in = switch(home, room.folder, names, "before-restore").name
 

@@ -118,6 +118,7 @@ class Contents:
     results: int | None  # None if the history cannot be read
     packs: Mapping[str, object]  # by name, each with a value that differs if it does
     decks: Mapping[str, object]
+    languages: Mapping[str, object]
     settings: Settings
 
 

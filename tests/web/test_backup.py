@@ -202,6 +202,18 @@ def test_the_preview_lists_every_pack_and_deck_that_changes_and_a_second_tap_doe
     assert not (cafe.home.folder / "before-restore-2").exists()
 
 
+def test_a_backup_carries_the_cafes_own_languages(cafe, staff):
+    german = cafe.home.languages / "de.po"
+    german.parent.mkdir()
+    german.write_text('msgid "Staff"\nmsgstr "Personal"\n')
+    saved = staff.get("/staff/backup.zip").body
+    german.rename(german.with_name("fr.po"))
+    page = staff.upload("/staff/restore/preview", "backup.zip", saved)
+    assert "de.po: added fr.po: kept" in page.text
+    staff.post("/staff/restore", {"key": page.key})
+    assert german.read_text() == german.with_name("fr.po").read_text()
+
+
 def test_a_backup_carries_learned_decks_and_a_restore_removes_none(home, settings):
     pictures = dict(learned_deck("plain", 3).pictures)
     add_pictures(home, "Our box", {"ito/1": pictures["ito/1"]})

@@ -185,13 +185,13 @@ class WebBackend(Link):
     def _in_play(self) -> GameInPlay | None:
         kiosk, match = self._session.kiosk, self._session.interrupted_match
         if kiosk.play:
-            return _public(kiosk.play.game, kiosk.play.match, kiosk.play.referee.facts())
+            return public_game(kiosk.play.game, kiosk.play.match, kiosk.play.referee.facts())
         if not (kiosk.has_a_game and match):
             return None
         if not self._interrupted:
             game = next(game for game in self.games if game.id == match.setup.game_id)
             self._interrupted = replace(
-                _public(game, match, game.referee(match, Context()).facts()), is_interrupted=True
+                public_game(game, match, game.referee(match, Context()).facts()), is_interrupted=True
             )
         return self._interrupted
 
@@ -253,7 +253,7 @@ class WebBackend(Link):
         self._loop_calls.cancel()
 
 
-def _public(game: Game, match: Match[Any], facts: object) -> GameInPlay:
+def public_game(game: Game, match: Match[Any], facts: object) -> GameInPlay:
     setup, results = match.setup, sum(event.name == RESULT for step in match.steps for event in step.events)
     # The seed names a match across a power cut. It is hashed, since it also picks the topics to come.
     key = hashlib.blake2s(f"{setup.game_id} {setup.seed}".encode(), digest_size=4).hexdigest()

@@ -23,6 +23,7 @@ from tablekit.storage.history import open_history
 from tablekit.storage.notes import read_note, write_note
 from tablekit.table.learned_deck import learnable
 from tablekit.topics import packs
+from tablekit.ui import catalogues
 from tablekit.ui.catalogues import language
 from tablekit.ui.language import ENGLISH
 from tablekit.ui.message import msg
@@ -174,7 +175,9 @@ def _contents(home: Home, settings: Settings) -> Contents:
     with suppress(KitError), open_history(home.history) as history:
         results = sum(row["played"] for row in history.statistics())
     topics = {pack.name: pack.topics for pack in packs.PackFolder(home).packs()}
-    return Contents(results, topics, {name_of(path): _pictures_in(path) for path in deck_files(home)}, settings)
+    decks = {name_of(path): _pictures_in(path) for path in deck_files(home)}
+    languages = {path.name: hash(path.read_bytes()) for path in catalogues.files_in(home.languages)}
+    return Contents(results, topics, decks, languages, settings)
 
 
 def _pictures_in(deck: Path) -> object:

@@ -16,10 +16,12 @@ def changes(now: Contents, after: Contents, sections: Sections) -> list[tuple[Wo
         now="?" if now.results is None else now.results,
         after=after.results or 0,
     )
+    languages = [*_files(now.languages, after.languages, msg("kept"))]
     return [
         (msg("Finished games"), [counts]),
         (msg("Topic packs"), [*_files(now.packs, after.packs, msg("removed"))] or [_SAME]),
         (msg("Learned decks"), [*_files(now.decks, after.decks, msg("kept"))] or [_SAME]),
+        *([(msg("Language"), languages)] if languages else []),
         (msg("Settings"), [*_settings(now, after, sections)] or [_SAME]),
     ]
 
