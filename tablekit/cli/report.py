@@ -28,7 +28,7 @@ def report(
     home = Home.find()
     recorded = files_of_recording(recording, home) if recording else []
     if recorded:
-        typer.echo("The recording shows the table and whoever was in view, with any names that were entered.", err=True)
+        typer.echo("The recording shows the table and whoever was in view.", err=True)
         if not (yes or typer.confirm("Do they all agree to its being sent?", err=True)):
             recorded = []
     try:
