@@ -1,6 +1,8 @@
 """The films that the speed benchmarks replay. They are kept for the next run."""
 
+import json
 import shlex
+from collections import defaultdict
 from dataclasses import dataclass
 
 from tablekit.devices.camera import frame_of
@@ -19,6 +21,7 @@ from tablekit.vision.watcher import Watcher
 from testbed import stills
 from testbed.boxes import art_of_box, shown_box
 from testbed.designs import DESIGNS, art_of, learned_deck
+from testbed.sittings import is_handled
 
 RATES = (FRAMES_PER_S, FASTEST_FRAMES_PER_S)
 
@@ -31,6 +34,7 @@ class Film:
     surface: str
     design: str | None = None
     trouble: str | None = None  # of the room
+    is_untidy: bool = False
 
     @property
     def deck(self):
@@ -44,28 +48,34 @@ FILMS = {
     "sleeves": Film("kumo", "wood", "same picture", "sleeves"),
     "shadows": Film("niji", "white", None, "shadows"),
     "rainbows": Film("rainbow-race", "felt"),
+    "untidy": Film("kumo", "wood", is_untidy=True),
+    "untidy-box": Film("kumo", "wood", "rainbow", is_untidy=True),
 }
 
 
 def filmed(folder, purpose, name):
     """A game by simulated players, at a Pi's size of frame, recorded at each rate. The deck is in `home`."""
     folder, film = folder / name, FILMS[name]
-    if (folder / "done").exists():
+    if (folder / "truth.json").exists():
         return folder
     for left_over in (path for rate in RATES for path in folder.glob(f"{rate}/*")):
         left_over.unlink()
     rng, game = stills.seeded(purpose, "film", film.game), GAMES[film.game]
-    values, script = game.simulation.script(rng.getrandbits(24))
+    scripted = game.simulation.untidy_script if film.is_untidy else game.simulation.script
+    values, script = scripted(rng.getrandbits(24))
     recordings = {rate: Recording(folder / str(rate), game, values, 0, "box" * bool(film.deck)) for rate in RATES}
     if film.deck:
         add_pictures(Home(folder / "home"), "box", dict(film.deck.pictures))
     top, shoot = TableTop(script.pieces, 0, RATES[-1]), _camera(film, stills.optics_for({"surface": film.surface}, rng))
     # The players answer the referee's questions, so one must watch them.
     watcher = Watcher(game.deck.specs, film.deck and Finder.of(film.deck, game.deck.specs))
-    referee = Replay(game, values)
+    referee, handled, let_go_s = Replay(game, values), set(), defaultdict(list)
     for count, press in enumerate(top.perform(script.acts, referee.question)):
         frame = frame_of(shoot(top.pieces, top.arms, at_s := count / RATES[-1]), at_s)
         referee.expect([(at_s - 0.01, press)] if press else [])
+        before, handled = handled, {piece.id for piece in top.pieces if is_handled(piece, top.arms)}
+        for card in before - handled:
+            let_go_s[card].append(at_s - 1 / RATES[-1])
         if count % (RATES[-1] // RATES[0]) == 0:
             list(referee.see(watcher.watch(frame), at_s))
         for rate, recording in recordings.items():
@@ -75,7 +85,9 @@ def filmed(folder, purpose, name):
                 recording.add_press(press, at_s - 0.01)
     for recording in recordings.values():
         recording.close()
-    (folder / "done").touch()
+    truth = {"game": game.id, "values": dict(values), "size": frame.luma.shape[::-1], "length_s": at_s}
+    truth |= {"rows": script.truth if film.is_untidy else (), "let_go_s": let_go_s}
+    (folder / "truth.json").write_text(json.dumps(truth))
     return folder
 
 

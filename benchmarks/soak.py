@@ -1,6 +1,7 @@
 """A café's day on a simulated clock, with faults: python -m benchmarks.soak [HOURS]
 
 A game starts every twenty minutes and is filmed at 10 frames a second. Between games there is a frame every 2.5 s.
+Three phones are seated for each game.
 """
 
 import itertools
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import cv2
@@ -19,6 +21,7 @@ from rich.progress import track
 
 from benchmarks.bench_kit import bench_kit, pygame, usage
 from benchmarks.ledger import table
+from benchmarks.seated_phone import SeatedPhone
 from tablekit.devices.camera import CameraError
 from tablekit.devices.speaker import WavePlayer
 from tablekit.errors import KitError
@@ -42,7 +45,7 @@ class Day:
     """Also the camera, which gives the kit one frame at a time and waits until it has been read."""
 
     def __init__(self):
-        self.now_s = 1000.0
+        self.now_s, self.phones, self._network = 1000.0, [], ThreadPoolExecutor(1)
         self._given, self._asked = queue.SimpleQueue(), queue.SimpleQueue()
 
     def read(self):
@@ -68,6 +71,19 @@ class Day:
         time.sleep(0.02)
         self.show(frame, 0.07)
 
+    def use_phones(self, frame):
+        """The loop goes on meanwhile, since it is what answers them."""
+
+        def use():
+            self.phones = [phone for phone in self.phones if phone.look()]
+            address = self.kit.session.kiosk.join_address
+            self.phones = self.phones or [SeatedPhone(address, name) for name in ("Red", "Green", "Blue")]
+
+        used = self._network.submit(use)
+        while not used.done():
+            self.show(frame, 0.001)
+        used.result()
+
     def play(self, game, seed, fault):
         values, _ = game.simulation.script(seed)
         self.kit.session.kiosk.start(game, values, self.now_s)
@@ -76,6 +92,8 @@ class Day:
             frame = Frame(0, cv2.resize(small.grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC), small.colour)
             if press:
                 self.press(press.button.value, frame, bounces=seed % 3)
+            if count % 30 == 29:
+                self.use_phones(frame)
             if count == 4:
                 fault(self, frame)
             self.show(frame)

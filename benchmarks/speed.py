@@ -50,7 +50,7 @@ def timed(checkout, *arguments, folder=None):
 def replay(options):
     """The mean is the game's time, with the worker's, shared among ten frames a second however many were looked at."""
     rows = []
-    for name in options.film or FILMS:
+    for name in options.film or [name for name, film in FILMS.items() if not film.is_untidy]:
         folder = filmed(options.folder, options.purpose, name)
         for checkout, rate in product((_HERE, *options.beside), options.rate or RATES):
             report = timed(checkout, *arguments_for(folder / str(rate)), folder=folder / str(rate))

@@ -53,6 +53,11 @@ class Sitting:
         return [fields["reason"] for fields in self.fields("warning")]
 
 
+def is_handled(piece, arms):
+    """Whether a card has yet to be turned and let go."""
+    return bool(not piece.face_up or piece.height_mm or piece.speed.x or is_under(arms, piece.at, 22))
+
+
 def sit(game, values, script, camera_kind, rng, watch=None, frames_per_s=FRAMES_PER_S, **optics):
     """Some cameras mirror, and all drop frames, are knocked, and see the lights dip.
 
@@ -67,7 +72,7 @@ def sit(game, values, script, camera_kind, rng, watch=None, frames_per_s=FRAMES_
         at_s, usual_count = count / frames_per_s, count * FRAMES_PER_S / frames_per_s
         referee.expect([(at_s - 0.5 / frames_per_s, press)] if press else [])
         for piece in top.pieces if game.deck.id == "ito" and top.arms else ():
-            if not piece.face_up or piece.height_mm or piece.speed.x or is_under(top.arms, piece.at, 22):
+            if is_handled(piece, top.arms):
                 handled_s[piece.id] = at_s
         turned |= {piece.id for piece in top.pieces if piece.face_up and not piece.is_secret}
         turned -= {piece.id for piece in top.pieces if not piece.face_up and not piece.height_mm}

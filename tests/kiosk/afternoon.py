@@ -1,9 +1,11 @@
-"""A hostile afternoon: random presses, cards and ticks. For a long run: python -m tests.kiosk.afternoon INPUTS"""
+"""An afternoon of random presses, cards, phones and ticks. A long one: python -m tests.kiosk.afternoon INPUTS"""
 
 import re
 import sys
 from collections import Counter
+from contextlib import suppress
 from functools import partial
+from types import SimpleNamespace
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import seed as seeded
@@ -19,11 +21,16 @@ from hypothesis.stateful import (
 from rich.progress import Progress
 
 from tablekit.engine.match import SavedMatch
+from tablekit.errors import RefusedError
 from tablekit.geometry import Point
 from tablekit.installed import GAMES
 from tablekit.table.card import Role
 from tablekit.ui.catalogues import language
 from tablekit.ui.drawing import texts_in
+from tablekit.ui.palette import HUES
+from tablekit.web.kit.backend import public_game
+from tablekit.web.kit.seats import Seats
+from tablekit.web.seat_ids import guest_with, id_of, offer_to
 from testbed.story import Story
 
 # Numbers that no count or clock on screen can be, as the hourglass is kept short.
@@ -54,8 +61,41 @@ class Afternoon(RuleBasedStateMachine):
         values = {key: data.draw(st.sampled_from(option.choices[:3])) for key, option in options.items()}
         short_round = {"cards": 2, "hourglass_s": 30} if game.deck.id == "ito" else {}
         self.start = partial(self.table.start, game.id, is_recorded, **values | short_round)
+        kiosk, self.passes = self.table.kiosk, []
+        session = SimpleNamespace(kiosk=kiosk, tick=kiosk.tick, receive=kiosk.press)
+        self.seats = Seats(session, SimpleNamespace(ask=lambda work: work()), self.playing)
         self.table.wait()
         self.start()
+
+    def playing(self):
+        play = self.table.kiosk.play
+        return play and public_game(play.game, play.match, play.referee.facts())
+
+    @rule(name=st.sampled_from(["Ann", "ann", "はな", "<b>", "W" * 40, ""]), hue=st.sampled_from(HUES))
+    def join_by_phone(self, name, hue):
+        self.table.kiosk.context.evening.code = "CODE"
+        with suppress(RefusedError):
+            self.passes.append(self.seats.join("CODE", name, hue.id))
+            REACHED["joined"] += 1
+        self.table.wait(0.1)
+
+    @precondition(lambda self: self.passes)
+    @rule(action=st.sampled_from(["clue", "clue", "vote", "topic", "press", "press", "leave"]), pick=ANY)
+    def act_by_phone(self, action, pick):
+        given = self.passes[pick % len(self.passes)]
+        if not (guest := guest_with(self.table.kiosk.context.evening.party, given)):
+            return
+        offer = offer_to(guest, self.playing())
+        fields = {"round": id_of(offer.round), "text": "a sleepy pony", "title": "Cakes"}
+        choices = {
+            "place": [id_of(place) for place, _ in offer.places],
+            "topic": [id_of(topic) for topic in offer.topics],
+            "button": [button.value for button, _ in offer.presses],
+        }
+        with suppress(RefusedError):
+            self.seats.act(given, action, fields | {key: ids[pick % len(ids)] for key, ids in choices.items() if ids})
+            REACHED[f"phone's {action}"] += 1
+        self.table.wait(0.1)
 
     @precondition(lambda self: not self.table.kiosk.play)
     @rule()
