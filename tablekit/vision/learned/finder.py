@@ -6,10 +6,11 @@ from itertools import product
 
 import numpy as np
 
-from tablekit.table.card import CardSpec
+from tablekit.table.card import CardSpec, Role
 from tablekit.table.frame import Array
 from tablekit.table.learned_deck import LearnedDeck, learnable, tiles_of
 from tablekit.vision.learned.deck_numerals import NumeralMatch
+from tablekit.vision.learned.matcher import Match
 from tablekit.vision.learned.patch import CARD_LONG_MM, Picture
 from tablekit.vision.learned.search import KnownDeck, Search, long_side_px
 from tablekit.vision.learned.tiles import TileLook, TileMatch, find_tiles
@@ -35,15 +36,15 @@ class Finder(KnownDeck):
         return cls(deck, specs) if any(spec.id in deck.pictures for spec in learnable(specs)) else None
 
     def in_photo(self, picture: Picture, printed: Sequence[Sighting] = ()) -> Search:
-        """A printed card tells whether the photo is mirrored. With none, that is tried if nothing else is found."""
-        ways = [bool(is_mirrored(printed[0].quad[None])[0])] if printed else [False, True]
-        searches = []
-        for way in ways:
-            searches.append(search := Search(self, picture, [seen.corners for seen in printed], way))
-            at_every_size(search, picture, is_thorough=way == ways[0])
-            if search.matches:
-                return search
-        return searches[0]
+        """A printed card tells whether the photo is mirrored. So does a learned face, but not a numeral: 18 gives 81."""
+        way = bool(printed and is_mirrored(printed[0].quad[None])[0])
+        search = Search(self, picture, [seen.corners for seen in printed], way)
+        at_every_size(search, picture, is_thorough=True)
+        if printed or any(match.spec.role is Role.FACE for match in _by_look(search)):
+            return search
+        at_every_size(mirrored := Search(self, picture, is_mirrored=True), picture, is_thorough=False)
+        has_more_numerals = len(mirrored.matches) > 2 * len(search.matches) + 1
+        return mirrored if len(_by_look(mirrored)) > len(_by_look(search)) or has_more_numerals else search
 
     def tiles_in(self, picture: Picture, px_per_mm: float | None, known: Sequence[Sighting] = ()) -> list[TileMatch]:
         wanted = [look for look in self.tiles if not any(seen.spec is look.spec for seen in known)]
@@ -83,13 +84,17 @@ def at_every_size(search: Search, picture: Picture, is_thorough: bool) -> None:
     ]
 
 
+def _by_look(search: Search) -> list[Match | NumeralMatch]:
+    return [match for match in search.matches if not isinstance(match, NumeralMatch)]
+
+
 def _new_sizes(cards: Sequence[Array], searched: Sequence[float]) -> list[float]:
     return [size for size in map(long_side_px, cards) if all(abs(math.log(size / other)) > 0.14 for other in searched)]
 
 
 def _has_their_size(match: NumeralMatch, search: Search) -> bool:
     """As the cards nearest to it have. Those that are known by their looks are the surest."""
-    known = [each for each in search.matches if not isinstance(each, NumeralMatch)] or search.matches
+    known = _by_look(search) or search.matches
     nearest = sorted(known, key=lambda each: math.dist(each.corners.mean(0), match.corners.mean(0)))[:5]
     usual_px = float(np.median([long_side_px(each.corners) for each in nearest]))
     return 1 / _SAME_SIZE**2 < long_side_px(match.corners) / usual_px < _SAME_SIZE

@@ -18,6 +18,7 @@ _READERS = ("read", "reread")  # trained apart, so they seldom make the same mis
 _IS_A_NUMERAL, _SURE_DIGITS = 0.9, 0.97
 _CLEAR_GROUND, _CLEAR_MARGIN, _CLEAR_GROUND_WEIGHT = 0.12, 0.22, 2.0  # of its ink; of its height; on the log odds
 _ONE_MORE_DIGIT = 0.6  # of a numeral's height
+_FAINTEST_INK = 0.25  # of the strongest
 _LOCK = threading.Lock()  # a network holds its input
 
 
@@ -40,12 +41,21 @@ def _whole(sheet: Array, numeral: Numeral) -> Numeral:
     if not any(text and int(text) <= 10 for text in numeral.texts):
         return numeral
     box, more = numeral.box, _ONE_MORE_DIGIT * numeral.box.tall
-    wider = _read(sheet, [box._replace(x=box.x + side * more / 2, wide=box.wide + more) for side in (1, -1)])
+    boxes = [box._replace(x=box.x + side * more / 2, wide=box.wide + more) for side in (1, -1)]
+    # Given one digit and as much bare ground, the networks may say that digit twice.
+    wider = _read(sheet, [each for each in boxes if _has_ink_at_both_ends(sheet, each)])
     digits = max(len(text or "") for text in numeral.texts)
     for longer, share in wider:
         if share > 0.5 and max(len(text or "") for text in longer.texts) > digits:
             return longer if share > _IS_A_NUMERAL else longer._replace(texts=(None, None))
     return numeral
+
+
+def _has_ink_at_both_ends(sheet: Array, box: Box) -> bool:
+    patch = cv2.blur(cv2.getRectSubPix(sheet, (round(box.wide), round(box.tall)), (box.x, box.y)), (3, 3))
+    ink = np.abs(patch - np.median(patch, axis=(0, 1))).max((0, 2))
+    end = max(1, round(0.35 * len(ink)))
+    return bool(min(ink[:end].max(), ink[-end:].max()) > _FAINTEST_INK * ink.max())
 
 
 def _read(sheet: Array, boxes: list[Box]) -> list[tuple[Numeral, float]]:
