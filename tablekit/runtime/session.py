@@ -207,6 +207,10 @@ class Session:
         self.kiosk.learned_decks = {each: cards for each, cards in self.kiosk.learned_decks.items() if each != name}
         self._checked_s = -math.inf
 
+    @property
+    def history_commits(self) -> int:
+        return self._history.commits
+
     def unwritten_matches(self) -> tuple[StoredMatch, ...]:
         return self._history.unwritten()
 

@@ -46,6 +46,7 @@ class HistoryWriter:
     def __init__(self, path: Path) -> None:
         self.trouble: str | None = None
         self.set_aside: Path | None = None
+        self.commits = 0  # a reader cannot go by the file's time, which changes before a commit shows
         self._path = path
         self._connection: sqlite3.Connection | None = None
         self._in_play: _Entry | None = None
@@ -113,6 +114,7 @@ class HistoryWriter:
                 times = (each.isoformat(timespec="seconds") for each in (true, stamped))
                 database.execute("UPDATE results SET ended_at = ? WHERE ended_at = ? AND match = ?", (*times, match_id))
         self._stamped.clear()
+        self.commits += 1
 
     def unwritten(self) -> tuple[StoredMatch, ...]:
         """The matches that are waiting for room on the disk."""
@@ -182,6 +184,7 @@ class HistoryWriter:
             self._stamped.append(
                 (entry.id, entry.seen_at, time.monotonic() - (self.now() - entry.seen_at).total_seconds())
             )
+        self.commits += 1
 
     def _fail(self, error: Exception) -> bool:
         """Returns whether the cause has been removed."""

@@ -8,7 +8,6 @@ import hashlib
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -41,7 +40,7 @@ class ResultSender:
 
     def due(self, unwritten: Iterable[StoredMatch], now_s: float) -> Results | None:
         """`unwritten` are the matches that a full disk has kept from the history."""
-        stamps = (self._cursor, stamp_of(self._path), stamp_of(Path(f"{self._path}-wal")))
+        stamps = (self._cursor, stamp_of(self._path), self._session.history_commits)
         if self._cursor and stamps != self._read:
             with suppress(KitError):  # the history's own fault tells of it
                 batch = self._after(self._cursor)
