@@ -60,6 +60,7 @@ def test_corner_codes_and_their_places_never_change():
 @pytest.mark.parametrize("deck", DECKS, ids=lambda deck: deck.id)
 def test_the_first_edition_is_drawn_as_it_was_released(deck):
     drawn = repr([(key, item.art()) for key, item in sorted(deck.editions[0].prints.items())])
+    drawn = drawn.replace(", least=0.55)", ")")  # how far text could shrink, before that had a name
     # Machines differ in the last digits of a sine.
     rounded = re.sub(r"-?\d+\.\d+(e-\d+)?", lambda number: f"{round(float(number[0]) + 1e-7, 2) + 0.0:g}", drawn)
     assert hashlib.sha256(rounded.encode()).hexdigest()[:16] == FIRST_EDITION[deck.id]

@@ -189,6 +189,7 @@ def test_staff_run_the_table_from_a_phone(cafe, page, choose):
     assert_accessible(page)
     page.get_by_label("PIN").fill(PIN)
     page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url("**/staff")  # and for its script
     page.get_by_role("button", name="Show the camera's picture").click()
     expect(page.locator("#picture")).to_have_js_property("naturalWidth", 160)
     cafe.play(lambda table: cafe.session.health.report("buttons", "Button a is stuck down."))

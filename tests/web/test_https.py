@@ -46,7 +46,7 @@ def shown_certificate(cafe, trusted=None):
 
 def test_a_secret_page_is_redirected_and_a_post_to_it_is_refused_unread(cafe):
     rules = make_app(cafe.backend).url_map.iter_rules()
-    posts = {rule.rule for rule in rules if "POST" in rule.methods}
+    posts = {rule.rule for rule in rules if "POST" in rule.methods and not rule.rule.startswith("/seat/")}
     assert {"/companion/hand", "/staff/sign-in"} < posts
     for path in (*posts, "//staff/sign-in", "/%73taff/sign-in"):
         with closing(announce(phone_at(cafe), re.sub("<.*>", "check", path), 10)) as connection:

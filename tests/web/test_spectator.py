@@ -38,6 +38,7 @@ def test_no_page_shows_a_number_before_it_is_revealed(cafe, staff, monkeypatch):
 
 def test_the_screen_is_drawn_once_for_each_change_however_many_watch(cafe, monkeypatch):
     drawn = []
+    cafe.wait()  # the title gains its line for phones
     monkeypatch.setattr(spectator, "svg_of", lambda *given: drawn.append(given) or svg_of(*given))
     monkeypatch.setattr(spectator, "_SOONEST_REDRAW_S", 0)
     tags = {cafe.phone().get("/screen.svg").headers["ETag"] for _ in range(50)}
@@ -63,5 +64,5 @@ def test_the_pin_pad_is_neither_shown_nor_told(cafe):
     place = phone.get("/companion/news").json["place"]
     cafe.play(lambda table: table.choose("2", "4", "6"))
     assert "Staff PIN" in cafe.table.screen
-    assert words_on(phone.get("/screen.svg")) == "Staff are setting up the table."
+    assert words_on(phone.get("/screen.svg")) == "This screen is only for those at the table."
     assert phone.get(f"/companion/news?after={place}").json["lines"] == []
