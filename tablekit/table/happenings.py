@@ -84,6 +84,7 @@ class TableLog:
             table.outline,
             table.obstacle,
             self._held,
+            table.is_being_searched,
         )
 
     def _follow_cards(self) -> None:

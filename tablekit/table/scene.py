@@ -118,6 +118,7 @@ class Scene:
     outline: tuple[Point, ...] = ()
     obstacle: Obstacle | None = None
     held: tuple[Card, ...] = ()  # faces that are read above the table
+    is_being_searched: bool = False  # all over, so a card that has not been found may yet be there
 
     @property
     def is_blind(self) -> bool:

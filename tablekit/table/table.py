@@ -85,3 +85,4 @@ class Table:
     obstacle: Obstacle | None = None
     bought_faces: tuple[BoughtFace, ...] = ()
     are_arms_fresh: bool = field(default=False, compare=False)  # they were looked for in this very frame
+    is_being_searched: bool = False  # all over, so a card that has not been found may yet be there

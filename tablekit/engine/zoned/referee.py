@@ -62,7 +62,7 @@ class ZonedReferee(Referee[State]):
 
     def faults(self) -> Iterable[Fault]:
         for tile in (zone.tile for zone in self._game.zones.values() if zone.tile and not self.scene.is_blind):
-            if not self.scene.find(self._specs[tile]):
+            if not (self.scene.find(self._specs[tile]) or self.scene.is_being_searched):
                 words = msg("Lay the “{name}” tile where the camera can see it.", name=self._name_of(tile))
                 yield Fault("no-tile", words, UNDER_A_SLEEVE_S, tile)
 

@@ -36,7 +36,7 @@ class Finder(KnownDeck):
         return cls(deck, specs) if any(spec.id in deck.pictures for spec in learnable(specs)) else None
 
     def in_photo(self, picture: Picture, printed: Sequence[Sighting] = ()) -> Search:
-        """A printed card tells whether the photo is mirrored. So does a learned face, but not a numeral: 18 gives 81."""
+        """A printed card or a learned face tells whether the photo is mirrored. One numeral cannot: 18 gives 81."""
         way = bool(printed and is_mirrored(printed[0].quad[None])[0])
         search = Search(self, picture, [seen.corners for seen in printed], way)
         at_every_size(search, picture, is_thorough=True)

@@ -79,6 +79,10 @@ class CardWatch:
             at_rest = (track.sighting for track in tracker.tracks if not track.is_lost and track not in self.disturbed)
             self._learned.pictures.take(self._frame, at_rest, found.arms)
 
+    @property
+    def is_searching_everywhere(self) -> bool:
+        return bool(self._learned and self._learned.is_searching_everywhere)
+
     def is_being_read(self, track: Track) -> bool:
         return bool(self._learned and track.sighting in self._learned.being_read)
 

@@ -60,6 +60,7 @@ class LearnedReader:
         self._results = Results([], [], [])
         self._noted, self._was_measured = 0, False
         self.being_read: list[Sighting] = []
+        self.is_searching_everywhere = True
         self.pictures = FacePictures(motion, table_map)
 
     def use(self, finder: Finder) -> None:
@@ -115,6 +116,8 @@ class LearnedReader:
         if places := self._new_print.places(known := [*known, *self.being_read], found, self._map.px_per_mm):
             finish = partial(self._finish_search, self._motion.thumbnail.steady, [box for box, _ in places], retried)
             self._worker.start(self, partial(self._jobs().search, places, known, found.arms), finish)
+        else:
+            self.is_searching_everywhere = False
 
     def read_crystal(self, steady: SteadyFrame, back: Sighting, tell: Callable[[str | None], None]) -> None:
         def finish(crystal: str | None) -> None:
@@ -167,6 +170,7 @@ class LearnedReader:
 
     def _search_everywhere(self) -> None:
         self._new_print.offer(np.full_like(self._motion.pattern, 255))
+        self.is_searching_everywhere = True
 
     def _retry_now(self) -> None:
         self._retries = [each._replace(due_s=0, waited_s=_FIRST_RETRY_S / 2) for each in self._retries]

@@ -189,4 +189,12 @@ class View:
         self.rate.update(tracks, self._things.found.arms, is_busy, self._worker.is_busy, now_s)
         cards = self._map.placed(tracks, self._arms, now_s)
         others = (self._bunches, obstacle, self.cards.bought_faces(), self._things_s == now_s)
-        return Table(cards, self._arms, self.cards.unread(), self._map.outline, now_s, *others)
+        return Table(
+            cards,
+            self._arms,
+            self.cards.unread(),
+            self._map.outline,
+            now_s,
+            *others,
+            self.cards.is_searching_everywhere,
+        )

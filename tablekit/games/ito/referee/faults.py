@@ -16,7 +16,7 @@ _OVERLAP_MM = 5
 
 
 def while_laying(team: TeamRow, scene: Scene, has_a_face: bool) -> Iterator[Fault]:
-    if team.missing_tile:
+    if team.missing_tile and not scene.is_being_searched:
         words = msg("Lay zero tile {letter} where the camera sees it.", letter=team.missing_tile.id[-1].upper())
         yield Fault("no-tile", words, UNDER_A_SLEEVE_S if scene.arm_points else SLIP_S)
     if has_a_face:
