@@ -6,7 +6,7 @@ import pytest
 
 from tablekit.geometry import Point
 from testbed.cameras import FilmCamera
-from tests.games.ito.test_untidy import RIGHT, ROW, Kumo, card, locked
+from tests.games.ito.test_untidy import RIGHT, ROW, TIDY, Kumo, card, locked
 
 TEN = (3, 11, 25, 21, 40, 52, 66, 70, 84, 97)
 LINE = [(-300 + 56 * place, 0) for place in range(5)]
@@ -49,6 +49,26 @@ def test_used_cards_heaped_past_the_row_do_not_stop_the_next_round(face_up):
     heap = [replace(scene.lying[card(number)], at=Point(100, 0), face_up=face_up) for number in ROW]
     scene.do(scene.arm().grasp(*(scene.lying[card(number)] for number in ROW)).move(*heap).pause()).wait(2)
     assert scene.row((5, 25, 60, 91)).press("a").turn(5, 25, 60, 91).outcome() == ([list(ROW), [5, 25, 60, 91]], [])
+
+
+def test_faces_of_a_row_that_was_never_locked_are_no_part_of_the_next():
+    scene = Kumo().row().wait().turn(33).wait(2)
+    heap = [replace(scene.lying[card(number)], at=Point(100, 190 + number / 10)) for number in (12, 47, 80, 33)]
+    scene.do(scene.arm().grasp(*(scene.lying[each.id] for each in heap)).move(*heap).pause()).wait(2)
+    assert scene.row((5, 25, 60, 91), TIDY[2:]).turn(5, 25, 60, 91).outcome() == ([[5, 25, 60, 91]], ["face-up"])
+
+
+def test_a_first_card_that_was_carried_off_unread_is_asked_for_once_play_goes_on():
+    scene = Kumo().row().wait().take(card(12)).turn(47, 33, 80).wait(14)
+    assert (scene.outcome()[1][-1], scene.sitting.fields("locked")) == ("removed", [{"team": "a", "cards": 4}])
+
+
+def test_a_heaped_face_is_not_called_for_a_card_that_was_never_read():
+    scene = locked().take(card(12)).turn(47, 33, 80).wait()
+    heap = [replace(scene.lying[card(number)], at=Point(200, 190)) for number in (47, 33, 80)]
+    scene.do(scene.arm().grasp(*(scene.lying[each.id] for each in heap)).move(*heap).pause()).wait(2)
+    assert scene.row((5, 25, 60, 91)).turn(5, 25, 60, 91).outcome()[0] == [[5, 25, 60, 91]]
+    assert [fields["number"] for fields in scene.sitting.fields("revealed")] == [5, 25, 60, 91]
 
 
 def test_a_round_that_is_gathered_up_with_no_result_says_so():

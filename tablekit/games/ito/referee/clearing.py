@@ -26,8 +26,10 @@ def is_gathered(slots: Slots, state: State, scene: Scene) -> bool:
     if (
         scene.is_still
         and all(map(_has_gone, waiting))
-        and sum(slot.lying is not None for slot in (*waiting, *faces)) <= 1
+        and sum(slot.lying is not None for slot in {*waiting, *faces}) <= 1
     ):
+        if sum(slot.has_turned for slot in waiting) > 1:
+            return True  # they were turned, and waited in vain for an earlier card
         times_s = [_left_s(slot) for slot in faces if _has_gone(slot) and _left_s(slot) > slots.called_s + READING_S]
         if sum(abs(at_s - max(map(_left_s, waiting))) < SLIP_S for at_s in times_s) > 1:
             return True

@@ -11,6 +11,7 @@ from tablekit.engine.warnings import Fault
 from tablekit.games.ito.referee import clearing, faults, hourglass, order, overlapping, reveals
 from tablekit.games.ito.referee.declarations import Declarations
 from tablekit.games.ito.referee.glimpses import Glimpses
+from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.referee.slots import Slots
 from tablekit.games.ito.referee.team_row import TeamRow, find_rows
 from tablekit.games.ito.rules import words
@@ -222,7 +223,11 @@ class RoundReferee(Referee[State]):
             fixed_s = max((placed_s for _, placed_s in fixed), default=-math.inf)
             is_new = any(card.placed_s >= fixed_s and (card.key, card.placed_s) not in fixed for card in team.cards)
             is_new |= {key for key, _ in fixed} == {card.key for card in team.cards} and self._is_reshaped(team)
-            is_turning = any(slot.lying and slot.lying.is_face for slot in self.slots.all)
+            # Faces from a row that was never locked may lie heaped in view of the next.
+            begun_s = min((card.placed_s for card in team.cards), default=-math.inf)
+            is_turning = any(
+                slot.lying and slot.lying.is_face and slot.lying.since_s > begun_s for slot in self.slots.all
+            )
             if (
                 is_whole
                 and (is_new or self._shows_at_last(team))
@@ -254,18 +259,24 @@ class RoundReferee(Referee[State]):
     def _count(self, team: TeamRow) -> None:
         order.follow_the_turning(self.slots, team.team, 0)
         slots = self.slots.of(team.team)
-        is_begun = slots and (
-            slots[0].number or (self.glimpses.kept(slots[0], self.scene) and any(slot.number for slot in slots))
-        )
         are_there = (
-            slot.lying or overlapping.is_so(slot.row) or self.glimpses.kept(slot, self.scene) for slot in slots
+            slot.lying or slot.is_unread or overlapping.is_so(slot.row) or self.glimpses.kept(slot, self.scene)
+            for slot in slots[1:]
         )
-        if is_begun and all(are_there) and self._may_lock_by_turning(team):
+        if slots and self._has_begun(team, slots) and all(are_there) and self._may_lock_by_turning(team):
             self._announce_count(team, len(slots))
             self.play(Lock(team.team, len(slots)))
             self.declarations.settle(team.team)
         else:
             self._announce_count(team, team.steady_count(self.scene))
+
+    def _has_begun(self, team: TeamRow, slots: list[Slot]) -> bool:
+        """Whether the first card has been turned. One that the kit has not read needs two other signs."""
+        first, turned = slots[0], sum(bool(slot.number) for slot in slots)
+        if first.number or self.glimpses.kept(first, self.scene):
+            return turned > 0
+        is_vouched_for = first.is_unread and team.team in self.declarations.waiting
+        return not first.lying and not overlapping.is_so(first.row) and turned + first.is_unread + is_vouched_for > 1
 
     def _declare_longer_row(self) -> None:
         """Players who start turning in spite of the warning mean the added card to count."""
