@@ -81,7 +81,8 @@ class View:
         # Look for arms at once when a card arrives, to tell whether it is still being held.
         has_news = any(track.since_s == now_s for track in tracker.tracks)
         every_s = _THINGS_EVERY_S if self._are_things_due else _LIGHT_EVERY_S
-        if has_news or (is_fast and self._is_a_face_being_let_go) or now_s - self._things_s >= every_s:
+        is_call_near = is_fast and (self._is_a_face_being_let_go or self._may_a_bought_face_show)
+        if has_news or is_call_near or now_s - self._things_s >= every_s:
             self._find_things()
         if self._things_s == now_s or not self._are_things_due:
             self.cards.search_for_learned(self._things.found)
@@ -119,6 +120,14 @@ class View:
         faces = (each for each in self._tracker.tracks if each.sighting.spec.role is Role.FACE and not each.is_hidden)
         new = (each.sighting for each in faces if motion.at_s - each.placed_s < _LETTING_GO_S)
         return any(arms[motion.window(face.outline(_HAND_MM))].any() for face in new)
+
+    @property
+    def _may_a_bought_face_show(self) -> bool:
+        """Movement has just ended where a back lay. A bought card is searched for only once the arms are known."""
+        lost = (each.sighting for each in self._tracker.tracks if each.is_lost and each not in self.cards.disturbed)
+        backs = (each for each in lost if each.is_learned and each.spec.role is Role.BACK)
+        moved_s = (self._motion.moved_s[self._motion.window_of(back)].max(initial=-math.inf) for back in backs)
+        return any(self._motion.at_s - at_s < _THINGS_EVERY_S for at_s in moved_s)
 
     def _steadied(self, frame: Frame) -> Thumbnail:
         camera, thumbnail = self._camera, self._camera.follow(frame)
