@@ -74,8 +74,8 @@ def quit_game(pi):
 
 def open_staff_menu(pi):
     pi.press("back", "hourglass", "a")
-    pi.wait_for("Staff are setting up")  # the spectator page never shows the PIN pad
-    pi.press(*"ba bba bba bba bbbba".replace(" ", ""))  # 2, 4, 6, 8 and Enter
+    pi.wait_for("only for those at the table")  # the spectator page never shows the PIN pad
+    pi.press(*"ba bba bba bba bbbba".replace(" ", ""))  # 2, 4, 6, 8 and OK
     pi.wait_for("Quiet mode")
 
 
@@ -101,9 +101,8 @@ def rows_at_the_floor(pi):
 
 def announced_name(pi):
     """Avahi puts it in its process's title."""
-    return until(lambda: re.search(r"running \[(.*)\.local]", pi.ask("run", "ps -o args -C avahi-daemon")[1]), "mDNS")[
-        1
-    ]
+    found = until(lambda: re.search(r"running \[(.*)\.local]", pi.ask("run", "ps -o args -C avahi-daemon")[1]), "mDNS")
+    return found[1]
 
 
 def assert_no_restart_but_the_hung_cameras(pi):
