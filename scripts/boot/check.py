@@ -64,7 +64,7 @@ def rows_in_history(pi):
 def quit_game(pi):
     pi.press("back", seconds=1.5)
     pi.wait_for("Table menu")
-    pi.press("hourglass", "a")
+    pi.press("hourglass", "hourglass", "a")  # past "Call staff"
     pi.wait_for("Yes, quit")
     pi.press("a")
     pi.wait_for("Your evening so far")
@@ -166,9 +166,9 @@ def the_table_joins_the_floor_again_and_no_play_is_lost(pi):
 @step
 def a_touch_counts_once(pi):
     pi.ask("touch", *LAST_BUTTON)
-    pi.wait_for("House rules")
+    pi.wait_for("Cards each")
     time.sleep(2)
-    assert "House rules" in pi.ask("screen")  # a second press would have started the game
+    assert "Cards each" in pi.ask("screen")  # a second press would have started the game
     pi.press("back")
 
 
@@ -206,7 +206,7 @@ def the_picture_and_touch_turn_together(pi):
     pi.run(f"sed -i 's/^\\[table\\]/&\\nrotation = 180/' {SETTINGS}")
     until(lambda: pi.pixel(*opposite) == red, "the picture to turn", 30)
     pi.ask("touch", 800 - LAST_BUTTON[0], 480 - LAST_BUTTON[1])
-    pi.wait_for("House rules")
+    pi.wait_for("Cards each")
     pi.press("back")
     pi.run(f"sed -i '/^rotation/d' {SETTINGS}")
 
