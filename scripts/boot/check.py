@@ -203,12 +203,12 @@ def the_picture_and_touch_turn_together(pi):
     corner, opposite = (60, 2), (739, 477)  # the rainbow along the top edge is red at its left
     red = pi.pixel(*corner)
     assert pi.pixel(*opposite) != red
-    pi.run(f"sed -i 's/^\\[table\\]/&\\nrotation = 180/' {SETTINGS}")
+    pi.run(f"sed -i 's/^rotation = 0/rotation = 180/' {SETTINGS}")
     until(lambda: pi.pixel(*opposite) == red, "the picture to turn", 30)
     pi.ask("touch", 800 - LAST_BUTTON[0], 480 - LAST_BUTTON[1])
     pi.wait_for("Cards each")
     pi.press("back")
-    pi.run(f"sed -i '/^rotation/d' {SETTINGS}")
+    pi.run(f"sed -i 's/^rotation = 180/rotation = 0/' {SETTINGS}")
 
 
 @step

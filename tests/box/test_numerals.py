@@ -11,6 +11,9 @@ from tablekit.geometry import Point
 from tablekit.installed import GAMES
 from tablekit.storage.decks import add_pictures, load_deck
 from tablekit.vision.learned.finder import Finder
+from tablekit.vision.numerals import reader
+from tablekit.vision.numerals.inputs import SHEET_PX, Box
+from tablekit.vision.numerals.networks import Numeral
 from tablekit.web.kit.hand_photo import HandPhotoReader
 from testbed.boxes import photo_of_box, shown_box
 from testbed.designs import laid_out, photo_of
@@ -46,6 +49,15 @@ def test_a_number_that_could_be_another_waits_until_the_way_up_is_known(turn):
     doubtful = [(f"ito/{number}", turn + 5 * place) for place, number in enumerate((6, 98, 66, 86))]
     assert read(photo_of_box("party", spread(*doubtful))) == ([], 4)
     assert read(photo_of_box("party", spread(*doubtful, ("ito/37", 100)))) == ([6, 37, 66, 86, 98], 0)
+
+
+@pytest.mark.parametrize(("corner", "number"), [("84", None), ("68", 68), ("25", 68)])
+def test_a_corner_that_gives_the_numeral_the_other_way_up_stops_the_call(monkeypatch, corner, number):
+    seen = [Numeral(Box(71, 102, 45, 43), ("84", "68"), -9), Numeral(Box(24, 32, 21, 21), (corner, None), 9)]
+    monkeypatch.setattr(reader, "numerals_on", lambda sheet: seen)
+    monkeypatch.setattr(reader.Layout, "by_place", lambda self, box: 1 if box.tall < 30 else 0)
+    monkeypatch.setattr(reader.Layout, "by_print", lambda *_: -1)
+    assert reader.NumeralReader().read(np.zeros((*SHEET_PX[::-1], 3), np.uint8)).number == number
 
 
 def test_glare_on_one_digit_gives_no_other_number():

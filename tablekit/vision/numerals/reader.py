@@ -16,7 +16,8 @@ _TURNED = str.maketrans("69", "96")
 # Log odds. A numeral that can be turned into another needs a plain sign, such as a line under it.
 _ONE_WAY, _PLAIN_SIGN, _BEYOND_DOUBT = 3.5, 4.0, 6.0
 _LEAST_TALL_PX = 13  # 4.3 mm
-_SAME_PRINT, _OUT_OF_PLACE_PX = 0.7, 6  # a correlation; how far a card's outline may be out
+_SAME_PRINT, _OUT_OF_PLACE_PX = 0.78, 14  # a correlation; how far a card's outline may be out
+_STRETCHES = (0.88, 1, 1.14)  # of a print, by such an outline
 _SMALL_PRINT = 0.55  # of the largest numeral's height
 
 
@@ -52,9 +53,11 @@ class NumeralReader:
             own, *others = (self._odds_of(*pair) for pair in zip(numerals, ways, strict=True))
             if not any(largest.texts) and len(others) == 2 and others[0].keys() == others[1].keys():
                 own = others[0]  # the two in its corners agree
+            either_way = {*own, *map(_number, _texts_of(largest))}
             for other, numeral in zip(others, numerals[1:], strict=True):
+                # Small print may be any number. If it is this one, either way up, it must agree.
                 is_small = numeral.box.tall < _SMALL_PRINT * largest.box.tall
-                if other and (own.keys() & other.keys() or not is_small):
+                if other and (either_way & other.keys() or not is_small):
                     own = {number: odds + other[number] for number, odds in own.items() if number in other}
             number = next((number for number, odds in own.items() if len(own) == 1 or odds > _PLAIN_SIGN), None)
             way = ways[0] or (1 if _texts_of(largest)[0] in (str(number), f"0{number}") else -1)
@@ -130,4 +133,5 @@ def _is_on(back: Array, sheet: Array, box: Box) -> bool:
     wide, tall, more = round(box.wide), round(box.tall), 2 * _OUT_OF_PLACE_PX
     its = cv2.getRectSubPix(back, (wide + more, tall + more), (box.x, box.y))
     own = cv2.getRectSubPix(np.ascontiguousarray(sheet[:, :, 1]), (wide, tall), (box.x, box.y))
-    return bool(cv2.matchTemplate(its, own, cv2.TM_CCOEFF_NORMED).max() > _SAME_PRINT)
+    stretched = (cv2.resize(own, None, fx=stretch, fy=1) for stretch in _STRETCHES)
+    return any(cv2.matchTemplate(its, each, cv2.TM_CCOEFF_NORMED).max() > _SAME_PRINT for each in stretched)
