@@ -174,3 +174,17 @@ def test_a_hard_knock_is_followed_by_the_backs_alone_while_an_arm_hides_the_tile
     camera = Camera(cards=4).show([]).show(row).press().show(row).show(row, 0.6, arm)
     camera.show(row, 2, arm, knocked).show(row, 2, (), knocked)
     assert (camera.seen, camera.fields("warning", "reason")) == (["back"] * 4, [])
+
+
+def test_a_new_cloth_with_a_card_on_it_is_the_table_and_hides_nothing():
+    camera = Camera().show([("ito/12", 150, 200, 0), ("ito/back", 330, 60, 0)], 2)
+    stripes = np.where(np.arange(4000) // 40 % 2, 60, 0).astype(np.uint8)
+
+    def on_a_cloth(picture):
+        pixels = np.array(picture)
+        is_table = (pixels == TABLES["dark"]).all(2)
+        pixels[is_table] = (stripes[: pixels.shape[1], None] + np.uint8((20, 120, 170)))[np.nonzero(is_table)[1]]
+        return Image.fromarray(pixels)
+
+    camera.show([("ito/back", 330, 60, 0), ("ito/47", 250, 200, 0)], 2, change=on_a_cloth)
+    assert (camera.seen, camera.table.obstacle, camera.table.arms) == (["47", "back"], None, ())

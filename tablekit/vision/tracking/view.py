@@ -34,6 +34,7 @@ _SLID_MM = 30  # how far a card may go before the next look at the things on the
 _FAST_FRAME_S = 0.07
 _LETTING_GO_S, _HAND_MM = 2.5, 100  # after a face comes down; past its edge
 _LOST_SEARCH_S = 0.5
+_NEW_CLOTH_SHARE, _STILL_SHARE = 0.4, 0.05
 
 
 class View:
@@ -93,14 +94,19 @@ class View:
         return self._table(Obstacle.COVERED if is_covered and any(each.is_hidden for each in tracker.tracks) else None)
 
     def where_the_camera_rests(self) -> "View":
-        """This view, or a new one if the camera has come to rest far from where this one began."""
+        """This view, or a new one if the camera has come to rest far from where this one began, or on another table."""
         thumbnail = self._motion.thumbnail
-        if self._has_lost_every_card or not self._camera.has_settled_elsewhere(thumbnail):
+        if is_another_table := self._is_another_table:
+            hidden = [track.sighting for track in self._tracker.tracks if track.is_hidden]
+            self._tracker.forget(hidden.__contains__)
+        elif self._has_lost_every_card or not self._camera.has_settled_elsewhere(thumbnail):
             return self
         change, frame = thumbnail.steady.matrix, thumbnail.steady.frame
         self._tracker.move(change)
         self._map.move(change, (frame.luma.shape[1], frame.luma.shape[0]))
         view = View(self._reader, frame, self._tracker, self._map, self._worker)
+        if is_another_table:
+            return view
         view._background.take_over(
             self._background, scaling(1 / view._motion.cell_px) @ change @ scaling(thumbnail.cell_px)
         )
@@ -108,6 +114,17 @@ class View:
         view._motion.moved_s[:] = frame.at_s
         view._arms = self._arms
         return view
+
+    @property
+    def _is_another_table(self) -> bool:
+        """A cover that lies still over much of the picture, with a card on top of it, is a new cloth or table."""
+        motion, covers = self._motion, self._things.found.covers
+        new = [each.sighting for each in self._tracker.tracks if each.placed_s == self._things_s == motion.at_s]
+        if not new or cv2.countNonZero(cv2.subtract(covers, motion.moving)) < _NEW_CLOTH_SHARE * covers.size:
+            return False
+        rings = (cv2.subtract(motion.mask_of([card], 2 * _SLID_MM), motion.mask_of([card], _SLID_MM)) for card in new)
+        is_still = cv2.countNonZero(motion.moving) < _STILL_SHARE * covers.size
+        return is_still and any(cv2.mean(covers, ring)[0] > 255 * _NEW_CLOTH_SHARE for ring in rings)
 
     @property
     def _has_lost_every_card(self) -> bool:
