@@ -6,6 +6,7 @@ from tablekit.geometry import Point
 from tablekit.installed import GAMES
 from tablekit.runtime.replay import Replay
 from tablekit.storage.presses import HEADER, press_line, read_presses
+from tablekit.table.table import Cause, Unread
 from tablekit.ui.buttons import Digit
 from testbed.ito_table import ItoTable, with_no_camera
 
@@ -150,3 +151,10 @@ def test_typed_digits_are_replayed(tmp_path):
     replay.expect(read_presses(path))
     events = [event for step in range(70) for _, event in replay.see(table.wait(0.1).seen, step / 10)]
     assert events[-1].fields["teams"]["a"]["row"] == [57, 40]
+
+
+def test_a_spare_face_that_becomes_readable_is_not_the_card_that_was_just_lifted():
+    table = ItoTable(cards=2)
+    table.unread = (Unread(Point(-400, 190), Cause.UNSURE),)
+    table.lay(5, 57).press("a").take(5).wait(2).unread = ()
+    assert table.put("spare", "ito/99", -400, 190).wait(2).flip(57).wait(2).events("revealed") == []

@@ -23,6 +23,7 @@ from tablekit.games.ito.referee.matching import (
 )
 from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.rules.state import State
+from tablekit.geometry import Point
 from tablekit.table.card import Role
 from tablekit.table.rows import Row
 from tablekit.table.scene import Card, Change, Grip, Scene, Sight
@@ -49,6 +50,7 @@ class Slots:
     _habit_mm: float = 0
     _laid_keys: set[int] = field(default_factory=set)
     _spares: set[int] = field(default_factory=set)
+    _unread_spares: list[Point] = field(default_factory=list)  # such a face may become readable at any time
     _seen: tuple[object, object] = (None, False)
 
     @property
@@ -77,6 +79,8 @@ class Slots:
         self.rows[team] = [*[None] * before, *slots]
         self._fixed_s, self._seen_s, self._seen, self.was_added_to = scene.at_s, scene.at_s, (None, False), False
         self._spares |= {NUMBER_OF[card.spec.id] for card in scene.cards if card.is_face and not card.is_in_fingers}
+        places = (each.at for each in scene.unread)
+        self._unread_spares = [at for at in places if all(row.distance_mm(at) > IN_THE_ROW_MM for row in rows)]
 
     def note_typed(self, slot: Slot, number: int) -> None:
         """Faces are matched again at the next frame, since one that could have been this slot's may now be clear."""
@@ -135,6 +139,8 @@ class Slots:
 
     def _match(self, scene: Scene, loose: list[Card], vacant: list[Slot], due: Slot | None) -> None:
         vacancies = [_vacancy(slot, slot is due) for slot in vacant]
+        lay_unread = (card for card in loose if any(card.at.distance(at) < PAST_MM for at in self._unread_spares))
+        self._spares |= {NUMBER_OF[card.spec.id] for card in lay_unread if card.is_face}
         offers = [UnmatchedCard(card, NUMBER_OF.get(card.spec.id) in self._spares) for card in loose]
         pairings = match(offers, vacancies, self._habit_mm)
         filled = {pairing.vacancy for pairing in pairings.values()}
