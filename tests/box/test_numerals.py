@@ -1,11 +1,14 @@
 """A box of which only a back and the tiles have been shown."""
 
+import itertools
+
 import cv2
 import numpy as np
 import pytest
 
 from tablekit.decks.ito.deck import DECK
 from tablekit.decks.ito.specs import TOPICS
+from tablekit.devices.camera import frame_of
 from tablekit.engine.script import MUG, Piece
 from tablekit.geometry import Point
 from tablekit.installed import GAMES
@@ -14,6 +17,7 @@ from tablekit.vision.learned.finder import Finder
 from tablekit.vision.numerals import reader
 from tablekit.vision.numerals.inputs import SHEET_PX, Box
 from tablekit.vision.numerals.networks import Numeral
+from tablekit.vision.watcher import Watcher
 from tablekit.web.kit.hand_photo import HandPhotoReader
 from testbed.boxes import photo_of_box, shown_box
 from testbed.designs import laid_out, photo_of
@@ -58,6 +62,15 @@ def test_a_corner_that_gives_the_numeral_the_other_way_up_stops_the_call(monkeyp
     monkeypatch.setattr(reader.Layout, "by_place", lambda self, box: 1 if box.tall < 30 else 0)
     monkeypatch.setattr(reader.Layout, "by_print", lambda *_: -1)
     assert reader.NumeralReader().read(np.zeros((*SHEET_PX[::-1], 3), np.uint8)).number == number
+
+
+def test_a_tile_that_is_nudged_and_put_back_is_found_again():
+    watcher, clock = Watcher(DECK.specs, Finder(shown_box("party"), DECK.specs)), itertools.count(0, 0.1)
+    for shift_mm in (0, 25, 0):
+        pieces = [Piece("ito/zero-a", Point(-100, shift_mm)), Piece("ito/5", Point(0, 0), face_up=False)]
+        picture = photo_of_box("party", pieces).reduced(1)
+        tables = [watcher.watch(frame_of(picture, next(clock))) for _ in range(25)]
+        assert sorted(card.spec.id for card in tables[-1].cards) == ["ito/back", "ito/zero-a"]
 
 
 def test_glare_on_one_digit_gives_no_other_number():

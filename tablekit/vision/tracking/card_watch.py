@@ -75,6 +75,7 @@ class CardWatch:
         # A card that has been read once will soon give the scale.
         if self._learned and (self._map.is_measured or not tracker.newcomers):
             known = [track.sighting for track in tracker.tracks if not track.is_lost] + tracker.newcomers
+            self._learned.follow_tiles([track.sighting for track in tracker.tracks])
             self._learned.search(known, found)
             at_rest = (track.sighting for track in tracker.tracks if not track.is_lost and track not in self.disturbed)
             self._learned.pictures.take(self._frame, at_rest, found.arms)

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import cv2
 import numpy as np
 
-from tablekit.table.card import Role
+from tablekit.table.card import CardSpec, Role
 from tablekit.table.frame import Array
 from tablekit.vision.codes.reader import Box, box_holds
 from tablekit.vision.learned.finder import Finder
@@ -26,6 +26,7 @@ from tablekit.vision.tracking.unsearched import NewPrint
 from tablekit.vision.tracking.worker import Worker
 
 _FIRST_RETRY_S = 0.5  # a card that cannot be told is tried again as the light changes, each time half as often
+_NUDGE_MM = 40
 _GLANCE = (40, 60)
 _GLANCE_PLACES = lifted(np.dstack(np.meshgrid(*(np.linspace(-0.88, 0.88, count) * HALF for count in _GLANCE))))
 _UNCHANGED = 0.8  # the most that any small part may differ from when the card was read
@@ -58,6 +59,7 @@ class LearnedReader:
         self._new_print = NewPrint(motion)
         self._retries: list[_Retry] = []
         self._results = Results([], [], [])
+        self._tiles: dict[CardSpec, Sighting] = {}
         self._noted, self._was_measured = 0, False
         self.being_read: list[Sighting] = []
         self.is_searching_everywhere = True
@@ -98,6 +100,12 @@ class LearnedReader:
 
     def forget(self, outline_px: Array) -> None:
         self._new_print.forget(outline_px)
+
+    def follow_tiles(self, cards: Sequence[Sighting]) -> None:
+        """One that has gone may have been nudged back to where the first frame had it, which looks like no change."""
+        before, self._tiles = self._tiles, {seen.spec: seen for seen in cards if seen.is_bought_tile}
+        for spec in before.keys() - self._tiles.keys():
+            self._new_print.retry(before[spec].outline(_NUDGE_MM))
 
     def offer(self, cells: Array) -> None:
         self._new_print.offer(cells)
