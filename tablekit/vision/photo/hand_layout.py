@@ -65,9 +65,11 @@ def layout_of(reading: Reading, aim: Point) -> HandLayout:
         side = -1 if _front_is_on_the_right(rows[0], reading) else 1
         rows[0] = rows[0][::side]
         steps_mm = [_step_mm(*pair, side, turned) for pair in pairwise(rows[0])]
-        is_ordered = shows_its_face(rows[0][0], reading) or not any(shows_its_face(card, reading) for card in cards)
-        is_ordered &= _turns_one_way(rows[0], turned)
+        is_ordered = _turns_one_way(rows[0], turned)
         places = places_in_fan(steps_mm) if shows_its_face(rows[0][0], reading) else [None] * len(cards)
+    # A fan whose front card was not made out may have it anywhere, or be a part of another.
+    fronts = [row[:1] if is_fan else (row[0], row[-1]) for row in rows if set(row) <= set(fanned)]
+    is_ordered &= all(any(shows_its_face(card, reading) for card in ends) for ends in fronts)
     return HandLayout(tuple(map(tuple, rows)), is_fan, len(seen) - len(cards), tuple(places), is_ordered)
 
 
