@@ -14,7 +14,7 @@ from tablekit.ui.catalogues import language
 from tablekit.web.backend import GameInPlay
 from tablekit.web.hand import told
 from tablekit.web.kit.hand_photo import HandPhotoReader
-from testbed.fans import Held, Shot, fan, photo, random_fan, rows
+from testbed.fans import Held, Shot, fan, photo, random_fan, random_numbers, rows
 from testbed.ito_table import ItoTable
 from testbed.rainbows_table import CORE, RAINBOW, RainbowsTable
 from testbed.story import SPECS
@@ -187,3 +187,12 @@ def test_a_reflection_that_washes_out_some_corners_is_called_glare():
 def test_a_card_that_lies_close_behind_a_fan_is_not_part_of_it():
     hand = read([Held("rainbows/day-1", Point(-105, 30), 0, 15), *fan(SEVEN)], view_mm=340)
     assert (hand.ids, hand.left_out) == (SEVEN[::-1], 1)
+
+
+def test_a_card_in_a_far_corner_is_not_the_players_own():
+    assert READER.read(random_numbers(20005)[0]).ids == []
+
+
+@pytest.mark.parametrize("seed", [10155, 10177, 10236])
+def test_a_fan_whose_front_card_is_not_made_out_has_no_order(seed):
+    assert not READER.read(random_fan(seed, upside_down=0.25)[0]).is_ordered

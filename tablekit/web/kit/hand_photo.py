@@ -33,7 +33,7 @@ _ENOUGH_PX, _ENOUGH_FOR_NUMERALS_PX = 3_100_000, 800_000
 _AMPLE_PX_PER_MM, _SECOND_TRY_PX_PER_MM = 2.8, 3.8
 _MOST_CARDS = 60
 _PLAINLY_BEHIND = 0.78  # of the size of a frame that was not read
-_OFF_CENTRE = 0.9  # card heights
+_OFF_CENTRE, _FAR_OFF_CENTRE = 0.9, 2.2  # card heights
 _LIKE_PRINT = 0.55  # contrast
 
 
@@ -147,8 +147,9 @@ def _layout_of(reading: Reading, grey: Array) -> HandLayout:
 def _is_aimed_elsewhere(layout: HandLayout, grey: Array) -> bool:
     """Something in the middle of the photo may be a card that cannot be read, with those that can far behind it."""
     middle, side_px = Point(*grey.shape[::-1]).times(0.5), min(grey.shape) // 4 + 1
-    if any(card.centre.distance(middle) < _OFF_CENTRE * card.spec.height_mm * nearness(card) for card in layout.cards):
-        return False
+    away = min(card.centre.distance(middle) / (card.spec.height_mm * nearness(card)) for card in layout.cards)
+    if not _OFF_CENTRE <= away <= _FAR_OFF_CENTRE:
+        return away > _FAR_OFF_CENTRE
     there = cv2.resize(cv2.getRectSubPix(grey, (side_px, side_px), middle), (24, 24), interpolation=cv2.INTER_AREA)
     dark, light = np.percentile(there, (3, 97))
     return bool(light - dark > _LIKE_PRINT * light)
