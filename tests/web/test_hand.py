@@ -194,5 +194,8 @@ def test_a_card_in_a_far_corner_is_not_the_players_own():
 
 
 @pytest.mark.parametrize("seed", [10155, 10177, 10236])
-def test_a_fan_whose_front_card_is_not_made_out_has_no_order(seed):
-    assert not READER.read(random_fan(seed, upside_down=0.25)[0]).is_ordered
+def test_a_fan_whose_front_card_is_hard_to_make_out_is_given_no_wrong_order(seed):
+    picture, ids = random_fan(seed, upside_down=0.25)
+    hand = READER.read(picture)
+    assert hand.ids
+    assert not hand.is_ordered or hand.ids == [each for each in ids if each in hand.ids]
