@@ -214,13 +214,15 @@ class View:
         is_busy = self._motion.is_moving or bool(self._tracker.newcomers or self.cards.disturbed)
         self.rate.update(tracks, self._things.found.arms, is_busy, self._worker.is_busy, now_s)
         cards = self._map.placed(tracks, self._arms, now_s)
-        others = (self._bunches, obstacle, self.cards.bought_faces(), self._things_s == now_s)
         return Table(
             cards,
             self._arms,
             self.cards.unread(),
             self._map.outline,
             now_s,
-            *others,
-            self.cards.is_searching_everywhere,
+            self._bunches,
+            obstacle,
+            self.cards.bought_faces(),
+            are_arms_fresh=self._things_s == now_s,
+            is_being_searched=self.cards.is_searching_everywhere,
         )

@@ -148,8 +148,10 @@ def _is_aimed_elsewhere(layout: HandLayout, grey: Array) -> bool:
     """Something in the middle of the photo may be a card that cannot be read, with those that can far behind it."""
     middle, side_px = Point(*grey.shape[::-1]).times(0.5), min(grey.shape) // 4 + 1
     away = min(card.centre.distance(middle) / (card.spec.height_mm * nearness(card)) for card in layout.cards)
-    if not _OFF_CENTRE <= away <= _FAR_OFF_CENTRE:
-        return away > _FAR_OFF_CENTRE
+    if away < _OFF_CENTRE:
+        return False
+    if away > _FAR_OFF_CENTRE:
+        return True
     there = cv2.resize(cv2.getRectSubPix(grey, (side_px, side_px), middle), (24, 24), interpolation=cv2.INTER_AREA)
     dark, light = np.percentile(there, (3, 97))
     return bool(light - dark > _LIKE_PRINT * light)

@@ -23,8 +23,7 @@ from tablekit.storage.history import open_history
 from tablekit.storage.notes import read_note, write_note
 from tablekit.table.learned_deck import learnable
 from tablekit.topics import packs
-from tablekit.ui import catalogues
-from tablekit.ui.catalogues import language
+from tablekit.ui.catalogues import files_in, language
 from tablekit.ui.language import ENGLISH
 from tablekit.ui.message import msg
 from tablekit.web.address import listen
@@ -176,7 +175,7 @@ def _contents(home: Home, settings: Settings) -> Contents:
         results = sum(row["played"] for row in history.statistics())
     topics = {pack.name: pack.topics for pack in packs.PackFolder(home).packs()}
     decks = {name_of(path): _pictures_in(path) for path in deck_files(home)}
-    languages = {path.name: hash(path.read_bytes()) for path in catalogues.files_in(home.languages)}
+    languages = {path.name: hash(path.read_bytes()) for path in files_in(home.languages)}
     return Contents(results, topics, decks, languages, settings)
 
 
