@@ -88,6 +88,7 @@ def test_a_round_through_a_phone_that_drops_out_and_comes_back(home, monkeypatch
         laptop.shows("Check the phone and its Wi-Fi")
         phone.picture = row("ito/56", "ito/40")
         phone.is_off.clear()
+        laptop.shows("Not this time!")
         laptop.shows("Furthest off: 56 and 40")
         assert f"127.0.0.1:{phone.server_port} has stopped" in caplog.text
         assert PASSWORD not in caplog.text + laptop.screen + home.settings.read_text()
@@ -98,9 +99,11 @@ def test_with_no_camera_cards_are_typed_and_touched(home):
         laptop.start(players=4)
         laptop.keys(pygame.K_a, pygame.K_5, pygame.K_RETURN, pygame.K_KP5, pygame.K_7)
         laptop.shows("What is card 3?")
+        laptop.shows("57 |  | In order!")
         laptop.click(252, 390)
         laptop.click(656, 390)
         laptop.shows("What is card 4?")
+        laptop.shows("40 is below 57")
         for key, letter in ((ord("ç"), "9"), (ord("à"), "0")):
             pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=key, unicode=letter))
         laptop.shows("Not this time")

@@ -18,8 +18,7 @@ from tablekit.cli.rig_options import loop_of
 from tablekit.devices.camera import CameraError, frame_of
 from tablekit.devices.gpio import ButtonBox, Buzzer
 from tablekit.devices.pins import PIN_OPTIONS
-from tablekit.devices.tunes import TUNES
-from tablekit.engine.event import REMARK, Cue
+from tablekit.engine.event import REMARK
 from tablekit.installed import GAMES
 from tablekit.kiosk.pages.compose import page_of
 from tablekit.runtime import loop
@@ -125,8 +124,12 @@ def test_a_game_on_the_pins_with_the_buzzers_tones(home):
         kit.expect("revealed")
         kit.camera.show("ito/56", "ito/40")
         kit.expect("result")
-        cues = (Cue.PRESS, Cue.LAID, Cue.LAID, Cue.PRESS, Cue.LOCKED, Cue.GOOD, Cue.OUT, Cue.DRUM_ROLL, Cue.LOST)
-        assert kit.pins.pin(PINS["buzzer"]).tones == [hertz for cue in cues for hertz, _ in TUNES[cue] if hertz]
+        click, laid, locked, good = [784], [523], [392, 523, 659], [659, 880]
+        out = [880, 740, 679, 622, 571, 523, 480, 440, 403, 370, 339, 311, 285, 262, 240, 220]
+        drum_roll, lost = [262] * 10, [392, 349, 330, 262]
+        assert (
+            kit.pins.pin(PINS["buzzer"]).tones == click + laid + laid + click + locked + good + out + drum_roll + lost
+        )
 
 
 def test_an_unattended_kit_feeds_the_watchdog_cannot_be_quit_and_outlives_its_devices(home, tmp_path, monkeypatch):
