@@ -29,6 +29,7 @@ _ASIDE_MM, _ASIDE_AFTER_A_GAP_MM, _FOR_LYING_ASIDE = 90, 75, 1.0
 _FOR_CARDS_ASKEW = 2.5
 _FOR_ABREAST, _FOR_A_TURN, _FOR_A_RETURN = 1.5, 2.5, 3.0
 _BESIDE_MM, _LEVEL_MM, _PARALLEL_DEG = 45, 25, 25
+_ABREAST_MM = 38  # along the row, where cards that follow one another lie 55 mm apart or more
 _CLOSE_LINE_MM, _FURTHEST_LINE_MM = 95, 125  # a line that is further off than the first needs two cards
 _FULL_LINE = 3  # cards
 _CHAINS_KEPT, _CARDS_AHEAD = 12, 5
@@ -47,7 +48,6 @@ class Row:
     score: float = 0
     steps_mm: tuple[float, ...] = ()  # to each card from the one before, with a sideways step counted as longer
     line_starts: tuple[int, ...] = ()  # the first card of each line after the first
-    abreast: tuple[int, ...] = ()  # each card that lies beside the one before it
     is_sure: bool = True  # False if all its cards may be waiting in front of their owners
 
     def distance_mm(self, place: Point) -> float:
@@ -55,6 +55,14 @@ class Row:
 
     def line_of(self, index: int) -> int:
         return sum(start <= index for start in self.line_starts)
+
+    def is_abreast(self, index: int) -> bool:
+        """Whether a card lies beside the one before it, so that their places do not give their order."""
+        if index in (0, *self.line_starts):
+            return False
+        (x, y), way = self.cards[index].at.minus(self.cards[index - 1].at), self.way_at(index)
+        along, across = x * way.x + y * way.y, y * way.x - x * way.y
+        return abs(along) < _ABREAST_MM and abs(across) > _BESIDE_MM
 
     def way_at(self, index: int) -> Point:
         """The direction in which the row runs at a card, as a unit vector."""
@@ -119,7 +127,7 @@ def find_row(
         best = max((best, *(chain for chain in chains if chain.may_end)), key=worth)
     end = best.path[-1].plus(Point(_ROOM_PAST_MM, 0).turned(math.degrees(best.heading_rad)))
     is_sure = best.first_sure_s < math.inf
-    return Row(best.cards, (*best.path, end), worth(best), best.steps_mm, best.line_starts, best.abreast, is_sure)
+    return Row(best.cards, (*best.path, end), worth(best), best.steps_mm, best.line_starts, is_sure)
 
 
 def _starts(tile: Card, cards: Sequence[Card]) -> Iterator[_Chain]:

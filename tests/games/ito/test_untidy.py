@@ -244,6 +244,26 @@ def test_a_sitting_that_once_went_wrong(purpose, seed):
 @pytest.mark.parametrize(
     "seed",
     [
+        pytest.param(738, id="a slid back stops near where its neighbour lay"),
+        pytest.param(1347, id="a row that doubles back is slid by one place"),
+        pytest.param(2212, id="of two overlapping faces, the later is let go of first"),
+        pytest.param(2344, id="the first two cards lie nearly abreast"),
+    ],
+)
+def test_each_face_is_called_in_its_own_place(seed):
+    sitting = sittings.untidy_sitting("ito", "figures-3", seed, SightingsCamera)
+    rows = [{team: each["row"] for team, each in result["teams"].items()} for result in sitting.fields("result")]
+    assert (rows, sitting.spoiled) == (list(sitting.truth), [])
+
+
+def test_a_face_in_an_overlapping_row_does_not_stand_in_for_one_that_was_never_read():
+    sitting = sittings.untidy_sitting("ito", "figures-3", 1551, SightingsCamera)
+    assert [each["number"] for each in sitting.fields("revealed")][6:] == [9, 62, 78, 85]
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
         pytest.param(129, id="a long peek at the last card"),
         pytest.param(280, id="the last of two overlapping cards is lifted, with the draw pile in line"),
         pytest.param(379, id="of two cards abreast, the due one is lifted as the other is let go of"),

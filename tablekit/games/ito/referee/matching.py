@@ -7,7 +7,6 @@ their order.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 
 from munkres import Munkres
 
@@ -23,6 +22,8 @@ _OF_THE_ROOM = 0.48  # where cards lie closer, people put them down more exactly
 _BESIDE_MM = 60  # further than this from the row, a card's place says less and less
 _UNDER_MM = 45
 _BACK_REACH_MM = 170
+_FOLLOWED_MM = 48  # a back that shows nearer than this to a hidden one is only supposed to have come from there
+_SLIDES_TRIED = 3
 _SHIFT = 2.5  # all the cards landed off their places by the same amount
 _OUT_OF_TURN, _HELD_UP, _OTHER_ARM, _STILL_THERE, _NOT_RETURNED = 2.0, 2.0, 2.5, 1.5, 3.0
 _FAR_BACK, _OWN_POSE, _OTHER_FACE, _OTHER_CARD = 5.0, 3.0, 12.0, 30.0
@@ -83,12 +84,11 @@ def lies_under(face: Card, vacancy: Vacancy) -> bool:
 
 def match(loose: Sequence[UnmatchedCard], vacancies: Sequence[Vacancy], habit_mm: float) -> dict[int, Pairing]:
     """By place in `loose`. `habit_mm` is how far along the row this table's last face landed from its back."""
-    first = next((each.card for each, v in product(loose, vacancies) if could_come_from(each.card, v)), None)
-    if first is None:
+    cards = [each.card for each in loose if any(could_come_from(each.card, v) for v in vacancies)]
+    if not cards:
         return {}
-    nearest = sorted((v for v in vacancies if could_come_from(first, v)), key=lambda v: abs(_offset(first, v).x))
     # A slide moves every card the same way, round a corner too. A habit moves each along its own line.
-    slides = [v.way.times(_offset(first, v).x) for v in nearest[:3]]
+    slides = _likely_slides(cards, vacancies)
     shifts = [([slide] * len(vacancies), _SHIFT + math.hypot(*slide) / 500) for slide in slides]
     shifts += [([v.way.times(mm) for v in vacancies], cost) for mm, cost in {round(habit_mm): 0.5, 0: 0.0}.items()]
     fixed = [[_evidence(each, vacancy, loose, vacancies) for vacancy in vacancies] for each in loose]
@@ -123,6 +123,17 @@ def along_mm(place: Point, origin: Point, way: Point) -> Point:
     return Point(x * way.x + y * way.y, y * way.x - x * way.y)
 
 
+def _likely_slides(cards: Sequence[Card], vacancies: Sequence[Vacancy]) -> list[Point]:
+    """Of those that would bring a vacancy to the first card, the few that best explain the other cards too."""
+
+    def misfit_mm(slide: Point) -> float:
+        missed = sum(min(card.at.distance(v.card.at.plus(slide)) for v in vacancies) for card in cards[1:])
+        return missed + math.hypot(*slide)
+
+    slides = (v.way.times(_offset(cards[0], v).x) for v in vacancies if could_come_from(cards[0], v))
+    return sorted(slides, key=misfit_mm)[:_SLIDES_TRIED]
+
+
 def _offset(card: Card, vacancy: Vacancy) -> Point:
     return along_mm(card.at, vacancy.card.at, vacancy.way) if card.at != vacancy.card.at else ORIGIN
 
@@ -154,7 +165,7 @@ def _evidence(
     if (card.key, card.placed_s) == (vacancy.card.key, vacancy.card.placed_s):
         cost = -_OWN_POSE
     elif card.came_from == vacancy.card.key:
-        cost = -_OTHER_CARD * (card.at.distance(vacancy.card.at) > _ALONG_MM)
+        cost = -_OTHER_CARD * (card.at.distance(vacancy.card.at) > _FOLLOWED_MM)
     elif all(abs(_offset(card, other).y) > _BACK_REACH_MM for other in vacancies):
         return None
     else:

@@ -15,6 +15,7 @@ from tablekit.table.rows import Row
 from tablekit.table.scene import Card
 
 _PITCH_MM = 35  # or less, from one card to the next
+_CARDS_FOR_A_HABIT = 3
 _SAME_PLACE_MM, _FURTHER_ON_MM, _IN_THE_ROW_MM, _BESIDE_THE_ROW_MM = 11, 40, 45, 180
 
 
@@ -25,16 +26,17 @@ def is_so(row: Row) -> bool:
 def follow(slots: Sequence[Slot], cards: Sequence[Card]) -> None:
     """Gives slots to those of `cards` that are theirs."""
     told = {number for slot in slots for number in (slot.number, slot.typed)}
-    faces = [card for card in cards if card.is_face and not card.is_in_fingers and NUMBER_OF[card.spec.id] not in told]
-    _place_backs(_unturned(slots), [card for card in cards if not card.is_face])
+    faces = [card for card in cards if card.is_face and NUMBER_OF[card.spec.id] not in told]
+    free = [slot for slot in slots if not (slot.card.is_face or slot.typed)]
+    _place_backs(free, [card for card in cards if not card.is_face])
     for face in sorted(faces, key=lambda card: card.since_s):
-        if slot := _source_of(face, _unturned(slots)):
+        if not (slot := _source_of(face, free, slots)):
+            continue
+        # A face that has not been let go of is not told, but no later one may take its slot.
+        free.remove(slot)
+        if not face.is_in_fingers:
             slot.card = slot.lying = face
             slot.number, slot.told_at, slot.has_turned, slot.left_s = NUMBER_OF[face.spec.id], face.at, True, None
-
-
-def _unturned(slots: Sequence[Slot]) -> list[Slot]:
-    return [slot for slot in slots if not (slot.card.is_face or slot.typed)]
 
 
 def _place_backs(slots: Sequence[Slot], backs: Sequence[Card]) -> None:
@@ -58,10 +60,13 @@ def _place_backs(slots: Sequence[Slot], backs: Sequence[Card]) -> None:
             slot.card, slot.lying, slot.left_s = own[0], own[0], None
 
 
-def _source_of(face: Card, slots: Sequence[Slot]) -> Slot | None:
-    emptied = [slot for slot in slots if not slot.shows_its_back and slot.in_hand in (None, NUMBER_OF[face.spec.id])]
+def _source_of(face: Card, free: Sequence[Slot], row: Sequence[Slot]) -> Slot | None:
+    emptied = [slot for slot in free if not slot.shows_its_back and slot.in_hand in (None, NUMBER_OF[face.spec.id])]
     if not emptied or min(slot.card.at.distance(face.at) for slot in emptied) > _BESIDE_THE_ROW_MM:
         return None
     along, across = along_mm(face.at, emptied[0].card.at, emptied[0].way)
-    is_further_on = along > _FURTHER_ON_MM and abs(across) < _IN_THE_ROW_MM
+    # Where faces have been landing on their own places, a smaller miss is telling.
+    missed_mm = [slot.told_at.distance(slot.home) for slot in row if slot.told_at]
+    is_exact = len(missed_mm) >= _CARDS_FOR_A_HABIT and max(missed_mm) < _SAME_PLACE_MM
+    is_further_on = along > (2 * _SAME_PLACE_MM if is_exact else _FURTHER_ON_MM) and abs(across) < _IN_THE_ROW_MM
     return min(emptied, key=lambda slot: slot.card.at.distance(face.at)) if is_further_on else emptied[0]

@@ -210,7 +210,7 @@ def _slot(card: Card, row: Row, index: int) -> Slot:
     number = None if card.is_in_fingers else NUMBER_OF.get(card.spec.id)
     offsets = [along_mm(other.at, card.at, row.way_at(index)) for other in row.cards if other is not card]
     across = min((abs(y) for x, y in offsets if abs(x) < IN_THE_ROW_MM <= abs(y)), default=math.inf)
-    place = row.way_at(index), card.at, card.at, card.crystal, row.line_of(index), index in row.abreast
+    place = row.way_at(index), card.at, card.at, card.crystal, row.line_of(index), row.is_abreast(index)
     return Slot(card, row, *place, across, card, number)
 
 
