@@ -116,6 +116,10 @@ class Home:
         return self.folder / "outbox.sqlite"
 
     @property
+    def owed_events(self) -> Path:
+        return self.folder / "owed-events.json"
+
+    @property
     def from_floor(self) -> Path:
         return self.folder / "from-floor.json"
 

@@ -72,6 +72,16 @@ class History:
             found.append(StoredMatch(match_id, match_key(game, seed, began_at), game, tuple(rounds)))
         return found
 
+    def latest_results(self, count: int) -> list[tuple[float, Entry]]:
+        """Oldest first: the seconds into its game, and the fields of its event."""
+        query = """SELECT unixepoch(ended_at) - unixepoch(began_at), result, nullif(players, settings ->> 'players')
+                   FROM results JOIN matches ON id = match ORDER BY match DESC, round DESC LIMIT ?"""
+        rows = self._connection.execute(query, (count,)).fetchall()
+        return [
+            (max(0, at_s or 0), json.loads(text) | ({"players": players} if players else {}))
+            for at_s, text, players in reversed(rows)
+        ]
+
     def as_file(self) -> bytes:
         """With what is still in the write-ahead log. It is made in memory, so it needs no free disk."""
         with closing(sqlite3.connect(":memory:")) as copy:

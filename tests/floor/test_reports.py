@@ -73,12 +73,22 @@ def test_no_hidden_number_is_sent_even_if_the_camera_saw_it(broker, new_kit, flo
     assert not re.search(rb"(?<![\w.])87(?![\w.])", sent)
 
 
-def test_a_result_event_made_while_the_broker_was_away_comes_once_and_no_old_out_does(broker, new_kit, monkeypatch):
+@pytest.mark.parametrize("restarts", [0, 2])
+def test_a_result_event_made_while_the_broker_was_away_comes_once_and_no_old_out_does(
+    broker, maker, new_kit, monkeypatch, restarts
+):
     kit = connected(new_kit())
+    kit.start()
+    kit.finish(10, 20)
+    until(lambda: b"result" in b"".join(maker.payloads("/event")))
     broker.close()
     until(lambda: not kit.session.kiosk.staff_call.is_connected)
     kit.start()
     kit.finish(60, 30)
+    until(kit.home.owed_events.exists)  # before the kit is closed, as a power cut needs
+    for _ in range(restarts):
+        kit.close()
+        kit = new_kit()
     is_listening, attempt = threading.Event(), Connection._attempt
     monkeypatch.setattr(
         Connection, "_attempt", lambda *args: (isinstance(args[0], Client) or is_listening.wait()) and attempt(*args)
@@ -93,6 +103,11 @@ def test_a_result_event_made_while_the_broker_was_away_comes_once_and_no_old_out
         kit.play(lambda table: table.lay(1))
         until(lambda: len(listener.heard) > 3)
         assert [event["event"] for event in heard(listener, "/event")] == ["result", "question", "question", "laid"]
+        first = heard(listener, "/event")[0]
+        assert first.pop("t") >= 0
+        teams = {"a": {"row": [60, 30], "outs": 1, "bonus": 0, "score": 1}}
+        assert first.pop("topic")
+        assert first == {"event": "result", "teams": teams, "success": False, "round": 1}
 
 
 def test_a_kit_that_is_killed_goes_offline_and_its_state_is_retained(broker, maker, home):

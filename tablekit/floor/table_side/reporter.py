@@ -3,7 +3,6 @@ import logging
 import secrets
 import shutil
 import time
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -20,8 +19,8 @@ from tablekit.floor.protocol.topics import FromFloor, FromTable, ToTable, parts_
 from tablekit.floor.protocol.transfer import part_of
 from tablekit.floor.shared_paths import path_in
 from tablekit.floor.table_side import membership
-from tablekit.floor.table_side.outbox_migration import migrate_outbox
 from tablekit.floor.table_side.reports import LinkStatus, Report, TableReport
+from tablekit.floor.table_side.result_events import ResultEvents
 from tablekit.floor.table_side.result_sender import ResultSender
 from tablekit.floor.table_side.shared_files import SharedFiles
 from tablekit.floor.table_side.shared_settings import SharedSettings
@@ -32,8 +31,6 @@ from tablekit.ui.catalogues import language
 from tablekit.ui.message import Words
 from tablekit.web.limits import disk_fault
 
-_MOST_EVENTS_KEPT = 200
-
 
 class Reporter:
     """Publishes a table's reports, and acts on the floor's messages. `later` runs a call on the reporter's thread."""
@@ -42,10 +39,7 @@ class Reporter:
         self._session, self._home, self._loop_calls, self._later = session, session.home, loop_calls, later
         self._kit_id = self._table_id = kit_id(session.home)
         self._run = secrets.token_hex(4)
-        with session.history_lock:
-            self._result_events = deque(migrate_outbox(session.home), _MOST_EVENTS_KEPT)
-        self._event_sent: MQTTMessageInfo | None = None
-        self._sender = ResultSender(session)
+        self._result_events, self._sender = ResultEvents(session), ResultSender(session)
         self._settings, self._files = SharedSettings(session, loop_calls), SharedFiles(session)
         self._connection: Connection | None = None
         self._url_fault: Words | None = None
@@ -58,7 +52,7 @@ class Reporter:
 
     @property
     def is_busy(self) -> bool:
-        return self._event_sent is not None
+        return self._result_events.is_sending
 
     def take(self, report: Report) -> None:
         if isinstance(report, TableReport):
@@ -66,7 +60,7 @@ class Reporter:
             if not before or before.source != report.source:
                 self._connect(report)
         elif report.fields["event"] == "result":
-            self._result_events.append(json.dumps(report.fields).encode())
+            self._result_events.add(report.fields)
         else:
             # Other events are not kept for later, or the room's lights would flash for an out of an hour ago.
             self._publish(FromTable.EVENT, json.dumps(report.fields).encode())
@@ -75,10 +69,13 @@ class Reporter:
         connection = self._connection
         if is_connected := bool(connection and connection.is_connected and self._table):
             self._send_what_is_due(time.monotonic())
+        else:
+            self._result_events.store_count()
         fault = self._url_fault or (connection.fault if connection else None)
         return LinkStatus(fault, is_connected and not fault and self._is_floor_online is not False, self._answered_call)
 
     def close(self) -> None:
+        self._result_events.store_count()
         if self._connection:
             self._connection.close()
 
@@ -107,18 +104,15 @@ class Reporter:
 
     def _begin(self) -> None:
         """A broker that has restarted may have lost what it retained, or gone back to what it had long ago."""
-        self._discovered_as = self._published = self._is_floor_online = self._event_sent = None
+        self._discovered_as = self._published = self._is_floor_online = None
+        self._result_events.start_again()
         self._sender.ask_again()
         if self._connection and self._connection.broker.certificate:
             membership.note_address(self._home, self._connection.broker)
 
     def _send_what_is_due(self, now_s: float) -> None:
         assert self._table
-        if self._event_sent is not None and self._event_sent.is_published():
-            self._event_sent = None
-            self._result_events.popleft()
-        if self._result_events and self._event_sent is None:
-            self._event_sent = self._publish(FromTable.EVENT, self._result_events[0])
+        self._result_events.send(partial(self._publish, FromTable.EVENT))
         if self._is_floor_online and (results := self._sender.due(self._table.unwritten, now_s)):
             self._publish(FromTable.RESULTS, results.payload())
         if self._shared:
