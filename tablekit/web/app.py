@@ -24,6 +24,7 @@ _HEADERS = {
 }
 _CAUSES = {
     404: msg("There is no such page."),
+    408: msg("That did not all arrive. Check the Wi-Fi, and send it again."),
     413: msg("That is too large to send to the kit."),
     503: msg("The kit is busy. Try again in a moment."),
     500: msg("Something went wrong in the kit. The game is not affected."),

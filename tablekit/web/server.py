@@ -43,7 +43,10 @@ class _Gate:
         async def read() -> int | None:
             nonlocal size
             while True:
-                message = await asyncio.wait_for(receive(), limits.IDLE_S)
+                try:
+                    message = await asyncio.wait_for(receive(), limits.IDLE_S)
+                except TimeoutError:
+                    return 408
                 if message["type"] != "http.request":
                     raise ConnectionError
                 chunks.append(chunk := message.get("body", b""))
@@ -70,7 +73,7 @@ class _Gate:
 
         self.active_s[scope["client"]] = math.inf
         try:
-            with suppress(TimeoutError, ConnectionError):
+            with suppress(ConnectionError):
                 refusal = _refusal(scope) or await read()
                 headers = [
                     each for each in scope["headers"] if each[0] not in (b"content-length", b"transfer-encoding")

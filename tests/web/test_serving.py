@@ -61,6 +61,13 @@ def announce(phone, path, size):
     return connection
 
 
+def test_a_body_that_stalls_is_told_so(cafe, monkeypatch):
+    monkeypatch.setattr("tablekit.web.limits.IDLE_S", 0.5)
+    with closing(announce(cafe.phone(), "/companion/hand", 90_000)) as connection:
+        answer = connection.getresponse()
+        assert (answer.status, b"did not all arrive" in answer.read()) == (408, True)
+
+
 def test_a_huge_body_is_refused_before_any_of_it_is_sent(cafe):
     sizes = {"/companion/hand": 17e6, "/staff/topics": 6e6, "/staff/restore": 33e6, "/staff/sign-in": 30e3}
     for path, size in sizes.items():
