@@ -10,7 +10,7 @@ from tablekit.devices.voices import Espeak, OpenJTalk, Voice
 from tablekit.engine.event import REPEAT, Cue, Event
 from tablekit.engine.option import Values
 from tablekit.errors import KitError
-from tablekit.ui.catalogues import language, languages
+from tablekit.ui.catalogues import language
 
 _REOPEN_S = 30.0
 
@@ -32,10 +32,7 @@ class Announcer:
         self._tried_s: float | None = None
         self._speech = Speech(WavePlayer(), on_failure)
         self._voices: dict[str, list[Voice]] = {"en": [Espeak()]}
-        for code in languages().keys() - {"en", "ja"}:
-            self._voices |= {code: [voice]} if (voice := Espeak.for_language(code)) else {}
-        if OpenJTalk.model():
-            self._voices["ja"] = [OpenJTalk()]
+        self._voices["ja"] = [OpenJTalk()] if OpenJTalk.model() else []
         if model := model_in(voice_folder):
             piper = Piper(voice_folder, model)
             self._voices["en"].insert(0, piper)
@@ -59,8 +56,10 @@ class Announcer:
             self._open_tunes()
             self._sound(event.cue)
         if event.words and (event.name == REPEAT or (settings["speech"] and not settings["quiet"])):
+            if (code := str(settings["language"])) not in self._voices:
+                self._voices[code] = [voice] if (voice := Espeak.for_language(code)) else []
             # Where no voice can read the table's language, English is better than silence.
-            code = str(settings["language"]) if settings["language"] in self._voices else "en"
+            code = code if self._voices[code] else "en"
             subject = f"laid {event.fields.get('team')}" if event.name == "laid" else None
             speed, volume = int(settings["speech_rate"]) / 100, int(settings["volume"]) / 100
             self._speech.say(

@@ -71,6 +71,7 @@ class Session:
         with suppress(OSError):  # a kit whose folder cannot be used still plays
             switch.finish(home)
         catalogues.use_folder(home.languages)
+        self._language_stamps = _language_stamps(home)
         played_s = max(stamp_of(Path(f"{home.history}{ending}"))[1] for ending in ("", "-wal")) / 1e9
         self._background, self.history_lock = background, threading.Lock()
         self.home, self.record_in, self.packs = home, record_in, PackFolder(home)
@@ -323,6 +324,12 @@ class Session:
             self.health.notify("saving", msg("The settings were not saved. {cause}", cause=error.words), now_s)
 
     def _read_changed_files(self, now_s: float) -> None:
+        if (stamps := _language_stamps(self.home)) != self._language_stamps:
+            catalogues.use_folder(self.home.languages)
+            self._language_stamps, self._settings_stamp = stamps, None  # the settings may name a new one
+            self._file = settings_file(self.home, self.kiosk.games)
+            self.kiosk.services = replace(self.kiosk.services, languages=catalogues.languages())
+            self.health.tell_staff("languages", next(iter(catalogues.faults()), None))
         if (stamp := stamp_of(self.home.settings)) != self._settings_stamp:
             self._settings_stamp, self._unsaved = stamp, {}
             self._saved, fault = self._file.load()
@@ -348,6 +355,10 @@ class Session:
             self.health.notify(part, fault, now_s)
         else:
             self.health.report(part, None)
+
+
+def _language_stamps(home: Home) -> list[Stamp]:
+    return [stamp_of(path) for path in sorted(home.languages.glob("*.po"))]
 
 
 def _damage_words(aside: Path) -> Words:

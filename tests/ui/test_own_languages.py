@@ -52,6 +52,16 @@ def test_a_file_that_is_wrong_is_named_and_english_stands_in(home, text, name, c
     assert language("de").say(plural("{n} card", "{n} cards", 2)) == "2 cards"
 
 
+def test_a_language_that_the_settings_name_is_used_as_soon_as_its_file_comes(home):
+    home.languages.mkdir(parents=True)
+    home.settings.write_text('[table]\nlanguage = "de"\n')
+    table = StoredTable(home).wait(3)
+    assert table.kiosk.settings["table"]["language"] == "en"
+    (home.languages / "de.po").write_text(GERMAN)
+    assert table.wait(3).kiosk.settings["table"]["language"] == "de"
+    assert (language("de").say(msg("Language")), table.session.health.faults) == ("Sprache", {})
+
+
 def test_a_language_that_has_gone_costs_no_other_setting(home):
     table = dropped_in(home, GERMAN.encode())
     table.session.save_settings({"table": {"language": "de", "volume": 20}})

@@ -212,6 +212,8 @@ def test_a_backup_carries_the_cafes_own_languages(cafe, staff):
     assert "de.po: added fr.po: kept" in page.text
     staff.post("/staff/restore", {"key": page.key})
     assert german.read_text() == german.with_name("fr.po").read_text()
+    cafe.wait()
+    assert 'value="de"' in staff.get("/staff/settings").markup
 
 
 def test_a_backup_carries_learned_decks_and_a_restore_removes_none(home, settings):

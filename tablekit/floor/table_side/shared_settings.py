@@ -18,7 +18,7 @@ class SharedSettings:
     def __init__(self, session: Session, loop_calls: LoopCalls) -> None:
         self.refusal: Words | None = None
         self._session, self._home, self._loop_calls = session, session.home, loop_calls
-        self._file, self._sections = settings_file(session.home, session.kiosk.games), sections_for(session.kiosk.games)
+        self._sections = sections_for(session.kiosk.games)
         self._compared: object = None
         self._held_version: str | None = None
 
@@ -42,13 +42,13 @@ class SharedSettings:
     def _checked(self, shared: Shared) -> tuple[dict[str, dict[str, Value]], Words | None]:
         """One by one, so that a language which this table lacks costs no other setting. Nor does a game."""
         wanted: dict[str, dict[str, Value]] = {section: {} for section in self._sections}
-        refusal = None
+        file, refusal = settings_file(self._home, self._session.kiosk.games), None
         sent = {(name, key): value for name, values in shared.settings.items() for key, value in values.items()}
         sent = {place: value for place, value in sent.items() if is_shared(*place)}
         for (section, key), value in (sent | ({("table", "name"): shared.name} if shared.name else {})).items():
             try:
                 if any(option.key == key for option in self._sections.get(section, ())):
-                    wanted[section] |= self._file.checked({section: {key: value}})[section]
+                    wanted[section] |= file.checked({section: {key: value}})[section]
             except BadInputError as error:
                 refusal = refusal or error.words
         return wanted, refusal

@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from tablekit.engine.game import decks_of
-from tablekit.engine.option import Settings, Values
+from tablekit.engine.option import Sections, Settings, Values
 from tablekit.errors import KitError, RefusedError
 from tablekit.kiosk.activities.activity import Activity
 from tablekit.kiosk.activities.deck_check import sets_of
@@ -21,6 +21,7 @@ from tablekit.storage.decks import deck_files, name_of, read_deck
 from tablekit.storage.files import Home
 from tablekit.storage.history import open_history
 from tablekit.storage.notes import read_note, write_note
+from tablekit.storage.settings import SettingsFile
 from tablekit.table.learned_deck import learnable
 from tablekit.topics import packs
 from tablekit.ui.catalogues import files_in, language
@@ -38,11 +39,18 @@ class StaffActions(PackActions):
 
     def __init__(self, session: Session, loop_calls: LoopCalls, snapshot: Callable[[], Snapshot]) -> None:
         super().__init__(session.home, session.packs)
-        self.sections = sections_for(session.kiosk.games)
         self._session = session
-        self._file = settings_file(session.home, session.kiosk.games)
         self._loop_calls = loop_calls
         self._snapshot = snapshot
+
+    @property
+    def sections(self) -> Sections:
+        """Not kept, since a language may be added at any time."""
+        return sections_for(self._session.kiosk.games)
+
+    @property
+    def _file(self) -> SettingsFile:
+        return settings_file(self._home, self._session.kiosk.games)
 
     def change_settings(self, typed: Mapping[str, Mapping[str, str]]) -> None:
         if fault := self._file.load()[1]:

@@ -52,13 +52,11 @@ def add_to(
         each.house_rules.section: msg("{deck}: house rules", deck=each.house_rules.name) for each in games
     }
 
-    sections = actions.sections
-
     def page(typed: Typed, fault: Words | None = None) -> str:
         saved = current()
         fields = {
             name: [_field(each, saved[name][each.key], typed.get(name, {})) for each in options]
-            for name, options in sections.items()
+            for name, options in actions.sections.items()
             if options
         }
         opened = [name for name in typed if typed[name]] or ["table"]
@@ -68,7 +66,7 @@ def add_to(
 
     def edits(section: str, prefix: str) -> dict[str, str]:
         """Only what was edited, since the rest may have been changed at the table after the form was opened."""
-        form, keys = request.form, [option.key for option in sections[section]]
+        form, keys = request.form, [option.key for option in actions.sections[section]]
         texts = {key: form[f"is-{prefix}{key}"] for key in keys if f"is-{prefix}{key}" in form}
         return {key: text for key, text in texts.items() if text != form.get(f"was-{prefix}{key}")}
 
@@ -86,11 +84,11 @@ def add_to(
 
     @routes.post("/settings")
     def change_settings() -> ResponseReturnValue:
-        return save({name: edits(name, f"{name}-") for name in sections})
+        return save({name: edits(name, f"{name}-") for name in actions.sections})
 
     @routes.post("/settings/<section>")
     def change_section(section: str) -> ResponseReturnValue:
-        return save({section: edits(section, "")}) if section in sections else abort(404)
+        return save({section: edits(section, "")}) if section in actions.sections else abort(404)
 
 
 def _field(option: Option, saved: Value, typed: Mapping[str, str]) -> Field:
