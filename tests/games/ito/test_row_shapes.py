@@ -30,6 +30,25 @@ def test_the_order_of_turning_settles_two_cards_abreast(side):
     assert Kumo().row(places=places).press("a").turn(*ROW).outcome() == RIGHT
 
 
+@pytest.mark.parametrize("shape", ["double back", "second line"])
+def test_the_order_of_a_new_line_is_settled_though_its_cards_are_turned_briskly(shape):
+    places = [*LINE[:3], *[(x, 70) for x, _ in LINE[:2]][:: 1 if shape == "second line" else -1]]
+    scene = Kumo(cards=5).row(TEN[:5], places, [None] * 5).press("a").turn(*TEN[:3])
+    first, second = (scene.moved(card(number), face_up=True) for number in TEN[3:5])
+    scene.do(scene.arm(1).grasp(scene.lying[first.id]).move(first).pause(2), wait_s=1.5)
+    scene.do(scene.arm(2).grasp(scene.lying[second.id]).move(second).pause(1))
+    assert scene.wait().outcome() == ([list(TEN[:5])], [])
+
+
+def test_a_round_that_is_stuck_on_an_unread_card_takes_no_face_from_the_next_deal():
+    scene = locked().turn(12, 47, 33)
+    for number in (12, 47, 33):
+        scene.take(card(number))
+    # The last back never seems to leave, since the next deal puts one there at once.
+    scene.wait(5).take(card(80), wait_s=0).row((91, 60, 25, 5), TIDY[3::-1]).wait().turn(5, 25, 60, 91)
+    assert scene.outcome()[0] == [[12, 47, 33], [5, 25, 60, 91]]
+
+
 def test_a_filmed_row_that_overlaps_by_half():
     scene = Kumo().row(places=[(-300 + 23 * place, 0) for place in range(4)], hues=[None] * 4).wait().press("a").wait()
     assert scene.turn(*ROW).outcome(FilmCamera) == RIGHT

@@ -18,7 +18,7 @@ def is_gathered(slots: Slots, state: State, scene: Scene) -> bool:
     faces = [slot for slot in slots.all if slot.card.is_face]
     if slots.was_swept and any(slot.lying for slot in waiting):
         return True  # a back has come down, and so has been dealt afresh
-    if _is_abandoned(waiting, faces, scene):
+    if _is_abandoned(waiting, faces, scene) or (state.numbers_shown and _is_dealt_again(slots, waiting)):
         return True
     if not waiting or any(slot.is_unread for slot in waiting) or sum(slot.lying is not None for slot in faces) > 1:
         return False
@@ -50,6 +50,18 @@ def _is_abandoned(waiting: list[Slot], faces: list[Slot], scene: Scene) -> bool:
     return is_passed and all(slot.lying is None and scene.at_s - _left_s(slot) > HELD_UP_S for slot in faces)
 
 
+def _is_dealt_again(slots: Slots, waiting: list[Slot]) -> bool:
+    """A row has gained a back, and no card lies as it did at the last call. This holds whatever was missed between."""
+    has_old_back = any(slot.lying and slot.lying.placed_s < slots.called_s + REDEAL_S for slot in waiting)
+    has_old_face = any(_shows_where_told(slot) for slot in slots.all)
+    return bool(waiting) and any(not card.is_face for card in slots.strays) and not (has_old_back or has_old_face)
+
+
+def _shows_where_told(slot: Slot) -> bool:
+    card = slot.lying
+    return bool(card and card.is_face and card.at.distance(slot.told_at or slot.home) < _MOVED_MM)
+
+
 def _has_gone(slot: Slot) -> bool:
     return slot.lying is None or slot.lying.at.distance(slot.home) > _MOVED_MM
 
@@ -63,9 +75,8 @@ def is_cleared(slots: Slots, in_rows: Sequence[Card]) -> bool:
 
     One may be where it was, as the top of that heap.
     """
-    left = [(slot, card) for slot in slots.all if (card := slot.lying)]
-    unmoved = sum(card.is_face and card.at.distance(slot.told_at or slot.home) < _MOVED_MM for slot, card in left)
-    own = {card.key for _, card in left}
+    left = [slot.lying for slot in slots.all if slot.lying]
+    unmoved, own = sum(map(_shows_where_told, slots.all)), {card.key for card in left}
     is_begun = any(not card.is_face and card.key not in own for card in in_rows)
     return not left or (is_begun and unmoved <= (len(left) == 1 and len(slots.all) > 2))
 

@@ -13,6 +13,7 @@ from munkres import Munkres
 from tablekit.decks.ito.specs import NUMBER_OF
 from tablekit.geometry import ORIGIN, Point
 from tablekit.table.arms import SAME_SEAT_DEG, Reach, apart_deg
+from tablekit.table.rows import Row
 from tablekit.table.scene import Card
 from tablekit.table.timings import LET_GO_S, READING_S, TURNING_S
 from tablekit.ui.palette import HUE_BY_ID
@@ -36,6 +37,7 @@ class Vacancy:
     """A slot whose card may have left it."""
 
     card: Card  # as it last lay
+    row: Row
     way: Point  # in which the row runs here
     left_s: float
     arm: Reach | None  # that lifted it
@@ -91,7 +93,7 @@ def match(loose: Sequence[UnmatchedCard], vacancies: Sequence[Vacancy], habit_mm
     slides = _likely_slides(cards, vacancies)
     shifts = [([slide] * len(vacancies), _SHIFT + math.hypot(*slide) / 500) for slide in slides]
     shifts += [([v.way.times(mm) for v in vacancies], cost) for mm, cost in {round(habit_mm): 0.5, 0: 0.0}.items()]
-    fixed = [[_evidence(each, vacancy, loose, vacancies) for vacancy in vacancies] for each in loose]
+    fixed = [[_evidence(each, vacancy, loose) for vacancy in vacancies] for each in loose]
     solutions = []
     for moves, shift_cost in shifts:
         costs = [
@@ -147,9 +149,7 @@ def _distance_cost(card: Card, vacancy: Vacancy, shift: Point, vacancies: Sequen
     return cost if card.is_face else min(cost, _FAR_BACK + cost / 50)
 
 
-def _evidence(
-    each: UnmatchedCard, vacancy: Vacancy, loose: Sequence[UnmatchedCard], vacancies: Sequence[Vacancy]
-) -> float | None:
+def _evidence(each: UnmatchedCard, vacancy: Vacancy, loose: Sequence[UnmatchedCard]) -> float | None:
     """All but the distance, less the cost of leaving the card unexplained. None if the pairing cannot be."""
     card = each.card
     if not could_come_from(card, vacancy):
@@ -166,7 +166,7 @@ def _evidence(
         cost = -_OWN_POSE
     elif card.came_from == vacancy.card.key:
         cost = -_OTHER_CARD * (card.at.distance(vacancy.card.at) > _FOLLOWED_MM)
-    elif all(abs(_offset(card, other).y) > _BACK_REACH_MM for other in vacancies):
+    elif vacancy.row.distance_mm(card.at) > _BACK_REACH_MM:
         return None
     else:
         cost = 2 * _OTHER_ARM * bool(is_other_arm) + _STILL_THERE * (not vacancy.is_gone)

@@ -3,13 +3,14 @@
 `first` is how many of the team's cards have been revealed.
 """
 
-from itertools import dropwhile, pairwise
+import math
+from itertools import pairwise
 
 from tablekit.games.ito.referee.matching import along_mm
 from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.referee.slots import IN_THE_ROW_MM, PAST_MM, Slots
 from tablekit.geometry import ORIGIN
-from tablekit.table.timings import TURNING_S
+from tablekit.table.timings import READING_S, TURNING_S
 
 
 def has_changed(slots: Slots, team: str, first: int) -> bool:
@@ -29,31 +30,36 @@ def accept(slots: Slots, team: str, first: int) -> None:
 
 def follow_the_turning(slots: Slots, team: str, first: int) -> bool:
     """Either of two cards abreast may be next, or either end of a new line. Returns whether the order changed."""
-    waiting = slots.of(team, first)
-    if not _was_overtaken(*waiting[:2]):
-        waiting = list(dropwhile(lambda slot: slot.is_taken_up, waiting))
-        if len(waiting) < 2 or not waiting[0].shows_its_back:
-            return False
-    due, start = waiting[0], len(slots.rows[team]) - len(waiting)
-    line = [slot for slot in slots.of(team) if slot.row is due.row and slot.line == due.line]
-    if waiting[1].is_abreast and waiting[1].is_taken_up:
-        waiting[1].is_abreast, due.is_abreast = False, True
-        slots.rows[team][start : start + 2] = waiting[1], due
-    elif due.line and due is line[0] and line[-1].is_taken_up:
-        way = due.home.minus(line[-1].home).times(1 / max(1, due.home.distance(line[-1].home)))
-        for slot in line:
-            slot.way, slot.is_abreast = way, False
-        slots.rows[team][start : start + len(line)] = line[::-1]
-    else:
-        return False
-    return True
+    for due, following in pairwise(slots.of(team, first)):
+        row = slots.rows[team]
+        start, line = row.index(due), [slot for slot in slots.of(team) if slot.row is due.row and slot.line == due.line]
+        if following.is_abreast and _was_turned_before(following, due):
+            following.is_abreast, due.is_abreast = False, True
+            row[start : start + 2] = following, due
+            return True
+        if due.line and due is line[0] and _was_turned_before(line[-1], due):
+            way = due.home.minus(line[-1].home).times(1 / max(1, due.home.distance(line[-1].home)))
+            for slot in line:
+                slot.way, slot.is_abreast = way, False
+            row[start : start + len(line)] = line[::-1]
+            return True
+        if not due.is_taken_up:
+            break
+    return False
 
 
-def _was_overtaken(due: Slot | None = None, other: Slot | None = None) -> bool:
-    """In brisk play the due card is lifted before the face beside it has been let go of."""
-    if not (due and other and other.is_abreast and other.number and other.lying) or due.number:
+def _was_turned_before(slot: Slot, other: Slot) -> bool:
+    """In brisk play the other is lifted, or even turned, before this one is seen to be let go of."""
+    if other.shows_its_back:
+        return slot.is_taken_up
+    if not (slot.number and slot.lying):
         return False
-    return due.in_hand is None and (due.left_s or 0) > other.lying.since_s - TURNING_S
+    if other.lying and other.lying.is_face:
+        return (
+            other.lying.since_s > slot.lying.since_s + READING_S
+            and (other.left_s or math.inf) > slot.lying.since_s - TURNING_S
+        )
+    return not other.number and other.in_hand is None and (other.left_s or 0) > slot.lying.since_s - TURNING_S
 
 
 def _is_past(earlier: Slot, later: Slot) -> bool:

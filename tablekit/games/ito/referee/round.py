@@ -56,7 +56,7 @@ class RoundReferee(Referee[State]):
         return bool(self.declarations.waiting)
 
     def watch(self, scene: Scene) -> None:
-        if scene.cards and self._began_s == math.inf:
+        if scene.cards and not scene.is_being_searched and self._began_s == math.inf:
             self._began_s = scene.at_s + LET_GO_S / 2
         self._follow_cards()
         if self.old_slots or self.state.phase is Phase.OVER:

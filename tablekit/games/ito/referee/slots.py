@@ -246,7 +246,7 @@ def _vacancy(slot: Slot, is_due: bool) -> Vacancy:
     takes_a_face = slot.left_s is not None and not slot.card.is_face
     is_gone, is_accounted_for = slot.lying is None, slot.is_unread or slot.typed is not None
     facts = is_gone, is_due, takes_a_face, is_accounted_for, slot.typed, slot.in_hand, slot.beside_mm
-    return Vacancy(slot.card, slot.way, left_s, slot.arm, slot.crystal, *facts)
+    return Vacancy(slot.card, slot.row, slot.way, left_s, slot.arm, slot.crystal, *facts)
 
 
 def _replaces(face: Card, back: Card) -> bool:
