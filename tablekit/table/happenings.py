@@ -12,10 +12,9 @@ from dataclasses import dataclass, replace
 from tablekit.table.arms import Arms
 from tablekit.table.card import CardSpec, Role
 from tablekit.table.scene import Card, Change, EmptyReach, Grip, Happening, Scene, Sight
-from tablekit.table.table import Placed, Table
+from tablekit.table.table import FLAT_MM, Placed, Table
 from tablekit.table.timings import HELD_UP_S, LET_GO_LOOKS, LET_GO_S, READING_S, RESTED_S, TURNING_S, UNSEEN_S
 
-_FLAT_MM = 10  # any higher, and a card is being held or is on a stack
 _FINGERS_MM = 22  # past a card's edge
 _HAND_MM, _DRAWN_BACK_MM = 100, 35  # a hand that is this near a card's middle may be holding it
 _TURNED_IN_PLACE_MM = 20
@@ -135,7 +134,7 @@ class TableLog:
     def _see_card(self, name: Hashable, placed: Placed, seen: dict[Hashable, Placed]) -> None:
         now_s, entry = self._table.at_s, self._entries.get(name)
         old = entry.card if entry else None
-        is_stacked = placed.height_mm > _FLAT_MM
+        is_stacked = placed.height_mm > FLAT_MM
         card = replace(_card_of(placed), crystal=placed.crystal, came_from=placed.came_from, is_on_a_stack=is_stacked)
         is_unmoved = old and (old.key, old.placed_s) == (placed.key, placed.placed_s)
         if entry and old and (is_unmoved or (old.sight is Sight.COVERED and old.lies_like(card))):
@@ -282,7 +281,7 @@ def _card_of(placed: Placed) -> Card:
 
 
 def _is_flat(placed: Placed) -> bool:
-    return placed.height_mm <= _FLAT_MM and not placed.is_tipped
+    return placed.height_mm <= FLAT_MM and not placed.is_tipped
 
 
 def _reach_mm(card: Card | Placed) -> float:

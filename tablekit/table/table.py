@@ -6,6 +6,8 @@ from enum import StrEnum
 from tablekit.geometry import Point
 from tablekit.table.card import CardSpec
 
+FLAT_MM = 10  # any higher, and a card is being held or is on a stack
+
 
 @dataclass(frozen=True)
 class Placed:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tablekit.engine.script import Flip, Gesture, Hover, Wait, Waypoint
+from tablekit.engine.script import Flip, Gesture, Hover, Lay, Take, Wait, Waypoint
 from tablekit.geometry import Point
 from tablekit.sim.room import Knock, Lamps, Room, Shadow, Sun, some_changes
 from tablekit.table.table import Obstacle
@@ -130,3 +130,32 @@ def test_a_hand_that_hides_a_card_for_five_seconds_is_asked_to_move():
 def test_a_seed_picks_one_room_and_rooms_differ():
     assert some_changes(3) == some_changes(3)
     assert len({some_changes(seed) for seed in range(20)}) == 20
+
+
+@pytest.mark.parametrize("top_px", [215, 255])
+def test_a_back_that_lay_across_a_deep_shadow_is_gone_once_it_is_taken(top_px):
+    def shaded(picture, at_s):
+        picture[top_px : top_px + 30] //= 6
+        return picture
+
+    result = filmed(Room(), acts=(Wait(0.2), LAYS[0], Wait(0.5), Take((BACKS[0].id,)), Wait(0.8)), change=shaded)
+    counts = [len(table.cards) for table in result.tables]
+    assert (max(counts), counts[-1]) == (2, 1)
+
+
+def test_the_white_borders_of_learned_backs_on_a_dark_table_are_no_card_between_them():
+    backs = [replace(back, at=Point(-90 + 60 * place, 0), angle_deg=0) for place, back in enumerate(BACKS)]
+    result = filmed(Room(), "black", (Wait(0.5), *map(Lay, backs), Wait(1.5)), design="same picture")
+    assert max(len(table.cards) for table in result.tables) == len(LAID)
+
+
+@pytest.mark.parametrize("grip", [Point(38, -15), Point(30, -30)])
+def test_a_dark_hand_in_a_pale_sleeve_still_holds_the_card_that_it_peeks_at(grip):
+    warm, back = Room(lamps=(Lamps(level=0.55, tint=(0.6, 0.85, 1)),)), BACKS[0]
+    raised = replace(back, face_up=True, height_mm=45)
+    steps = ((0.6, back), (0.3, raised), (2.2, raised), (0.3, back))
+    peek = Gesture(Point(600, -400), tuple(Waypoint(back.at.plus(grip), seconds, (card,)) for seconds, card in steps))
+    tables = filmed(warm, "white", (Wait(1), peek), (TILE, back)).tables
+    peeking = [table for table in tables if any(card.spec.id == back.id and not card.hidden for card in table.cards)]
+    assert len(peeking) > 15
+    assert all(table.arms for table in peeking)

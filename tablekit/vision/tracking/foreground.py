@@ -18,11 +18,13 @@ from tablekit.vision.tracking.tracker import Track
 
 FOOTPRINT_MARGIN_MM = 5
 SETTLE_S = 0.25
+_FINGERS_MM = 15  # past the edge of a card
 _SMALLEST_ARM_MM2 = 900
 _NARROWEST_MM = 24  # the strip that a hard shadow's edge has crossed is narrower
 _PLAIN_SHARE = 0.7  # with more, it has no hand
 _OUTLINED_SHARE = 0.25  # of its rim
 _MOST_OF_THE_VIEW = 0.55
+_SAME_SHARE = 0.8  # of two blobs that are one thing, a moment apart
 _LEAST_REACH_MM = 60  # an arm that has come in less far holds nothing that is in play
 # How long something must lie quite still before it joins the table.
 _SPECK_S, _OBJECT_S, _ARM_S = 1.0, 2.5, 20.0
@@ -61,14 +63,16 @@ class Things:
         self.found = Found(motion.grey)
         self._lying: set[Sighting] = set()
         self._buried: list[tuple[float, Sighting]] = []  # cards lately dropped, whose edges may show under others
+        self._blobs_before: list[Blob] = []
         self._cell_mm = 1.0
 
-    def update(self, tracks: Sequence[Track], px_per_mm: float) -> Found:
+    def update(self, tracks: Sequence[Track], raised: Sequence[Sighting], px_per_mm: float) -> Found:
+        """The `raised` cards are above the table or tipped up, so something must be holding them."""
         motion, background, before = self._motion, self._background, self.found
         self._cell_mm, lying = motion.cell_px / px_per_mm, {track.sighting for track in tracks}
         self._buried = [pair for pair in self._buried if motion.at_s - pair[0] < _OBJECT_S]
         self._buried += [(motion.at_s, seen) for seen in self._lying - lying]
-        self._lying = lying
+        self._lying, self._blobs_before = lying, before.blobs
         read, lost = (
             motion.mask_of([track.sighting for track in tracks if track.is_lost == is_lost], FOOTPRINT_MARGIN_MM)
             for is_lost in (False, True)
@@ -83,7 +87,7 @@ class Things:
         known = Known(read, lost, cv2.max(moving, cv2.min(before.covers, before.strange)))
         parts = parted(background, changed, known, self._cell_mm, motion.grey_noise)
         found.strange, found.is_settled = parts.things, False
-        self._sort(parts, lost)
+        self._sort(parts, lost, motion.mask_of(raised, _FINGERS_MM))
         kept = cv2.max(cv2.dilate(found.covers, _NEIGHBOURS, iterations=2), lost)
         # Cells that have hardly changed are renewed too, or the seams between them would look like texture.
         light = cv2.bitwise_not(cv2.max(ignored, cv2.dilate(found.strange, _NEIGHBOURS)))
@@ -95,7 +99,7 @@ class Things:
         found.unread = cv2.subtract(due, before.unread)
         return found
 
-    def _sort(self, parts: Parted, lost: Array) -> None:
+    def _sort(self, parts: Parted, lost: Array, held: Array) -> None:
         motion, found = self._motion, self.found
         closed = cv2.morphologyEx(parts.things, cv2.MORPH_CLOSE, _NEIGHBOURS, iterations=2)
         solid = cv2.morphologyEx(cv2.min(closed, cv2.dilate(parts.undecided, _NEIGHBOURS)), cv2.MORPH_OPEN, _NEIGHBOURS)
@@ -119,7 +123,7 @@ class Things:
                 continue
             is_large = cv2.countNonZero(cv2.subtract(blob, on_cards[window])) >= least_cells
             if is_large and width_cells(blob) * self._cell_mm >= _NARROWEST_MM:
-                self._sort_blob(window, blob, parts, lost[window])
+                self._sort_blob(window, blob, parts, lost[window], bool(cv2.countNonZero(blob & held[window])))
         found.covers = cv2.max(found.covers, found.arms)
 
     def _is_a_bunch(self, window: Window, blob: Array, unknown: Array) -> bool:
@@ -129,7 +133,7 @@ class Things:
         is_printed = bunches.looks_printed(motion, window, unknown, list(self._lying))
         return is_printed and not len(self._entries(window, blob, self.found.arms, SETTLE_S))
 
-    def _sort_blob(self, window: Window, blob: Array, parts: Parted, lost: Array) -> None:
+    def _sort_blob(self, window: Window, blob: Array, parts: Parted, lost: Array, holds_a_card: bool) -> None:
         motion, found = self._motion, self.found
         rim = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, _NEIGHBOURS)
         is_on_a_card = cv2.countNonZero(cv2.min(blob, lost)) > 0
@@ -148,18 +152,20 @@ class Things:
             return
         reach = _joined_to(window, blob, parts.undecided)
         entries = self._entries(window, blob, reach, still_s)
+        entries = entries if len(entries) else self._former_entries(window, blob)
+        is_a_hand = holds_a_card or len(entries) > 0
         if is_on_a_card:
             patience_s = _ARM_ON_CARD_S if len(entries) else _OBJECT_ON_CARD_S
         else:
-            may_be_light = is_wide or cv2.mean(parts.by_outline[window], blob)[0] > 255 * _PLAIN_SHARE
-            is_minor = may_be_light or self._is_at_the_margin(window, blob)
-            patience_s = _SPECK_S if is_minor else _ARM_S if len(entries) else _OBJECT_S
+            # Dark skin in warm light has the hue of a shadow.
+            is_plain = not holds_a_card and cv2.mean(parts.by_outline[window], blob)[0] > 255 * _PLAIN_SHARE
+            is_minor = is_wide or is_plain or self._is_at_the_margin(window, blob)
+            patience_s = _SPECK_S if is_minor else _ARM_S if is_a_hand else _OBJECT_S
         if still_s < patience_s:
             found.covers[window] |= blob
             if len(entries):
                 found.covers |= reach
-            # What came in from no edge, and lies still, holds no card.
-            if not is_wide and (len(entries) or still_s < _SPECK_S):
+            if not is_wide and (is_a_hand or still_s < _SPECK_S):
                 found.blobs.append(Blob(window, blob, entries))
                 if len(entries):
                     found.arms[window] |= blob
@@ -176,6 +182,16 @@ class Things:
         x, y, wide, tall = cv2.boundingRect(whole)
         apart = np.hypot(*(entries - (x + wide / 2, y + tall / 2)).T)
         return np.asarray(entries[[apart.argmin()]] if len(entries) else entries)
+
+    def _former_entries(self, window: Window, blob: Array) -> Array:
+        """A hand that stops is still a hand, though its sleeve may be too like the table to show any longer."""
+        whole = np.zeros_like(self.found.arms)
+        whole[window] = blob
+        for old in self._blobs_before:
+            shared = cv2.countNonZero(cv2.min(whole[old.window], old.mask))
+            if shared > _SAME_SHARE * max(cv2.countNonZero(blob), cv2.countNonZero(old.mask)):
+                return old.entries
+        return np.zeros((0, 2), int)
 
     def _is_wide(self, blob: Array) -> bool:
         """Too large for arms, even for one that is near the camera."""

@@ -20,7 +20,9 @@ _STRIP_MM, _RIM_MM = 16, 1
 _PITCH_MM, _ASIDE_MM = (18, 33), 12  # from the card that lies on it
 _TURNS_DEG = (0, -4, 4, -8, 8, -12, 12)
 _WORTH_TURNING, _SAME = 0.42, 0.74  # correlations
+_MOST_CONTRAST = 1.6
 _TAKEN_MM = 12
+_BORDER_MM = (-1, 8)  # from the outer edge of a strip: on its border, and well past it
 
 
 class HalfBacks:
@@ -70,7 +72,9 @@ class HalfBacks:
             detail = _detail(steady, top, xs, ys, side_deg + turn_deg)
             for way, strip in enumerate(self._strips):
                 _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(detail, strip, cv2.TM_CCOEFF_NORMED))
-                best = max(best, (score, way, side_deg + turn_deg, (x, y)))
+                # A correlation ignores contrast, but light does not change that of a logarithm.
+                if detail[y : y + len(strip), x : x + _STRIP_MM].std() < _MOST_CONTRAST * strip.std():
+                    best = max(best, (score, way, side_deg + turn_deg, (x, y)))
             if turn_deg == _TURNS_DEG[4] and best[0] < _WORTH_TURNING:
                 break
         score, way, angle_deg, (x, y) = best
@@ -79,9 +83,18 @@ class HalfBacks:
         middle = Point(float(xs[x]) + wide, float(ys[y]) + tall)
         if any(middle.turned(angle_deg - side_deg).distance(place) < _TAKEN_MM for place in places):
             return None
+        # The border of the next card, with the table beside it, is very like the border of a strip.
+        rim, inner = (top.pixels(np.array([middle.minus(Point(wide - mm, 0)).turned(angle_deg)])) for mm in _BORDER_MM)
+        if any(_lies_on(each, rim) for each in known) and not any(_lies_on(each, inner) for each in known):
+            return None
         corners = (Point(*corner).times(spec.module_mm).plus(spec.code_at) for corner in CORNERS.tolist())
         quad = [corner.turned(180 * way).plus(middle).turned(angle_deg) for corner in corners]
         return Sighting(spec, top.pixels(np.array(quad, np.float32)), self._back.is_learned)
+
+
+def _lies_on(card: Sighting, point_px: Array) -> bool:
+    x, y = card.place_mm(*point_px[0])
+    return abs(x) < card.spec.width_mm / 2 + _RIM_MM and abs(y) < card.spec.height_mm / 2
 
 
 def _strip_of(under: Sighting, top: Sighting) -> Array:

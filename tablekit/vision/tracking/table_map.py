@@ -7,7 +7,7 @@ import numpy as np
 from tablekit.geometry import Point
 from tablekit.table.card import Role
 from tablekit.table.frame import Array
-from tablekit.table.table import Arm, Placed
+from tablekit.table.table import FLAT_MM, Arm, Placed
 from tablekit.vision.plane import Plane
 from tablekit.vision.quads import box_corners, mapped
 from tablekit.vision.sighting import Sighting
@@ -71,6 +71,11 @@ class TableMap:
             self._poses = {track.sighting: self._pose(track.sighting) for track in tracks}
             self._placed = (facts, tuple(map(self._place, tracks)))
         return self._placed[1]
+
+    def raised(self, tracks: Sequence[Track]) -> list[Sighting]:
+        """The faces in view that do not lie flat."""
+        faces = (each.sighting for each in tracks if each.sighting.spec.role is Role.FACE and not each.is_lost)
+        return [face for face in faces if (pose := self._pose(face)).is_tipped or pose.height_mm > FLAT_MM]
 
     def _place(self, track: Track) -> Placed:
         at, angle_deg, height_mm, is_tipped = self._poses[track.sighting]

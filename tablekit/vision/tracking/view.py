@@ -194,7 +194,7 @@ class View:
 
     def _find_things(self) -> None:
         tracker, motion, px_per_mm = self._tracker, self._motion, self._map.px_per_mm
-        found = self._things.update(tracker.tracks, px_per_mm)
+        found = self._things.update(tracker.tracks, self._map.raised(tracker.tracks), px_per_mm)
         tracker.judge(
             lambda track: Fate.HIDDEN if self.cards.is_being_read(track) else self._fates.of(track, found), motion.at_s
         )
