@@ -244,6 +244,7 @@ def test_a_sitting_that_once_went_wrong(purpose, seed):
 @pytest.mark.parametrize(
     "seed",
     [
+        pytest.param(558, id="one team's row is slid by an arm that hides the other's"),
         pytest.param(738, id="a slid back stops near where its neighbour lay"),
         pytest.param(1347, id="a row that doubles back is slid by one place"),
         pytest.param(2212, id="of two overlapping faces, the later is let go of first"),

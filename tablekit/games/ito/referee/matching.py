@@ -89,9 +89,12 @@ def match(loose: Sequence[UnmatchedCard], vacancies: Sequence[Vacancy], habit_mm
     cards = [each.card for each in loose if any(could_come_from(each.card, v) for v in vacancies)]
     if not cards:
         return {}
-    # A slide moves every card the same way, round a corner too. A habit moves each along its own line.
-    slides = _likely_slides(cards, vacancies)
-    shifts = [([slide] * len(vacancies), _SHIFT + math.hypot(*slide) / 500) for slide in slides]
+    # A slide moves every card of a row the same way, round a corner too. A habit moves each along its own line.
+    shifts = [
+        ([slide if v.row is row else ORIGIN for v in vacancies], _SHIFT + math.hypot(*slide) / 500)
+        for row in {id(v.row): v.row for v in vacancies}.values()
+        for slide in _likely_slides(row, cards, vacancies)
+    ]
     shifts += [([v.way.times(mm) for v in vacancies], cost) for mm, cost in {round(habit_mm): 0.5, 0: 0.0}.items()]
     fixed = [[_evidence(each, vacancy, loose) for vacancy in vacancies] for each in loose]
     solutions = []
@@ -125,14 +128,17 @@ def along_mm(place: Point, origin: Point, way: Point) -> Point:
     return Point(x * way.x + y * way.y, y * way.x - x * way.y)
 
 
-def _likely_slides(cards: Sequence[Card], vacancies: Sequence[Vacancy]) -> list[Point]:
-    """Of those that would bring a vacancy to the first card, the few that best explain the other cards too."""
+def _likely_slides(row: Row, cards: Sequence[Card], vacancies: Sequence[Vacancy]) -> list[Point]:
+    """Of those that would bring a vacancy to the row's first new card, the few that best explain the others too."""
 
     def misfit_mm(slide: Point) -> float:
-        missed = sum(min(card.at.distance(v.card.at.plus(slide)) for v in vacancies) for card in cards[1:])
+        missed = sum(min(card.at.distance(v.card.at.plus(slide)) for v in own) for card in near[1:])
         return missed + math.hypot(*slide)
 
-    slides = (v.way.times(_offset(cards[0], v).x) for v in vacancies if could_come_from(cards[0], v))
+    own, unmoved = [v for v in vacancies if v.row is row], {(v.card.key, v.card.placed_s) for v in vacancies}
+    near = [card for card in cards if min(vacancies, key=lambda v: v.card.at.distance(card.at)).row is row]
+    near.sort(key=lambda card: (card.key, card.placed_s) in unmoved)
+    slides = (v.way.times(_offset(card, v).x) for card in near[:1] for v in own if could_come_from(card, v))
     return sorted(slides, key=misfit_mm)[:_SLIDES_TRIED]
 
 
