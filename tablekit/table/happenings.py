@@ -53,7 +53,10 @@ class TableLog:
     def see(self, table: Table) -> Scene:
         if not table.outline:
             return Scene(table.at_s)
-        has_changed, self._table, self._happenings = table.cards != self._table.cards, table, []
+        has_changed = table.cards != self._table.cards
+        # A reading that jitters by a millimetre is nobody's doing, and must not keep the table from being still.
+        was_handled = has_changed and _poses(table) != _poses(self._table)
+        self._table, self._happenings = table, []
         reaches = self._arms.see(table.arms, table.at_s)
         if has_changed or self._is_waiting:
             self._follow_cards()
@@ -61,7 +64,7 @@ class TableLog:
         if table.at_s - self._bunches_s >= READING_S:
             self._find_bunches()
         if (
-            has_changed
+            was_handled
             or self._happenings
             or self._is_waiting
             or any(card.hidden and self._is_touched(card) for card in table.cards)
@@ -273,6 +276,10 @@ class TableLog:
 
     def _is_touched(self, card: Card | Placed) -> bool:
         return self._arms.touch(card.at, _reach_mm(card))
+
+
+def _poses(table: Table) -> list[tuple[int, float, bool, bool]]:
+    return [(card.key, card.placed_s, card.hidden, card.is_moving) for card in table.cards]
 
 
 def _card_of(placed: Placed) -> Card:

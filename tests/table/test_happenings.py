@@ -2,7 +2,7 @@
 
 from tablekit.geometry import Point
 from tablekit.table.happenings import TableLog
-from tablekit.table.table import Cause, Table, Unread
+from tablekit.table.table import Cause, Placed, Table, Unread
 from testbed.rainbows_table import CORE, RainbowsTable
 from testbed.story import FAR, FRAME_S, SPECS, VIEW, Story
 
@@ -28,6 +28,16 @@ def test_a_card_is_put_down_slid_turned_and_lifted():
     table = Logged().put(1, "ito/back", 0, 0).wait().change(1, at=Point(60, 0)).wait()
     table.put(1, "ito/57", 62, 3).wait().take(1).wait(1)
     assert table.told == ["put_down back", "slid back", "turned 57", "lifted 57"]
+
+
+def test_a_reading_that_jitters_leaves_the_table_still():
+    log, spec = TableLog(SPECS.values()), SPECS["ito/back"]
+
+    def is_still(at_s, x, placed_s=0):
+        return log.see(Table((Placed(1, spec, Point(x, 0), 0, placed_s),), outline=VIEW, at_s=at_s)).is_still
+
+    assert [is_still(step / 5, step % 2) for step in range(10)][-5:] == [True] * 5
+    assert not is_still(2, 9, placed_s=2)
 
 
 def test_a_card_is_covered_and_uncovered():
