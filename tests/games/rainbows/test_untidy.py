@@ -69,6 +69,18 @@ def test_a_turn_ends_as_the_next_player_draws():
     assert game.watched().fields("turn")[-1] == {"player": 2}
 
 
+def test_a_discard_that_could_not_be_read_does_not_put_the_turns_out_of_step():
+    game = Game(players=5).take(id_of("blue-3")).lay(id_of("green-1"), *PILE, face_up=False).wait()
+    game.take(id_of("green-1"), player=2).play(2, "wind-trade-1").discard(2, "red-1").draw(3).discard(3, "red-2")
+    assert game.told() == [
+        "take 1 blue",
+        "action 2 wind-trade",
+        "discard 2 red",
+        "warning missed-turn",
+        "discard 3 red",
+    ]
+
+
 def test_a_whole_turn_of_drawing_and_passing_aloud_is_counted():
     game = Game().draw(1).combo(1, CORE).draw(2).discard(2, "red-1").draw(1).draw(2).discard(2, "red-2")
     assert game.told() == ["combo 1 core", "discard 2 red", "discard 2 red"]

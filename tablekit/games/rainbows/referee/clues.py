@@ -69,6 +69,7 @@ class Reached:
     arm: Reach
     has_met: bool
     may_be_a_draw: bool  # if the draw pile has moved
+    is_at_the_discards: bool
 
 
 @dataclass(frozen=True)
@@ -107,11 +108,7 @@ class ClueReader:
     def read(self, scene: Scene, state: State) -> list[Clue]:
         believed = state.pile
         clues: list[Clue] = [clue for reach in scene.empty_reaches for clue in self._read_reach(reach, scene)]
-        self._at_pile += (
-            reach.arm
-            for reach in scene.empty_reaches
-            if not reach.has_met and self.pile.distance_mm(reach.at) < _AT_THE_PILE_MM
-        )
+        self._at_pile += (reach.arm for reach in scene.empty_reaches if self._is_at_the_discards(reach))
         self._has_lower_shown = self._has_lower_shown and not self.pile.is_top_visible(scene)
         if not scene.happenings:
             return clues + self._other_arm(scene)
@@ -232,7 +229,11 @@ class ClueReader:
         # A reach is known only once it is over. If play has gone on meanwhile, it would be out of order.
         if reach.arm.since_s <= self.latest_s - 1:
             return []
-        return [Drew(reach.arm) if is_a_draw else Reached(reach.arm, reach.has_met, may_be_a_draw)]
+        is_at_the_discards = self._is_at_the_discards(reach)
+        return [Drew(reach.arm) if is_a_draw else Reached(reach.arm, reach.has_met, may_be_a_draw, is_at_the_discards)]
+
+    def _is_at_the_discards(self, reach: EmptyReach) -> bool:
+        return not reach.has_met and self.pile.distance_mm(reach.at) < _AT_THE_PILE_MM
 
 
 def _merged(clues: list[Clue]) -> list[Clue]:

@@ -16,6 +16,7 @@ HIDDEN_TAKE = 2.5
 TAKEN_AFTER_ALL = 1.1  # there was a sign of a take just before a discard, at a table where draws are not seen
 NOT_TAKEN_AFTER_ALL = 2.0  # the same sign, at one where they are
 HIDDEN_DISCARD = 1.0
+UNREAD_DISCARD = 3.0  # its player's arm was at the pile, as when sun or glare lies on the card
 UNKNOWN_CARD_BENEATH = 1.1
 RETURNED_UNMOVED = 1.0  # a card that was taken unseen has come back to lie just as it did
 MOVED_WHILE_BURIED = 2.0

@@ -17,6 +17,7 @@ from tablekit.table.arms import Reach
 from tablekit.table.timings import HABIT_S
 
 _FITS = 0.7  # an arm that costs less is plainly the player's
+_MAY_FIT = 2.0
 _MOST_PRESSES, _MOST_DRAWS = 3, 6  # that are counted as lately seen
 
 
@@ -120,6 +121,8 @@ def explain_draw(so_far: Explanation, drew: Drew) -> Iterator[Explanation]:
 def explain_reach(so_far: Explanation, reached: Reached) -> Iterator[Explanation]:
     """A card that is handed over shows a Wind Trade, and arms go everywhere while the discards are searched."""
     state, idle = so_far.state, costs.HANDS_MEET if reached.has_met else costs.ELSEWHERE
+    if reached.is_at_the_discards and state.player and so_far.seats.cost(state.player, reached.arm) < _MAY_FIT:
+        so_far = so_far.with_changes(reached_turn=state.turn)
     if reached.may_be_a_draw and state.player and not state.is_over:
         yield from _drawn(so_far.with_penalty(idle + costs.DRAWN_ELSEWHERE), reached.arm)
     if state.variant.is_race and not state.has_drawn:
@@ -198,7 +201,8 @@ def _ended(so_far: Explanation, may_pass: bool) -> list[Explanation]:
         )
         return so_far.trying(moves.SetHand(state.player, HAND_LIMIT), moves.EndTurn())
     missed = so_far.noting(mistakes.turn_missed(state.player), state.turn)
-    return missed.with_penalty(costs.WRONG_PLAYER - costs.TURN_ENDED_ALOUD).trying(moves.Pass()) if may_pass else []
+    cost = costs.UNREAD_DISCARD if so_far.reached_turn == state.turn else costs.WRONG_PLAYER
+    return missed.with_penalty(cost - costs.TURN_ENDED_ALOUD).trying(moves.Pass()) if may_pass else []
 
 
 def _is_undrawn(so_far: Explanation) -> bool:

@@ -50,6 +50,7 @@ class Explanation(search.Explanation[State]):
     drew_turn: int = 0  # the last in which an arm went to the draw pile
     undrawn_turn: int = 0  # the last in which none was seen to
     shuffled_turn: int = 0  # the last in which its player was seen to search or shuffle
+    reached_turn: int = 0  # the last in which its player's arm was at the discards, and no card was seen to change
     draws_seen: int = 0  # how many more have lately been seen than missed
     habit_s: float = -math.inf  # when play last ended a turn, so that a press may be only habit
     before_take: "Explanation | None" = None  # to go back to if the card is put back, with the refund as its cost
