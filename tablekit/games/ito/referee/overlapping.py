@@ -4,6 +4,7 @@ Its backs come and go as their neighbours are turned, and where a face lands say
 turned in order, so a new face is the next card's unless it plainly lies elsewhere.
 """
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
@@ -15,7 +16,7 @@ from tablekit.table.rows import Row
 from tablekit.table.scene import Card
 
 _PITCH_MM = 35  # or less, from one card to the next
-_CARDS_FOR_A_HABIT = 3
+_NEXT_PLACE_MM = 18
 _SAME_PLACE_MM, _FURTHER_ON_MM, _IN_THE_ROW_MM, _BESIDE_THE_ROW_MM = 11, 40, 45, 180
 
 
@@ -67,6 +68,6 @@ def _source_of(face: Card, free: Sequence[Slot], row: Sequence[Slot]) -> Slot | 
     along, across = along_mm(face.at, emptied[0].card.at, emptied[0].way)
     # Where faces have been landing on their own places, a smaller miss is telling.
     missed_mm = [slot.told_at.distance(slot.home) for slot in row if slot.told_at]
-    is_exact = len(missed_mm) >= _CARDS_FOR_A_HABIT and max(missed_mm) < _SAME_PLACE_MM
-    is_further_on = along > (2 * _SAME_PLACE_MM if is_exact else _FURTHER_ON_MM) and abs(across) < _IN_THE_ROW_MM
+    is_exact = max(missed_mm, default=math.inf) < _SAME_PLACE_MM
+    is_further_on = along > (_NEXT_PLACE_MM if is_exact else _FURTHER_ON_MM) and abs(across) < _IN_THE_ROW_MM
     return min(emptied, key=lambda slot: slot.card.at.distance(face.at)) if is_further_on else emptied[0]
