@@ -98,7 +98,7 @@ BOXES = {
     "indexed": (_indexed, "patrick-hand", "square"),
     "poster": (_poster, "gaegu", "cloud"),
 }
-OFFLINE_BOXES = {"party": (_rainbow, None, "cloud"), "fair": (_medal, None, "star")}
+OFFLINE_BOXES = {"party": (_rainbow, None, "cloud"), "fair": (_medal, None, "star"), "camp": (_night, None, "arrow")}
 _OUTLINES = {
     "cloud": lambda turn: 250 + 55 * abs(math.sin(2.5 * turn)),
     "star": lambda turn: 235 + 75 * math.cos(5 * turn),

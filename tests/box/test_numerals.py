@@ -1,6 +1,7 @@
 """A box of which only a back and the tiles have been shown."""
 
 import itertools
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from tablekit.decks.ito.deck import DECK
 from tablekit.decks.ito.specs import TOPICS
 from tablekit.devices.camera import frame_of
 from tablekit.engine.script import MUG, Piece
-from tablekit.geometry import Point
+from tablekit.geometry import ORIGIN, Point
 from tablekit.installed import GAMES
 from tablekit.storage.decks import add_pictures, load_deck
 from tablekit.vision.learned.finder import Finder
@@ -64,13 +65,39 @@ def test_a_corner_that_gives_the_numeral_the_other_way_up_stops_the_call(monkeyp
     assert reader.NumeralReader().read(np.zeros((*SHEET_PX[::-1], 3), np.uint8)).number == number
 
 
-def test_a_tile_that_is_nudged_and_put_back_is_found_again():
+TILE, BACK = Piece("ito/zero-a", Point(-100, 0)), Piece("ito/5", Point(0, 0), face_up=False)
+
+
+def watched(*layouts, **optics):
+    """What a camera has found once each layout has lain for a while."""
     watcher, clock = Watcher(DECK.specs, Finder(shown_box("party"), DECK.specs)), itertools.count(0, 0.1)
-    for shift_mm in (0, 25, 0):
-        pieces = [Piece("ito/zero-a", Point(-100, shift_mm)), Piece("ito/5", Point(0, 0), face_up=False)]
-        picture = photo_of_box("party", pieces).reduced(1)
+    for pieces in layouts:
+        picture = photo_of_box("party", pieces, **optics).reduced(1)
         tables = [watcher.watch(frame_of(picture, next(clock))) for _ in range(25)]
-        assert sorted(card.spec.id for card in tables[-1].cards) == ["ito/back", "ito/zero-a"]
+        yield sorted(card.spec.id.removeprefix("ito/") for card in tables[-1].cards)
+
+
+def test_a_tile_that_is_nudged_and_put_back_is_found_again():
+    layouts = ([replace(TILE, at=Point(-100, shift_mm)), BACK] for shift_mm in (0, 25, 0))
+    assert list(watched(*layouts)) == [["back", "zero-a"]] * 3
+
+
+def test_a_tile_that_a_card_has_covered_is_found_again():
+    covered = [TILE, BACK, Piece("ito/57", Point(-95, 0))]
+    assert list(watched([TILE, BACK], covered, covered, [TILE, BACK]))[2:] == [["57", "back"], ["back", "zero-a"]]
+
+
+def test_a_tile_whose_shape_fits_at_several_turns_is_found_at_each():
+    finder = Finder(shown_box("camp"), DECK.specs)
+    for angle_deg in range(5, 360, 31):
+        tile = Piece(TILE.id, ORIGIN, angle_deg)
+        picture = photo_of_box("camp", [tile], size=(240, 240), px_per_mm=1.5, surface="felt")
+        assert [tile.spec.id for tile in finder.tiles_in(picture, 1.5)] == [TILE.id], angle_deg
+
+
+def test_a_back_tells_that_the_camera_mirrors():
+    layouts = [BACK], [BACK, Piece("ito/57", Point(100, 0))]
+    assert list(watched(*layouts, is_mirrored=True)) == [["back"], ["57", "back"]]
 
 
 def test_glare_on_one_digit_gives_no_other_number():

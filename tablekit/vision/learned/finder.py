@@ -1,7 +1,7 @@
 """Finds a bought deck's cards and tiles in a picture whose scale is not known."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 
 import numpy as np
@@ -20,6 +20,9 @@ from tablekit.vision.sighting import Sighting
 
 _TILE_MM = (24, 170)
 _SAME_SIZE = 1.27  # a topic card is 1.4 times as long
+# A card may be just as bright as the table, and differ only in colour.
+BY_EDGES = (Search.edges_at_any_size, Search.coloured_edges_at_any_size)
+_BY_ALL_MEANS = (Search.edges_at_any_size, Search.print_at_any_size, Search.coloured_edges_at_any_size)
 
 
 class Finder(KnownDeck):
@@ -39,12 +42,20 @@ class Finder(KnownDeck):
         """A printed card or a learned face tells whether the photo is mirrored. One numeral cannot: 18 gives 81."""
         way = bool(printed and is_mirrored(printed[0].quad[None])[0])
         search = Search(self, picture, [seen.corners for seen in printed], way)
-        at_every_size(search, picture, is_thorough=True)
+        at_every_size(search, picture, _BY_ALL_MEANS)
         if printed or any(match.spec.role is Role.FACE for match in _by_look(search)):
             return search
-        at_every_size(mirrored := Search(self, picture, is_mirrored=True), picture, is_thorough=False)
+        at_every_size(mirrored := Search(self, picture, is_mirrored=True), picture, [Search.edges_at_any_size])
         has_more_numerals = len(mirrored.matches) > 2 * len(search.matches) + 1
         return mirrored if len(_by_look(mirrored)) > len(_by_look(search)) or has_more_numerals else search
+
+    def first_cards(self, picture: Picture, taken: Sequence[Array]) -> Search:
+        """In a camera's picture, before any card has told its scale, or whether it is mirrored."""
+        at_every_size(search := Search(self, picture, taken), picture, BY_EDGES)
+        if _by_look(search) or not (search.matches or search.unsure or search.strangers):
+            return search
+        at_every_size(mirrored := Search(self, picture, taken, is_mirrored=True), picture, BY_EDGES)
+        return mirrored if _by_look(mirrored) else search
 
     def tiles_in(self, picture: Picture, px_per_mm: float | None, known: Sequence[Sighting] = ()) -> list[TileMatch]:
         wanted = [look for look in self.tiles if not any(seen.spec is look.spec for seen in known)]
@@ -59,13 +70,12 @@ class Finder(KnownDeck):
         return [Sighting.by_look(match.spec, match.corners) for match in (*search.matches, *apart)]
 
 
-def at_every_size(search: Search, picture: Picture, is_thorough: bool) -> None:
+def at_every_size(search: Search, picture: Picture, ways: Sequence[Callable[[Search, int], None]]) -> None:
     """Goes from coarse to fine until some card tells the scale."""
-    ways = search.edges_at_any_size, search.print_at_any_size, search.coloured_edges_at_any_size
-    for way, level in product(ways if is_thorough else ways[:1], reversed(picture.search_levels(32))):
+    for way, level in product(ways, reversed(picture.search_levels(32))):
         # One numeral may be on something else, of another size.
         if all(isinstance(match, NumeralMatch) for match in search.matches) and len(search.matches) < 3:
-            way(level)
+            way(search, level)
     box = (0, 0, picture.grey.shape[1], len(picture.grey))
     # Each card that is found tells more of the slant.
     known = 0

@@ -136,7 +136,7 @@ def hue_planes(colour: Array) -> list[Array]:
     return [cv2.convertScaleAbs(plane, None, 200, 128) for plane in cv2.split(np.clip(hues, -0.6, 0.6))]
 
 
-def levelled(brightness: Array, scale: float = 1) -> Array:
+def levelled(brightness: Array, scale: float = 1, noise_power: float = 0.3) -> Array:
     """Detail of about the same strength everywhere, whatever the light. `scale` is that of a reduced copy."""
 
     def spread(values: Array, width_px: float) -> Array:
@@ -146,7 +146,7 @@ def levelled(brightness: Array, scale: float = 1) -> Array:
     detail = brightness - spread(brightness, 9)
     power = detail * detail
     # The floor keeps bare paper from being raised to the strength of print.
-    return np.asarray(detail / cv2.sqrt(spread(power, 13) + (0.12 * cv2.mean(power)[0] + 0.3)))
+    return np.asarray(detail / cv2.sqrt(spread(power, 13) + (0.12 * cv2.mean(power)[0] + noise_power)))
 
 
 def halved(values: Array) -> Array:

@@ -19,8 +19,9 @@ from tablekit.vision.quads import mapped, scaling
 
 _RADIUS_PX, _RINGS = 5, 3  # of the largest disc in a tile, as it is searched for
 _SIZE_STEP, _PLACES_AT_A_SIZE = 1.17, 5
-_TURNS, _ROUGH_PX, _FITTED_PX, _MOST_FITTED = 36, 22, 64, 4
-_WORTH_FITTING, _SAME_SHAPE, _SAME_PRINT = 0.45, 0.8, 0.7  # correlations
+_TURNS, _ROUGH_PX, _FITTED_PX, _MOST_FITTED = 36, 22, 64, 6
+_SAME_GUESS = 0.15  # of its diagonal
+_WORTH_FITTING, _SAME_SHAPE, _SAME_PRINT = 0.35, 0.8, 0.7  # correlations
 _FAINT_PRINT, _OTHER_HUE = 9.0, 0.6
 _MOST_SQUASHED = 1.6
 _CRITERIA = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 30, 1e-3)
@@ -76,8 +77,12 @@ class TileLook:
 
     def find(self, picture: Picture, long_px: tuple[float, float]) -> TileMatch | None:
         """`long_px` is the least and the most that it may measure."""
-        guesses = sorted(self._guesses(picture, long_px), key=lambda guess: -guess[0])[:_MOST_FITTED]
-        fits = (self.fitted(picture, corners) for score, corners in guesses if score > _WORTH_FITTING)
+        guesses: list[Array] = []
+        for _, corners in sorted(self._guesses(picture, long_px), key=lambda guess: -guess[0]):
+            same_px = _SAME_GUESS * math.dist(corners[0], corners[2])
+            if len(guesses) < _MOST_FITTED and all(np.abs(corners - other).max() > same_px for other in guesses):
+                guesses.append(corners)
+        fits = (self.fitted(picture, corners) for corners in guesses)
         return max(filter(None, fits), key=lambda fit: fit.score, default=None)
 
     def fitted(self, picture: Picture, corners: Array) -> TileMatch | None:
@@ -115,8 +120,8 @@ class TileLook:
             and min(reduced.shape[:2]) > 2 * _RADIUS_PX
         ):
             for middle in self._places(reduced):
-                score, to_reduced = self._best_turn(reduced, middle)
-                yield score, mapped(self._corners, scaling(scale) @ to_reduced)
+                for score, to_reduced in self._likely_turns(reduced, middle):
+                    yield score, mapped(self._corners, scaling(scale) @ to_reduced)
             reduced = cv2.resize(reduced, None, fx=1 / _SIZE_STEP, fy=1 / _SIZE_STEP, interpolation=cv2.INTER_LINEAR)
             scale *= _SIZE_STEP
 
@@ -126,17 +131,17 @@ class TileLook:
         best = np.argsort(unlike[rows, columns], kind="stable")[:_PLACES_AT_A_SIZE]
         return np.column_stack([columns, rows])[best]
 
-    def _best_turn(self, reduced: Array, middle: Array) -> tuple[float, Array]:
+    def _likely_turns(self, reduced: Array, middle: Array) -> Iterator[tuple[float, Array]]:
+        """A star or a square fits at several, and its print is too fine to choose among them at this size."""
         rough, turns = self._rough, self._turns
         places = self._turned_places + np.complex64(complex(*middle))
         maps = (np.ascontiguousarray(part).reshape(_TURNS, -1) for part in (places.real, places.imag))
         seen = cv2.remap(reduced, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).reshape(*places.shape, 3)  # type: ignore[call-overload]
         scores = _correlation(seen[:, rough.near], rough.on_the_table_of(seen)[:, rough.near])
-        turn = turns[scores.argmax()]
-        shift = complex(*middle) - turn * complex(*self._middle)
-        return float(scores.max()), np.array(
-            [(turn.real, -turn.imag, shift.real), (turn.imag, turn.real, shift.imag), (0, 0, 1)]
-        )
+        is_peak = scores >= np.maximum(np.maximum(np.roll(scores, 1), np.roll(scores, -1)), _WORTH_FITTING)
+        for score, turn in zip(scores[is_peak].tolist(), turns[is_peak], strict=True):
+            shift = complex(*middle) - turn * complex(*self._middle)
+            yield score, np.array([(turn.real, -turn.imag, shift.real), (turn.imag, turn.real, shift.imag), (0, 0, 1)])
 
 
 def find_tiles(

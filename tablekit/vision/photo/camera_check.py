@@ -14,7 +14,7 @@ from tablekit.vision.codes.codebook import MODULE_CENTRES, SIDE, spread
 from tablekit.vision.codes.reader import CardReader
 from tablekit.vision.codes.unread_cause import cause_of
 from tablekit.vision.learned import quality
-from tablekit.vision.learned.finder import Finder, at_every_size
+from tablekit.vision.learned.finder import BY_EDGES, Finder, at_every_size
 from tablekit.vision.learned.learn import card_picture
 from tablekit.vision.learned.patch import Picture
 from tablekit.vision.learned.search import Search
@@ -62,7 +62,7 @@ def findings_in(reader: CardReader, grey: Array, earlier: Array) -> CameraFindin
 def bought_findings_in(finder: Finder, frame: Frame, earlier: Array) -> CameraFindings | None:
     """None if no card of that deck is in view."""
     search = Search(finder, picture := Picture(frame.grey, frame.colour))
-    at_every_size(search, picture, is_thorough=False)
+    at_every_size(search, picture, BY_EDGES)
     if not search.matches:
         return None
     cards = [card_picture(picture, match.corners) for match in search.matches[:12]]

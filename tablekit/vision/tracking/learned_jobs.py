@@ -14,7 +14,7 @@ from tablekit.vision.codes.reader import Box
 from tablekit.vision.learned import covers
 from tablekit.vision.learned.compare import compare
 from tablekit.vision.learned.deck_numerals import NumeralMatch, true_corners
-from tablekit.vision.learned.finder import Finder, at_every_size
+from tablekit.vision.learned.finder import Finder
 from tablekit.vision.learned.matcher import Match
 from tablekit.vision.learned.patch import CARD_LONG_MM, Patch, Picture
 from tablekit.vision.learned.ranking import Candidate
@@ -112,7 +112,7 @@ class LearnedJobs:
         tiles = [tile for tile in tiles if not search.has_a_card_at(tile.corners.mean(0), only_read=True)]
         if not (search.matches or search.unsure or any(not seen.is_bought_tile for seen in taken)):
             known = [*(above.pixels(seen.corners) for seen in taken), *(tile.corners for tile in tiles)]
-            at_every_size(search := Search(self.finder, above.picture, known), above.picture, is_thorough=False)
+            search = self.finder.first_cards(above.picture, known)
         # A finger may hide one digit of a numeral.
         covered = [
             each for each in search.matches if isinstance(each, NumeralMatch) and is_under_an_arm(each.numeral_px)

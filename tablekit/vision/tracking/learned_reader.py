@@ -1,5 +1,6 @@
 """Reads a learned deck in a camera's frames, at little cost where nothing has changed."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -30,6 +31,7 @@ _NUDGE_MM = 40
 _GLANCE = (40, 60)
 _GLANCE_PLACES = lifted(np.dstack(np.meshgrid(*(np.linspace(-0.88, 0.88, count) * HALF for count in _GLANCE))))
 _UNCHANGED = 0.8  # the most that any small part may differ from when the card was read
+_TILE_NOISE_POWER = 9.0
 _SAME_BACK, _SAME_BACK_AT_REST = 0.8, 0.62  # correlations. The edge of a shadow lowers them
 _WIDEST_CRYSTAL = 0.8  # of a card's width, with its shadow
 
@@ -59,7 +61,7 @@ class LearnedReader:
         self._new_print = NewPrint(motion)
         self._retries: list[_Retry] = []
         self._results = Results([], [], [])
-        self._tiles: dict[CardSpec, Sighting] = {}
+        self._tiles: dict[CardSpec, tuple[Sighting, float]] = {}  # as each last lay, and when it was sought there
         self._noted, self._was_measured = 0, False
         self.being_read: list[Sighting] = []
         self.is_searching_everywhere = True
@@ -102,10 +104,14 @@ class LearnedReader:
         self._new_print.forget(outline_px)
 
     def follow_tiles(self, cards: Sequence[Sighting]) -> None:
-        """One that has gone may have been nudged back to where the first frame had it, which looks like no change."""
-        before, self._tiles = self._tiles, {seen.spec: seen for seen in cards if seen.is_bought_tile}
-        for spec in before.keys() - self._tiles.keys():
-            self._new_print.retry(before[spec].outline(_NUDGE_MM))
+        """One that has gone may be uncovered or put back where the first frame had it, which looks like no change."""
+        motion, lying = self._motion, {seen.spec: seen for seen in cards if seen.is_bought_tile}
+        self._tiles |= {spec: (seen, -math.inf) for spec, seen in lying.items()}
+        for spec in self._tiles.keys() - lying.keys():
+            seen, sought_s = self._tiles[spec]
+            if motion.moved_s[motion.window(seen.outline())].max(initial=0) >= sought_s:
+                self._new_print.retry(seen.outline(_NUDGE_MM))
+                self._tiles[spec] = (seen, motion.at_s)
 
     def offer(self, cells: Array) -> None:
         self._new_print.offer(cells)
@@ -187,7 +193,9 @@ class LearnedReader:
 
 def _glance(steady: SteadyFrame, seen: Sighting) -> Array:
     grey = sample(steady.frame.luma, homographies(steady.pixels(seen.corners)[None]), _GLANCE_PLACES)
-    return levelled(cv2.blur(grey.reshape(_GLANCE[::-1]), (3, 3)), 0.6)
+    smooth = cv2.blur(grey.reshape(_GLANCE[::-1]), (3, 3))
+    # A plain tile may be as bright as the table, and then its noise would be raised to the strength of print.
+    return levelled(smooth, 0.6, _TILE_NOISE_POWER) if seen.is_bought_tile else levelled(smooth, 0.6)
 
 
 def _is_unchanged(glance: Array, before: Array) -> bool:
