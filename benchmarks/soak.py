@@ -136,7 +136,7 @@ def jump_clock(day, frame):
 
 
 def main(hours):
-    day, rows, finished = Day(), [], 0
+    day, rows, unfinished = Day(), [], []
     faults = itertools.cycle((unplug, hang, stick, lose_display, lose_sound, jump_clock, lambda day, frame: None))
     slots = round(hours * 3600 / SLOT_S)
     with mock.patch("time.monotonic", lambda: day.now_s), bench_kit(lambda: day) as day.kit:
@@ -145,8 +145,9 @@ def main(hours):
         for slot in track(range(slots), "Soak", console=Console(stderr=True)):
             ends_s = day.now_s + SLOT_S
             results.clear()
-            frame = day.play(GAMES[ORDER[slot % len(ORDER)]], slot, next(faults))
-            finished += bool(results)
+            game, fault = GAMES[ORDER[slot % len(ORDER)]], next(faults)
+            frame = day.play(game, slot, fault)
+            unfinished += [] if results else [f"game {slot + 1}: {game.id}, with the fault {fault.__name__}"]
             for _ in range(20):
                 urllib.request.build_opener(urllib.request.ProxyHandler({})).open(day.kit.loop.links[0].address).close()
             while day.now_s < ends_s:
@@ -159,7 +160,9 @@ def main(hours):
         day._given.put(None)
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(table(["hour", "MB", "open files", "threads"], rows))
-    print(f"{finished} of {slots} games reached a result. Peak: {peak_mb:.0f} MB.")
+    print(
+        f"{slots - len(unfinished)} of {slots} games reached a result. Peak: {peak_mb:.0f} MB.", *unfinished, sep="\n"
+    )
 
 
 if __name__ == "__main__":
