@@ -82,7 +82,8 @@ def test_a_hand_goes_nowhere_but_back_to_its_phone(cafe, caplog, monkeypatch):
         return {path: path.read_bytes() for path in cafe.home.folder.rglob("*") if path.is_file()}
 
     cafe.play(lambda table: table.start("kumo", cards=2))
-    # Large enough for both waitress and Werkzeug to spool it, if they were let.
+    cafe.phone().get("/rules")  # the server writes its certificates as it starts
+    # Large enough for Werkzeug to spool it, if it were let.
     photo = photo_of("ito/57") + bytes(2_000_000)
     phone, before = cafe.phone(), (files(), cafe.backend.snapshot, list(cafe.table.log))
     monkeypatch.setattr(tempfile, "tempdir", "/no folder, so any temporary file is an error")
