@@ -12,11 +12,11 @@ from contextlib import suppress
 GPIO = {"a": 17, "b": 27, "hourglass": 22, "back": 23, "buzzer": 18}
 SPEAKER = {"driver": "usb-audio", "audiodev": "usb", "id": "speaker"}
 PATIENCE_S = 300
-# The built-in sound card is card 0, as a Pi 4's headphone jack is.
+# The built-in sound card is card 0, as a Pi 4's headphone jack is. With a mixer it would start muted.
 _OPTIONS = f"""-accel tcg,tb-size=1024 -machine q35 -cpu Nehalem -smp 2 -m 2048 -nodefaults -nic none -no-reboot
     -kernel kernel -initrd initrd -drive file=disk.img,format=raw,if=virtio -device virtio-rng-pci
     -display none -device virtio-vga,xres=800,yres=480 -device qemu-xhci -device usb-kbd
-    -audiodev wav,id=jack,path=jack.wav -device ich9-intel-hda -device hda-output,audiodev=jack
+    -audiodev wav,id=jack,path=jack.wav -device ich9-intel-hda -device hda-output,audiodev=jack,mixer=off
     -audiodev wav,id=usb,path=usb.wav -device {",".join(f"{key}={value}" for key, value in SPEAKER.items())}
     -serial file:console.log -serial unix:agent.sock,server=on,wait=off -qmp unix:qmp.sock,server=on,wait=off"""
 
