@@ -49,7 +49,7 @@ def test_a_port_in_use_is_named_and_taken_once_it_is_free(home):
 
 
 def test_a_kit_with_no_pin_does_not_load_flask():
-    script = "import sys, tablekit.web.kit.backend; print({'flask', 'waitress', 'jinja2'} & set(sys.modules))"
+    script = "import sys, tablekit.web.kit.backend; print({'flask', 'uvicorn', 'jinja2'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
 
 
