@@ -41,3 +41,9 @@ def ease(share: float) -> float:
     """Progress from 0 to 1 that starts and ends gently."""
     share = clamp(share)
     return share * share * (3 - 2 * share)
+
+
+def along_mm(place: Point, origin: Point, way: Point) -> Point:
+    """A place as seen from `origin`: x along the unit vector `way`, and y across it."""
+    x, y = place.minus(origin)
+    return Point(x * way.x + y * way.y, y * way.x - x * way.y)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from tablekit.geometry import Point, clamp
+from tablekit.geometry import Point, along_mm, clamp
 from tablekit.table.arms import apart_deg
 from tablekit.table.scene import Card
 
@@ -60,8 +60,7 @@ class Row:
         """Whether a card lies beside the one before it, so that their places do not give their order."""
         if index in (0, *self.line_starts):
             return False
-        (x, y), way = self.cards[index].at.minus(self.cards[index - 1].at), self.way_at(index)
-        along, across = x * way.x + y * way.y, y * way.x - x * way.y
+        along, across = along_mm(self.cards[index].at, self.cards[index - 1].at, self.way_at(index))
         return abs(along) < _ABREAST_MM and abs(across) > _BESIDE_MM
 
     def way_at(self, index: int) -> Point:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from munkres import Munkres
 
 from tablekit.decks.ito.specs import NUMBER_OF
-from tablekit.geometry import ORIGIN, Point
+from tablekit.geometry import ORIGIN, Point, along_mm
 from tablekit.table.arms import SAME_SEAT_DEG, Reach, apart_deg
 from tablekit.table.rows import Row
 from tablekit.table.scene import Card
@@ -120,12 +120,6 @@ def match(loose: Sequence[UnmatchedCard], vacancies: Sequence[Vacancy], habit_mm
         )
         for i, j in best.items()
     }
-
-
-def along_mm(place: Point, origin: Point, way: Point) -> Point:
-    """A place as seen from a slot: x along the row, and y across it."""
-    x, y = place.minus(origin)
-    return Point(x * way.x + y * way.y, y * way.x - x * way.y)
 
 
 def _likely_slides(row: Row, cards: Sequence[Card], vacancies: Sequence[Vacancy]) -> list[Point]:

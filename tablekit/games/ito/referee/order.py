@@ -6,10 +6,9 @@
 import math
 from itertools import pairwise
 
-from tablekit.games.ito.referee.matching import along_mm
 from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.referee.slots import IN_THE_ROW_MM, PAST_MM, Slots
-from tablekit.geometry import ORIGIN
+from tablekit.geometry import ORIGIN, along_mm
 from tablekit.table.timings import READING_S, TURNING_S
 
 

@@ -10,8 +10,8 @@ from itertools import pairwise
 from statistics import median
 
 from tablekit.decks.ito.specs import NUMBER_OF
-from tablekit.games.ito.referee.matching import along_mm
 from tablekit.games.ito.referee.slot import Slot
+from tablekit.geometry import along_mm
 from tablekit.table.rows import Row
 from tablekit.table.scene import Card
 

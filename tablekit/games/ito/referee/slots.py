@@ -16,14 +16,13 @@ from tablekit.games.ito.referee.matching import (
     Pairing,
     UnmatchedCard,
     Vacancy,
-    along_mm,
     could_come_from,
     lies_under,
     match,
 )
 from tablekit.games.ito.referee.slot import Slot
 from tablekit.games.ito.rules.state import State
-from tablekit.geometry import Point
+from tablekit.geometry import Point, along_mm
 from tablekit.table.card import Role
 from tablekit.table.rows import Row
 from tablekit.table.scene import Card, Change, Grip, Scene, Sight
